@@ -2,6 +2,7 @@ package schema
 
 import (
 	"io/fs"
+	"path"
 	"strconv"
 	"strings"
 
@@ -44,7 +45,7 @@ func classify(err error, doc any, l *links) *Error {
 		}
 		return unreachable(ExternalRef, err.URL)
 	case *fs.PathError: // A URI at json-schema.org that is not among the built-in meta-schemas.
-		return unreachable(ExternalRef, "json-schema.org/"+strings.TrimPrefix(err.Path, "metaschemas/"))
+		return unreachable(ExternalRef, "https://json-schema.org"+path.Clean(strings.TrimPrefix(err.Path, "metaschemas")))
 	case *jsonschema.InvalidMetaSchemaURLError:
 		return &Error{Invalid, placeOf(err.URL) + " has a $schema that is not a URI"}
 	case *jsonschema.ParseIDError:

@@ -19,6 +19,7 @@ type translator struct {
 	open, groups int  // Unclosed groups; capturing groups so far.
 	repeatable   bool // Whether a quantifier may come next.
 	unfaithful   bool // Whether out may not mean what the author meant.
+	nested       bool // Whether a capturing group lies inside another group.
 	flagged      bool // Whether the u flag changes how the pattern is split up.
 }
 
@@ -144,6 +145,7 @@ func (t *translator) group() error {
 		t.unfaithful = true
 	}
 	t.groups++
+	t.nested = t.nested || t.open > 1
 	t.emit("(", false)
 	return nil
 }

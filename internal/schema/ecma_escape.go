@@ -61,10 +61,10 @@ func (t *translator) termEscape() error {
 		}
 	}
 	if m := t.take(backReference); m != nil {
-		// Beyond the groups it may be an octal escape. Inside one, and after a
-		// repeat, JavaScript forgets captures that regexp2 keeps.
+		// Beyond the groups it may be an octal escape. Each time that a group
+		// repeats, JavaScript forgets the captures inside it, and regexp2 does not.
 		n, _ := strconv.Atoi(m[0])
-		t.unfaithful = t.unfaithful || n > t.groups || t.open > 0
+		t.unfaithful = t.unfaithful || n > t.groups || t.open > 0 || t.nested
 		t.emit(fmt.Sprintf(`(?(%d)\%d|)`, n, n), true) // A group that took no part matches the empty string.
 		return nil
 	}

@@ -37,8 +37,8 @@ func explain(failure *jsonschema.ValidationError, s subject, base []string) stri
 			v, _ := lookup(part, f.at...)
 			f.came = "is " + phrase.Value(v)
 		}
-		if more := len(f.want) - maxChoices; more > 1 {
-			f.want = append(f.want[:maxChoices:maxChoices], fmt.Sprintf("one of %d others", more))
+		if len(f.want) > maxChoices+1 {
+			f.want = append(f.want[:maxChoices:maxChoices], "one of the others listed")
 		}
 		line := s.place(slices.Concat(base, f.at)) + " " + f.came
 		if len(f.want) > 0 {
@@ -128,7 +128,7 @@ func nearest(union *jsonschema.ValidationError, doc any) []fault {
 	best := slices.MinFunc(alternatives, compare)
 
 	// If the equally near all reject one place, any of their wishes would do there.
-	for i, f := range best {
+	for i, f := range best[:min(len(best), maxPlaces)] {
 		if !f.misfit {
 			continue
 		}

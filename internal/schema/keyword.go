@@ -34,7 +34,7 @@ func keywordFaults(k jsonschema.ErrorKind, at []string) []fault {
 		if len(k.Want) == 0 {
 			return wants("nothing, since the enum is empty")
 		}
-		return misfit(each(k.Want, constant)...)
+		return misfit(each(k.Want[:min(len(k.Want), 2*maxChoices)], constant)...)
 	case *kind.Const:
 		return misfit(constant(k.Want))
 	case *kind.Required:

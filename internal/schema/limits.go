@@ -21,10 +21,11 @@ const (
 
 // Limits on one validation.
 const (
-	baseSteps     = 250_000
-	stepsPerValue = 100 // Added for each JSON value, so that sheer size is no obstacle.
-	maxDuration   = 5 * time.Second
-	maxMatchTime  = time.Second // For one match of a pattern that needs backtracking.
+	baseSteps         = 250_000
+	stepsPerValue     = 100 // Added for each JSON value, so that sheer size is no obstacle.
+	enumValuesPerStep = 64
+	maxDuration       = 5 * time.Second
+	maxMatchTime      = time.Second // For one match of a pattern that needs backtracking.
 )
 
 type limits struct {

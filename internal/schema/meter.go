@@ -26,8 +26,16 @@ func (m *meter) start(values int) {
 // one hook that runs before a schema's subschemas and can cut them off. Taking
 // it over also keeps the older drafts from asserting formats.
 func (m *meter) attach(n *node) {
-	n.schema.Format = &jsonschema.Format{Name: "meter", Validate: func(v any) error {
-		m.steps += 1 + len(n.inPlace)
+	s := n.schema
+	cost := 1 + len(n.inPlace) + len(s.Required)
+	if s.Enum != nil {
+		// The library searches an enum before it calls the hook, so move it behind.
+		cost += len(s.Enum.Values) / enumValuesPerStep
+		s.AllOf = append(s.AllOf, &jsonschema.Schema{Enum: s.Enum, DraftVersion: s.DraftVersion, Location: s.Location})
+		s.Enum = nil
+	}
+	s.Format = &jsonschema.Format{Name: "meter", Validate: func(v any) error {
+		m.steps += cost
 		switch v := v.(type) {
 		case []any:
 			m.steps += len(v)
