@@ -1,0 +1,51 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/mcpconform/mcpconform/tools"
+	"github.com/mcpconform/mcpconform/tools/search"
+)
+
+// A family adds its tools to a dispatcher, and returns what ends their work.
+type family func(*server.MCPServer, tools.Config) (stop func(), err error)
+
+func families() map[string]family {
+	return map[string]family{"search": search.Register}
+}
+
+func familyNames() []string { return slices.Sorted(maps.Keys(families())) }
+
+// register adds the families in a comma-separated list, or all if it is empty.
+func register(dispatcher *server.MCPServer, list string, config tools.Config) (func(), error) {
+	names := strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' })
+	if len(names) == 0 {
+		names = familyNames()
+	}
+	slices.Sort(names)
+	var stops []func()
+	stopAll := func() {
+		for _, stop := range slices.Backward(stops) {
+			stop()
+		}
+	}
+	for _, name := range slices.Compact(names) {
+		add, ok := families()[name]
+		if !ok {
+			stopAll()
+			return nil, fmt.Errorf("there is no tool family %q; choose from %s", name, strings.Join(familyNames(), ", "))
+		}
+		stop, err := add(dispatcher, config)
+		if err != nil {
+			stopAll()
+			return nil, err
+		}
+		stops = append(stops, stop)
+	}
+	return stopAll, nil
+}

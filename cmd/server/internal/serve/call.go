@@ -1,0 +1,199 @@
+package serve
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"sync/atomic"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+)
+
+// call is one request on its way through the dispatcher.
+type call struct {
+	message
+	conn     *conn
+	revision string
+	key      string
+	hasSlot  bool
+	ctx      context.Context // ends when the client no longer wants the response
+	cancel   context.CancelFunc
+	finished atomic.Bool // the response is made, so its id is free again
+	client   peer        // for 2026-07-28, where each request brings its own
+
+	notes chan mcp.JSONRPCNotification
+	room  chan struct{} // offered while notes has space to spare
+	asks  chan []byte   // requests for the client
+}
+
+func newCall(c *conn, m message) *call {
+	k := &call{
+		message:  m,
+		conn:     c,
+		revision: c.revision(),
+		notes:    make(chan mcp.JSONRPCNotification, queueLength),
+		room:     make(chan struct{}),
+		asks:     make(chan []byte),
+	}
+	k.ctx, k.cancel = context.WithCancel(c.ctx)
+	return k
+}
+
+// ordered reports whether the call is instant and must take effect before the
+// next frame is read.
+func (k *call) ordered() bool {
+	switch mcp.MCPMethod(k.method) {
+	case mcp.MethodInitialize, mcp.MethodPing, mcp.MethodSetLogLevel,
+		mcp.MethodResourcesSubscribe, mcp.MethodResourcesUnsubscribe:
+		return true
+	}
+	return k.fault != nil
+}
+
+// run sends the call's notifications and requests, and returns its response.
+func (k *call) run(out sink) outgoing {
+	defer k.finished.Store(true)
+	var result object
+	fault := k.fault
+	switch {
+	case fault != nil:
+	case k.revision == modern && k.method == string(mcp.MethodSubscriptionsListen):
+		result, fault = k.listen(out)
+		k.freeSlot()
+	default:
+		result, fault = k.pump(out)
+	}
+	if fault != nil {
+		return outgoing{data: encodeError(k.id, k.revision, fault), status: fault.status}
+	}
+	return outgoing{data: envelope{ID: k.id, Result: result}.encode(), status: http.StatusOK}
+}
+
+func (k *call) freeSlot() {
+	if k.hasSlot {
+		<-k.conn.slots
+	}
+}
+
+// pump is the only writer for the call, which keeps its messages in order.
+func (k *call) pump(out sink) (object, *rpcError) {
+	var result object
+	var fault *rpcError
+	done := make(chan struct{})
+	// The handler ends with k.ctx. One that ignores it keeps its slot, but delays nobody.
+	go func() {
+		defer close(done)
+		defer k.freeSlot()
+		result, fault = k.handle()
+	}()
+	flush := func() {
+		for range len(k.notes) {
+			k.relay(<-k.notes, out)
+		}
+	}
+	for {
+		room := k.room
+		if k.crowded() {
+			room = nil
+		}
+		select {
+		case room <- struct{}{}:
+		case note := <-k.notes:
+			k.relay(note, out)
+		case data := <-k.asks:
+			flush()
+			out(k.ctx, outgoing{data: data})
+		case <-done:
+			flush()
+			return result, fault
+		case <-k.ctx.Done():
+			return nil, fail(mcp.INTERNAL_ERROR, "the request was cancelled")
+		case <-k.conn.aborted:
+			return nil, fail(mcp.INTERNAL_ERROR, "the server shut down before the request finished")
+		}
+	}
+}
+
+func (k *call) crowded() bool { return len(k.notes) >= queueLength/2 }
+
+func (k *call) relay(note mcp.JSONRPCNotification, out sink) {
+	params, err := toObject(note.Params)
+	if err != nil {
+		return
+	}
+	if note.Method == string(mcp.MethodNotificationProgress) {
+		// The handler's copy of the token may have been through a float64.
+		params["progressToken"] = k.meta["progressToken"]
+		if _, ok := idKey(params["progressToken"]); !ok {
+			return
+		}
+	}
+	restrict(params, note.Method, k.revision)
+	out(k.ctx, outgoing{data: envelope{Method: note.Method, Params: params}.encode()})
+}
+
+// handle checks the parameters that mcp-go would let through, dispatches, and
+// fits the result to the revision.
+func (k *call) handle() (object, *rpcError) {
+	if k.method == string(mcp.MethodToolsCall) && k.params.has("arguments") && k.params["arguments"][0] != '{' {
+		return nil, fail(mcp.INVALID_PARAMS, "arguments must be an object")
+	}
+	if fault := openCursor(k.method, k.params); fault != nil {
+		return nil, fault
+	}
+	result, fault := k.query(k.method)
+	if fault != nil {
+		return nil, fault
+	}
+	if fault := k.checkInputRequests(result); fault != nil {
+		return nil, fault
+	}
+	sealCursor(k.method, result)
+	restrict(result, k.method, k.revision)
+	return result, nil
+}
+
+// query puts the call's parameters to the dispatcher under an id of our own,
+// because mcp-go does not keep the spelling of the client's.
+func (k *call) query(method string) (object, *rpcError) {
+	switch reply := k.dispatch(encode(k.conn.serial.Add(1)), method).(type) {
+	case mcp.JSONRPCResponse:
+		result, err := toObject(reply.Result)
+		if err != nil {
+			return nil, fail(mcp.INTERNAL_ERROR, "encoding the result: %v", err)
+		}
+		return result, nil
+	case mcp.JSONRPCError:
+		return nil, k.translate(reply.Error)
+	default:
+		return nil, fail(mcp.INTERNAL_ERROR, "%s gave no response", method)
+	}
+}
+
+func (k *call) dispatch(id json.RawMessage, method string) (reply mcp.JSONRPCMessage) {
+	defer func() {
+		if r := recover(); r != nil {
+			e := fail(mcp.INTERNAL_ERROR, "the handler of %s panicked: %v", method, r)
+			reply = mcp.NewJSONRPCError(mcp.RequestId{}, e.Code, e.Message, nil)
+		}
+	}()
+	ctx := server.WithSupportedProtocolVersions(k.conn.dispatcher.WithContext(k.ctx, k), revisions())
+	return k.conn.dispatcher.HandleMessage(ctx, envelope{ID: id, Method: method, Params: k.params}.encode())
+}
+
+func (k *call) translate(details mcp.JSONRPCErrorDetails) *rpcError {
+	e := fail(details.Code, "%s", details.Message)
+	e.Data = details.Data
+	switch {
+	case e.Code == mcp.INVALID_REQUEST:
+		// The envelope is ours and sound, so it is the parameters that did not decode.
+		e.Code = mcp.INVALID_PARAMS
+	case k.revision != modern:
+	case e.Code == mcp.METHOD_NOT_FOUND:
+		e.status = http.StatusNotFound
+	case e.Code == mcp.MISSING_REQUIRED_CLIENT_CAPABILITY:
+		e.status = http.StatusBadRequest
+	}
+	return e
+}

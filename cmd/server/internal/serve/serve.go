@@ -1,0 +1,135 @@
+// Package serve carries an mcp-go dispatcher over stdio, Streamable HTTP and
+// HTTP+SSE, in every revision from 2024-11-05 to 2026-07-28.
+//
+// A transport only moves bytes: it parses them into a frame, hands the frame to
+// a conn and writes out what reaches its sink. The conn holds what one client
+// has negotiated, and runs each request as a call, which is the session that
+// mcp-go's handlers see. So a handler uses mcp-go's ordinary API on any
+// transport and in either era:
+//
+//   - SendNotificationToClient and SendLogMessageToClient arrive in order and
+//     before the response.
+//   - SendNotificationToAllClients reaches the clients that subscribed.
+//   - A result built by InputRequestBuilder is a multi round-trip request in
+//     2026-07-28, and becomes sampling, elicitation or roots requests before it.
+package serve
+
+import (
+	"context"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+)
+
+const (
+	pageSize         = 100
+	maxBatch         = 256
+	maxSubscriptions = 1024 // resources per session or listen request
+	queueLength      = 256  // notifications waiting for one client or call
+	askTimeout       = 10 * time.Minute
+	transferTimeout  = 30 * time.Second // one HTTP read or write
+	keepAlive        = 15 * time.Second
+	lastWords        = time.Second // for writing the errors of aborted calls
+)
+
+// limits holds the bounds that tests need to shrink.
+type limits struct {
+	frameBytes  int
+	calls       int
+	slotWait    time.Duration
+	sessions    int
+	sessionIdle time.Duration
+	drain       time.Duration
+}
+
+func defaultLimits() limits {
+	return limits{
+		frameBytes:  8 << 20,
+		calls:       1024,
+		slotWait:    time.Second,
+		sessions:    1024,
+		sessionIdle: 30 * time.Minute,
+		drain:       5 * time.Second,
+	}
+}
+
+// NewDispatcher returns a dispatcher that declares tools and nothing else.
+// A tool family switches on whatever else it serves.
+func NewDispatcher(name, version string) *server.MCPServer {
+	hooks := &server.Hooks{}
+	hooks.AddAfterCallTool(nameToolInValidationError)
+	return server.NewMCPServer(name, version,
+		server.WithToolCapabilities(false),
+		server.WithInputSchemaValidation(),
+		server.WithOutputSchemaValidation(),
+		server.WithPaginationLimit(pageSize),
+		server.WithHooks(hooks),
+	)
+}
+
+// nameToolInValidationError tells a model which of its calls to correct.
+func nameToolInValidationError(_ context.Context, _ any, req *mcp.CallToolRequest, result any) {
+	r, ok := result.(*mcp.CallToolResult)
+	if !ok || !r.IsError || len(r.Content) != 1 {
+		return
+	}
+	text, _ := r.Content[0].(mcp.TextContent)
+	if cause, ok := strings.CutPrefix(text.Text, "input schema validation failed: "); ok {
+		r.Content[0] = mcp.NewTextContent("Invalid arguments for " + req.Params.Name + ": " + cause)
+	}
+}
+
+// service is what all clients of one running transport share.
+type service struct {
+	dispatcher *server.MCPServer
+	limits     limits
+	slots      chan struct{} // one token per call in flight
+	serial     atomic.Int64  // ids for the dispatcher and for requests to clients
+	closing    chan struct{} // closed when no more input will come
+	aborted    chan struct{} // closed when calls in flight have had their time
+}
+
+func newService(dispatcher *server.MCPServer, l limits) *service {
+	return &service{
+		dispatcher: dispatcher,
+		limits:     l,
+		slots:      make(chan struct{}, l.calls),
+		closing:    make(chan struct{}),
+		aborted:    make(chan struct{}),
+	}
+}
+
+// takeSlot waits a little, so that a burst of quick requests is slowed down
+// rather than refused, but not so long that cancellations go unread.
+func (s *service) takeSlot() bool {
+	select {
+	case s.slots <- struct{}{}:
+		return true
+	default:
+	}
+	select {
+	case s.slots <- struct{}{}:
+		return true
+	case <-time.After(s.limits.slotWait):
+		return false
+	}
+}
+
+// shutDown gives calls in flight time to finish, which done reports, and then
+// fails the rest.
+func (s *service) shutDown(done <-chan struct{}) {
+	close(s.closing)
+	select {
+	case <-done:
+		return
+	case <-time.After(s.limits.drain):
+	}
+	close(s.aborted)
+	select {
+	case <-done:
+	case <-time.After(lastWords):
+	}
+}

@@ -1,0 +1,97 @@
+package serve
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"sync"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+)
+
+// Stdio serves one client until in or ctx ends, then lets calls in flight
+// finish. If ctx ends first, one goroutine stays in Read until in is closed.
+func Stdio(ctx context.Context, dispatcher *server.MCPServer, in io.Reader, out io.Writer) error {
+	return newService(dispatcher, defaultLimits()).stdio(ctx, in, out)
+}
+
+func (s *service) stdio(ctx context.Context, in io.Reader, out io.Writer) error {
+	c := s.newConn(context.WithoutCancel(ctx))
+	defer c.close()
+	ended := make(chan error, 2) // by the reader, and by the first failed write
+
+	var mu sync.Mutex
+	write := func(ctx context.Context, o outgoing) {
+		mu.Lock()
+		defer mu.Unlock()
+		if ctx.Err() != nil || c.ctx.Err() != nil {
+			return
+		}
+		if _, err := out.Write(append(o.data, '\n')); err != nil {
+			c.cancel()
+			ended <- fmt.Errorf("writing to the client: %w", err)
+		}
+	}
+	frames, done := make(chan frame), make(chan struct{})
+	go func() { ended <- s.readFrames(in, frames) }()
+	go func() {
+		defer close(done)
+		c.serveShared(frames, write)
+	}()
+
+	var err error
+	select {
+	case err = <-ended:
+	case <-ctx.Done():
+	}
+	s.shutDown(done)
+	return err
+}
+
+func (s *service) readFrames(in io.Reader, frames chan<- frame) error {
+	r := bufio.NewReaderSize(in, 64<<10)
+	for {
+		line, tooLong, err := readLine(r, s.limits.frameBytes)
+		if tooLong || len(bytes.TrimSpace(line)) > 0 {
+			f := faultyFrame(s.tooLarge())
+			if !tooLong {
+				f = parseFrame(line)
+			}
+			select {
+			case frames <- f:
+			case <-s.closing:
+				return nil
+			}
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return fmt.Errorf("reading from the client: %w", err)
+		}
+	}
+}
+
+// readLine consumes a whole line, but keeps no more than limit bytes of it.
+func readLine(r *bufio.Reader, limit int) (line []byte, tooLong bool, err error) {
+	for {
+		part, err := r.ReadSlice('\n')
+		part = bytes.TrimSuffix(part, []byte("\n"))
+		if tooLong = tooLong || len(line)+len(part) > limit; !tooLong {
+			line = append(line, part...)
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return line, tooLong, err
+		}
+	}
+}
+
+func (s *service) tooLarge() *rpcError {
+	return refuse(mcp.INVALID_REQUEST, "the message is larger than %d bytes", s.limits.frameBytes).
+		withStatus(http.StatusRequestEntityTooLarge)
+}

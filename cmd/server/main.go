@@ -1,0 +1,111 @@
+// Command server is mcpconform's reference MCP server. See docs/server.md.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcpconform/mcpconform/cmd/server/internal/serve"
+	"github.com/mcpconform/mcpconform/tools"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal does not wait for calls in flight
+	if err := newCommand().ExecuteContext(ctx); err != nil {
+		fmt.Fprintln(os.Stderr, "server:", err)
+		os.Exit(1)
+	}
+}
+
+type options struct {
+	roots  []string
+	tools  string
+	text   string
+	http   string
+	noAuth bool
+}
+
+func newCommand() *cobra.Command {
+	var o options
+	cmd := &cobra.Command{
+		Use:           "server",
+		Short:         "Serve mcpconform's reference tools over MCP, on stdio or HTTP",
+		Version:       version(),
+		Args:          cobra.NoArgs,
+		SilenceUsage:  true,
+		SilenceErrors: true,
+		RunE:          func(cmd *cobra.Command, _ []string) error { return o.run(cmd) },
+	}
+	f := cmd.Flags()
+	f.StringArrayVar(&o.roots, "root", nil, "let tools reach `DIR`; repeatable (default $MCPCONFORM_ROOT, else the working directory)")
+	f.StringVar(&o.tools, "tools", "", "comma-separated `LIST` of tool families (default $MCPCONFORM_TOOLS, else "+strings.Join(familyNames(), ",")+")")
+	f.StringVar(&o.text, "text", string(tools.TextBoth), "text blocks in results: `both|prose|json`")
+	f.StringVar(&o.http, "http", "", "serve /mcp and /sse on `ADDR`, with the bearer token in $MCPCONFORM_TOKEN")
+	f.BoolVar(&o.noAuth, "no-auth", false, "serve HTTP without a token (loopback only)")
+	return cmd
+}
+
+func (o options) run(cmd *cobra.Command) error {
+	useHTTP := cmd.Flags().Changed("http")
+	if o.noAuth && !useHTTP {
+		return errors.New("--no-auth needs --http")
+	}
+	config, err := o.config()
+	if err != nil {
+		return err
+	}
+	if !cmd.Flags().Changed("tools") {
+		o.tools = os.Getenv("MCPCONFORM_TOOLS")
+	}
+	dispatcher := serve.NewDispatcher("mcpconform-reference", version())
+	stop, err := register(dispatcher, o.tools, config)
+	if err != nil {
+		return err
+	}
+	defer stop()
+	if !useHTTP {
+		return serve.Stdio(cmd.Context(), dispatcher, cmd.InOrStdin(), cmd.OutOrStdout())
+	}
+	l, access, err := listen(o.http, os.Getenv("MCPCONFORM_TOKEN"), o.noAuth)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(cmd.ErrOrStderr(), "listening on http://%s/mcp\n", l.Addr())
+	return serve.HTTP(cmd.Context(), dispatcher, l, access)
+}
+
+func (o options) config() (tools.Config, error) {
+	c := tools.Config{Roots: o.roots, Text: tools.Text(o.text)}
+	if !slices.Contains([]tools.Text{tools.TextBoth, tools.TextProse, tools.TextJSON}, c.Text) {
+		return c, fmt.Errorf("--text is %q; it must be both, prose or json", o.text)
+	}
+	if len(c.Roots) == 0 {
+		c.Roots = filepath.SplitList(os.Getenv("MCPCONFORM_ROOT"))
+	}
+	if slices.Contains(c.Roots, "") {
+		// Most likely an unset variable, which should not open up the working directory.
+		return c, errors.New("a root is empty; use . for the working directory")
+	}
+	if len(c.Roots) == 0 {
+		c.Roots = []string{"."}
+	}
+	return c, nil
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

@@ -1,0 +1,21 @@
+// Package tools holds the settings that the reference server's tool families
+// share. Each family is a package below it.
+package tools
+
+// Config is what a family is registered with.
+type Config struct {
+	// Roots are the folders that tools may reach.
+	Roots []string
+	// Text chooses the text blocks of a result.
+	Text Text
+}
+
+// Text says which text blocks accompany a result's structured content.
+type Text string
+
+// The choices of Text. The zero value means TextBoth.
+const (
+	TextBoth  Text = "both"  // prose, then the structured content as JSON
+	TextProse Text = "prose" // prose alone
+	TextJSON  Text = "json"  // JSON alone
+)

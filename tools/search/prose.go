@@ -1,0 +1,159 @@
+package search
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+)
+
+// The layouts here are Desktop Commander's, which prompts and parsers rely on.
+
+// summary is one entry of the list of searches.
+type summary struct {
+	status
+	SearchType string `json:"searchType"`
+	Pattern    string `json:"pattern"`
+}
+
+func startProse(q query, p page) string {
+	var b strings.Builder
+	what := "file"
+	if q.content {
+		what = "content"
+	}
+	fmt.Fprintf(&b, "Started %s search session: %s\nPattern: \"%s\"\nPath: %s\n", what, p.SessionID, oneLine(q.pattern), oneLine(q.path))
+	fmt.Fprintf(&b, "Status: %s\nRuntime: %dms\nTotal results: %d\n\n", p.label("RUNNING"), p.runtime.Milliseconds(), p.TotalMatches)
+	if len(p.Rows) > 0 {
+		b.WriteString("Initial results:\n")
+		writeRows(&b, p.Rows)
+		if more := p.TotalRows - len(p.Rows); more > 0 {
+			fmt.Fprintf(&b, "... and %d more results\n", more)
+		}
+		b.WriteString("\n")
+	}
+	if p.State == stateRunning {
+		b.WriteString("🔄 Search in progress. Use get_more_search_results to read on.\n")
+	}
+	writeEnding(&b, p)
+	return strings.TrimRight(b.String(), "\n")
+}
+
+func pageProse(p page, tail bool) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "Search session: %s\nStatus: %s\nRuntime: %ds\n", p.SessionID, p.label("IN PROGRESS"), int(p.runtime.Seconds()))
+	fmt.Fprintf(&b, "Total results found: %d (%d matches)\n", p.TotalRows, p.TotalMatches)
+	switch {
+	case len(p.Rows) > 0 && tail && p.first+len(p.Rows) == p.TotalRows:
+		fmt.Fprintf(&b, "Showing last %d results\n\nResults:\n", len(p.Rows))
+	case len(p.Rows) > 0:
+		fmt.Fprintf(&b, "Showing results %d-%d\n\nResults:\n", p.first, p.first+len(p.Rows)-1)
+	case p.State == stateRunning:
+		b.WriteString("\nNo results yet, search is still running...\n")
+	case p.TotalRows == 0:
+		b.WriteString("\nNo matches found.\n")
+	default:
+		b.WriteString("\nNo results in this range.\n")
+	}
+	writeRows(&b, p.Rows)
+	b.WriteString("\n")
+	if p.NextOffset != nil {
+		fmt.Fprintf(&b, "📖 More results available. Use get_more_search_results with offset: %d\n", *p.NextOffset)
+	}
+	writeEnding(&b, p)
+	return strings.TrimRight(b.String(), "\n")
+}
+
+func listProse(searches []summary) string {
+	if len(searches) == 0 {
+		return "No active searches."
+	}
+	var b strings.Builder
+	fmt.Fprintf(&b, "Active Searches (%d):", len(searches))
+	for _, s := range searches {
+		icon := "✅"
+		switch s.State {
+		case stateRunning:
+			icon = "🔄"
+		case stateFailed:
+			icon = "❌"
+		}
+		fmt.Fprintf(&b, "\n\nSession: %s\n  Type: %s\n  Pattern: \"%s\"\n  Status: %s %s\n  Runtime: %ds\n  Results: %d",
+			s.SessionID, s.SearchType, oneLine(s.Pattern), icon, s.label("RUNNING"), int(s.runtime.Seconds()), s.TotalRows)
+	}
+	return b.String()
+}
+
+func (s status) label(running string) string {
+	switch s.State {
+	case stateRunning:
+		return running
+	case statePartial:
+		return fmt.Sprintf("COMPLETED (partial: %s)", s.Reason)
+	case stateFailed:
+		return "ERROR"
+	}
+	return "COMPLETED"
+}
+
+// writeRows indents context, to tell it from matches.
+func writeRows(b *strings.Builder, rows []row) {
+	for _, r := range rows {
+		switch r.Kind {
+		case kindFile:
+			fmt.Fprintf(b, "📁 %s\n", oneLine(r.File))
+			continue
+		case kindContext:
+			b.WriteString("  ")
+		}
+		fmt.Fprintf(b, "📄 %s:%d - %s\n", oneLine(r.File), r.Line, oneLine(*r.Text))
+	}
+}
+
+func writeEnding(b *strings.Builder, p page) {
+	switch p.State {
+	case stateComplete:
+		b.WriteString("✅ Search completed.\n")
+	case statePartial:
+		fmt.Fprintf(b, "⚠️  Results are partial: %s.\n", p.Reason.explain())
+	case stateFailed:
+		b.WriteString("❌ Search failed.\n")
+	}
+	if len(p.Warnings) > 0 {
+		b.WriteString("⚠️  Warning: Some files were inaccessible or not searched to the end:\n")
+	}
+	for _, w := range p.Warnings {
+		fmt.Fprintf(b, "  %s\n", oneLine(w))
+	}
+}
+
+func (r reason) explain() string {
+	switch r {
+	case reasonTimeout:
+		return "the search ran out of time; raise timeout_ms, or set it to 0"
+	case reasonMaxResults:
+		return "there are more matches than maxResults"
+	case reasonExactMatch:
+		return "the search stopped at the first file of that name; set earlyTermination to false for all"
+	case reasonMemory:
+		return "they reached the memory limit; narrow the search"
+	}
+	return "the search was stopped"
+}
+
+// oneLine escapes control characters, so that a file's name or text cannot
+// pass for a row of its own or drive a terminal.
+func oneLine(s string) string {
+	unsafe := func(r rune) bool { return r != '\t' && unicode.IsControl(r) }
+	if !strings.ContainsFunc(s, unsafe) {
+		return s
+	}
+	var b strings.Builder
+	for _, r := range s {
+		if unsafe(r) {
+			fmt.Fprintf(&b, `\x%02x`, r)
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}

@@ -1,0 +1,195 @@
+package search
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/mcpconform/mcpconform/tools"
+	"github.com/mcpconform/mcpconform/tools/internal/reply"
+	"github.com/mcpconform/mcpconform/tools/internal/roots"
+)
+
+const (
+	firstRows = 10
+	firstWait = 50 * time.Millisecond
+)
+
+const startInput = `{"type": "object", "additionalProperties": false, "required": ["path", "pattern"], "properties": {
+	"path": {"type": "string", "minLength": 1, "maxLength": 4096, "description": "Folder or file to search, within the server's roots."},
+	"pattern": {"type": "string", "minLength": 1, "maxLength": 4096, "description": "For content, a regular expression (RE2). For files, part of a name, a whole name with its extension, a glob or a regular expression."},
+	"searchType": {"type": "string", "enum": ["files", "content"], "default": "files", "description": "Match file names, or lines within files."},
+	"filePattern": {"type": "string", "maxLength": 4096, "description": "Globs that files must fit, separated by |. A leading ! excludes."},
+	"ignoreCase": {"type": "boolean", "default": true, "description": "Applies to pattern and filePattern."},
+	"literalSearch": {"type": "boolean", "default": false, "description": "Take pattern as plain text."},
+	"includeHidden": {"type": "boolean", "default": false, "description": "Also search files and folders whose names start with a dot."},
+	"contextLines": {"type": "integer", "minimum": -1000, "maximum": 1000, "default": 5, "description": "Lines on each side of a content match. 0 or less: none."},
+	"maxResults": {"type": "integer", "minimum": 0, "maximum": 2147483647, "default": 0, "description": "Most matches in all. 0: no limit."},
+	"timeout_ms": {"type": "integer", "minimum": 0, "maximum": 2147483647, "description": "Time limit. 0: none. Default: 1500 for a whole file name, else none."},
+	"earlyTermination": {"type": "boolean", "default": true, "description": "When pattern is a whole file name, stop at the first such file."}}}`
+
+const (
+	sessionProperty = `"sessionId": {"type": "string", "maxLength": 200, "description": "As returned by start_search."}`
+
+	moreInput = `{"type": "object", "additionalProperties": false, "required": ["sessionId"], "properties": {` + sessionProperty + `,
+	"offset": {"type": "integer", "minimum": -2147483647, "maximum": 2147483647, "default": 0, "description": "First row, counted from 0. -n: the last n rows, in place of length."},
+	"length": {"type": "integer", "minimum": 1, "maximum": 2147483647, "default": 100, "description": "Rows wanted. A page holds at most 10000."},
+	"wait_ms": {"type": "integer", "minimum": 0, "maximum": 60000, "default": 1000, "description": "How long to wait for a full page while the search runs."}}}`
+
+	stopInput = `{"type": "object", "additionalProperties": false, "required": ["sessionId"], "properties": {` + sessionProperty + `}}`
+	listInput = `{"type": "object", "additionalProperties": false, "properties": {}}`
+)
+
+const (
+	stateProperties = `"sessionId": {"type": "string"},
+	"state": {"type": "string", "enum": ["running", "complete", "partial", "failed"]},
+	"reason": {"type": "string", "enum": ["timeout", "stopped", "maxResults", "exactMatch", "memory"], "description": "Why the result is partial."}`
+
+	statusProperties = stateProperties + `, "totalMatches": {"type": "integer"}, "totalRows": {"type": "integer"}`
+	statusRequired   = `"sessionId", "state", "totalMatches", "totalRows"`
+
+	pageOutput = `{"type": "object", "required": [` + statusRequired + `, "rows"], "properties": {` + statusProperties + `,
+	"rows": {"type": "array", "items": {"type": "object", "required": ["file", "kind"], "properties": {
+		"file": {"type": "string"}, "line": {"type": "integer"}, "text": {"type": "string"},
+		"kind": {"type": "string", "enum": ["file", "match", "context"]}}}},
+	"nextOffset": {"type": "integer", "description": "Present while rows remain or the search runs."},
+	"warnings": {"type": "array", "items": {"type": "string"}, "description": "What could not be searched, and why."}}}`
+
+	stopOutput = `{"type": "object", "required": ["sessionId", "found"], "properties": {` + stateProperties + `, "found": {"type": "boolean"}}}`
+
+	listOutput = `{"type": "object", "required": ["searches"], "properties": {"searches": {"type": "array", "items": {
+	"type": "object", "required": [` + statusRequired + `, "searchType", "pattern"], "properties": {` + statusProperties + `,
+		"searchType": {"type": "string", "enum": ["files", "content"]}, "pattern": {"type": "string"}}}}}}`
+)
+
+// Register adds the search tools to s, which must validate arguments against
+// input schemas. Calling stop ends every search.
+func Register(s *server.MCPServer, config tools.Config) (stop func(), err error) {
+	allowed, err := roots.New(config.Roots)
+	if err != nil {
+		return nil, err
+	}
+	h := handlers{engine: newEngine(allowed), text: config.Text}
+	for _, t := range []struct {
+		name, title, description string
+		input, output            string
+		readOnly, idempotent     bool
+		handler                  server.ToolHandlerFunc
+	}{
+		{
+			name: "start_search", title: "Start a search", readOnly: true,
+			description: "Search for files by name, or for lines within files, in the background. Returns a sessionId and the first rows, in path and line order. While nextOffset is present, read on with get_more_search_results.",
+			input:       startInput, output: pageOutput, handler: h.start,
+		},
+		{
+			name: "get_more_search_results", title: "Read search results", readOnly: true, idempotent: true,
+			description: "Read a page of a search's rows, waiting briefly if it is not yet full. Pass nextOffset as offset until it is absent. Rows can be read again.",
+			input:       moreInput, output: pageOutput, handler: h.more,
+		},
+		{
+			name: "stop_search", title: "Stop a search", idempotent: true,
+			description: "Stop a running search. The rows found so far stay readable.",
+			input:       stopInput, output: stopOutput, handler: h.stop,
+		},
+		{
+			name: "list_searches", title: "List searches", readOnly: true, idempotent: true,
+			description: "List the searches that are running or can still be read, oldest first.",
+			input:       listInput, output: listOutput, handler: h.list,
+		},
+	} {
+		s.AddTool(mcp.Tool{
+			Name: t.name, Title: t.title, Description: t.description,
+			RawInputSchema: json.RawMessage(t.input), RawOutputSchema: json.RawMessage(t.output),
+			Annotations: mcp.ToolAnnotation{
+				ReadOnlyHint: &t.readOnly, IdempotentHint: &t.idempotent,
+				DestructiveHint: new(false), OpenWorldHint: new(false),
+			},
+		}, t.handler)
+	}
+	return h.engine.close, nil
+}
+
+type handlers struct {
+	engine *engine
+	text   tools.Text
+}
+
+func (h handlers) start(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	q := query{
+		path:         req.GetString("path", ""),
+		pattern:      req.GetString("pattern", ""),
+		content:      req.GetString("searchType", "files") == "content",
+		literal:      req.GetBool("literalSearch", false),
+		ignoreCase:   req.GetBool("ignoreCase", true),
+		filePattern:  req.GetString("filePattern", ""),
+		hidden:       req.GetBool("includeHidden", false),
+		contextLines: req.GetInt("contextLines", 5),
+		maxResults:   req.GetInt("maxResults", 0),
+		stopAtExact:  req.GetBool("earlyTermination", true),
+	}
+	if ms := req.GetInt("timeout_ms", -1); ms >= 0 {
+		q.timeout = new(time.Duration(ms) * time.Millisecond)
+	}
+	s, err := h.engine.start(q)
+	if err != nil {
+		return mcp.NewToolResultErrorf("Error starting search session: %v", err), nil
+	}
+	p := s.read(ctx, 0, firstRows, firstWait)
+	if ctx.Err() != nil {
+		s.finish(cutShort(reasonStopped)) // the caller will never learn its id
+	}
+	return h.page(startProse(q, p), p)
+}
+
+func (h handlers) more(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	id := req.GetString("sessionId", "")
+	s := h.engine.find(id)
+	if s == nil {
+		return mcp.NewToolResultErrorf("Error reading search results: Search session %s not found", oneLine(id)), nil
+	}
+	offset, wait := req.GetInt("offset", 0), time.Duration(req.GetInt("wait_ms", 1000))*time.Millisecond
+	p := s.read(ctx, offset, req.GetInt("length", 100), wait)
+	return h.page(pageProse(p, offset < 0), p)
+}
+
+func (h handlers) page(prose string, p page) (*mcp.CallToolResult, error) {
+	result, err := reply.New(h.text, prose, p)
+	if err == nil {
+		result.IsError = p.State == stateFailed
+	}
+	return result, err
+}
+
+func (h handlers) stop(_ context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	out := struct {
+		SessionID string `json:"sessionId"`
+		Found     bool   `json:"found"`
+		State     state  `json:"state,omitempty"`
+		Reason    reason `json:"reason,omitempty"`
+	}{SessionID: req.GetString("sessionId", "")}
+	outcome := "not found or already completed"
+	if s := h.engine.find(out.SessionID); s != nil {
+		s.finish(cutShort(reasonStopped))
+		now := s.status()
+		out.Found, out.State, out.Reason, outcome = true, now.State, now.Reason, "terminated successfully"
+	}
+	return reply.New(h.text, fmt.Sprintf("Search session %s %s.", oneLine(out.SessionID), outcome), out)
+}
+
+func (h handlers) list(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	searches := []summary{}
+	for _, s := range h.engine.list() {
+		entry := summary{status: s.status(), SearchType: "files", Pattern: s.query.pattern}
+		if s.query.content {
+			entry.SearchType = "content"
+		}
+		searches = append(searches, entry)
+	}
+	return reply.New(h.text, listProse(searches), struct {
+		Searches []summary `json:"searches"`
+	}{searches})
+}
