@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
@@ -150,7 +151,7 @@ func (k *call) handle() (object, *rpcError) {
 		return nil, fault
 	}
 	sealCursor(k.method, result)
-	restrict(result, k.method, k.revision)
+	restrict(result, k.method, cmp.Or(k.revision, k.conn.revision())) // initialize has only now chosen one
 	return result, nil
 }
 

@@ -22,8 +22,9 @@ func sealCursor(method string, result object) {
 }
 
 // openCursor replaces a list request's cursor with the one that mcp-go issued.
+// Null and the empty string, which some clients send at first, mean the start.
 func openCursor(method string, params object) *rpcError {
-	if !isList(method) || !params.has("cursor") {
+	if !isList(method) || !params.has("cursor") || string(params["cursor"]) == `""` {
 		return nil
 	}
 	sealed, _ := params.text("cursor")

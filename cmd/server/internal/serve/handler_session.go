@@ -28,7 +28,6 @@ func (k *call) ProtocolVersion() string { return k.revision }
 
 // SetProtocolVersion completes the handshake.
 func (k *call) SetProtocolVersion(version string) {
-	k.revision = version
 	k.conn.mu.Lock()
 	defer k.conn.mu.Unlock()
 	k.conn.negotiated, k.conn.client = version, k.client

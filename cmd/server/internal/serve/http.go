@@ -33,7 +33,7 @@ func (s *service) http(ctx context.Context, l net.Listener, access Access) error
 
 	mux := http.NewServeMux()
 	mux.Handle("/mcp", streamable)
-	mux.HandleFunc("GET /sse", sse.stream)
+	mux.HandleFunc("/sse", sse.stream)
 	mux.HandleFunc("POST "+messagePath, sse.post)
 	srv := &http.Server{
 		Handler:           access.guard(mux),

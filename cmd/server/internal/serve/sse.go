@@ -21,6 +21,11 @@ type inbox struct {
 }
 
 func (t *sseTransport) stream(w http.ResponseWriter, r *http.Request) {
+	if r.Method != http.MethodGet {
+		w.Header().Set("Allow", "GET")
+		http.Error(w, "this endpoint takes only GET; Streamable HTTP is at /mcp", http.StatusMethodNotAllowed)
+		return
+	}
 	if !accepts(r, eventsType) {
 		http.Error(w, "Accept must list "+eventsType, http.StatusNotAcceptable)
 		return

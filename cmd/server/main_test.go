@@ -1,0 +1,110 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"go.uber.org/goleak"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+const handshake = `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}` + "\n"
+
+func clearEnv(t *testing.T) {
+	for _, name := range []string{"ROOT", "TOOLS", "TOKEN"} {
+		t.Setenv("MCPCONFORM_"+name, "")
+	}
+}
+
+func execute(input string, args ...string) (string, error) {
+	var out strings.Builder
+	cmd := newCommand()
+	cmd.SetArgs(append([]string{}, args...))
+	cmd.SetIn(strings.NewReader(input))
+	cmd.SetOut(&out)
+	err := cmd.Execute()
+	return out.String(), err
+}
+
+func TestBadUsageNamesItsCause(t *testing.T) {
+	clearEnv(t)
+	for args, want := range map[string]string{
+		"--text=xml":         "both, prose or json",
+		"--tools=search,no":  `no tool family "no"`,
+		"--root=no/such":     "root no/such",
+		"--root=main.go":     "not a folder",
+		"--root=":            "a root is empty",
+		"--no-auth":          "needs --http",
+		"--http=8080":        "HOST:PORT",
+		"--http=127.0.0.1:0": "MCPCONFORM_TOKEN",
+	} {
+		if _, err := execute("", args); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", args, err, want)
+		}
+	}
+}
+
+func TestNoAuthIsForLoopbackOnly(t *testing.T) {
+	for addr, allowed := range map[string]bool{":0": true, "127.0.0.1:0": true, "[::1]:0": true, "0.0.0.0:0": false, "[::]:0": false} {
+		if _, _, err := planAccess(addr, "", true); (err == nil) != allowed {
+			t.Errorf("%s: got %v", addr, err)
+		}
+	}
+}
+
+func TestRootFlagOverridesEnvironment(t *testing.T) {
+	clearEnv(t)
+	a, b := t.TempDir(), t.TempDir()
+	t.Setenv("MCPCONFORM_ROOT", a+string(filepath.ListSeparator)+b)
+	input := handshake + `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"start_search","arguments":{"pattern":"x","path":` + strconv.Quote(b) + `}}}`
+	for want, args := range map[string][]string{"Started file search": nil, "Path not allowed": {"--root", a}} {
+		if out, err := execute(input, args...); err != nil || !strings.Contains(out, want) {
+			t.Errorf("%v: got %s, %v; want %s", args, out, err, want)
+		}
+	}
+}
+
+func TestHTTPPrintsItsURLAndWantsTheToken(t *testing.T) {
+	clearEnv(t)
+	t.Setenv("MCPCONFORM_TOKEN", "secret")
+	stderr, w, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer stderr.Close()
+	cmd := newCommand()
+	cmd.SetArgs([]string{"--http", "127.0.0.1:0"})
+	cmd.SetErr(w)
+	ctx, stop := context.WithCancel(t.Context())
+	done := make(chan error, 1)
+	go func() { done <- cmd.ExecuteContext(ctx); w.Close() }()
+	line, _ := bufio.NewReader(stderr).ReadString('\n')
+	url := strings.TrimSpace(strings.TrimPrefix(line, "listening on "))
+
+	for token, want := range map[string]string{"secret": "mcpconform-reference", "guess": "token is wrong"} {
+		req, _ := http.NewRequest(http.MethodPost, url, strings.NewReader(handshake))
+		req.Header = http.Header{"Content-Type": {"application/json"}, "Authorization": {"Bearer " + token}}
+		req.Close = true
+		resp, err := http.DefaultClient.Do(req)
+		if err != nil {
+			t.Fatal(err)
+		}
+		body, _ := io.ReadAll(resp.Body)
+		resp.Body.Close()
+		if !strings.Contains(string(body), want) {
+			t.Errorf("token %s: got %s", token, body)
+		}
+	}
+	stop()
+	if err := <-done; err != nil {
+		t.Error(err)
+	}
+}
