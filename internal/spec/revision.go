@@ -33,3 +33,11 @@ func (r Revision) Known() bool { return slices.Contains(Revisions(), r) }
 // Modern reports whether r puts the version in every request instead of
 // agreeing on it in an initialize handshake.
 func (r Revision) Modern() bool { return r >= V20260728 }
+
+// Probe returns the method of a request that every server answers and that changes nothing.
+func (r Revision) Probe() string {
+	if r.Modern() {
+		return "server/discover"
+	}
+	return "ping"
+}

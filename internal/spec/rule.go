@@ -1,0 +1,123 @@
+package spec
+
+import (
+	"bytes"
+	"embed"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Level says how much a broken rule weighs.
+type Level string
+
+// The levels. Must and Expect fail a run; the others but Trouble warn.
+const (
+	Must    Level = "MUST"
+	Should  Level = "SHOULD"
+	Robust  Level = "ROBUST" // poor handling of something that no conforming client need send
+	Client  Level = "CLIENT" // legal, but a widely used client cannot cope
+	Expect  Level = "EXPECT" // a scenario's own expectation or golden
+	Trouble Level = "ERROR"  // the runner could not judge
+)
+
+// Fails reports whether breaking a rule of this level fails a run without --strict.
+func (l Level) Fails() bool { return l == Must || l == Expect }
+
+// Rules that the runner itself needs by name.
+const (
+	RuleExpect   = "scenario.expect"
+	RuleGolden   = "scenario.golden"
+	RuleTrouble  = "runner.trouble"
+	RuleResponse = "jsonrpc.response"
+)
+
+// Rule is one requirement on a server.
+type Rule struct {
+	ID     string
+	Level  Level
+	Since  Revision            // the first revision that has it; "" for the oldest
+	Until  Revision            // the last; "" for the newest
+	Over   []Transport         // nil for all
+	Link   string              // a page of the specification, or a whole URL
+	Links  map[Revision]string // for revisions that keep it elsewhere
+	Asks   string
+	Why    string // what breaks for users
+	Unseen string // why the runner cannot check it; "" if it does
+}
+
+// Binds reports whether the rule holds for a revision and transport.
+func (r *Rule) Binds(rev Revision, over Transport) bool {
+	return r.In(r.effective(rev, over)) && (r.Over == nil || slices.Contains(r.Over, over))
+}
+
+// In reports whether a revision has the rule.
+func (r *Rule) In(rev Revision) bool { return rev >= r.Since && (r.Until == "" || rev <= r.Until) }
+
+// effective accounts for servers that speak the first revision over Streamable
+// HTTP, which only the second defines.
+func (r *Rule) effective(rev Revision, over Transport) Revision {
+	if rev == V20241105 && over == HTTP && slices.Contains(r.Over, HTTP) {
+		return V20250326
+	}
+	return rev
+}
+
+// Revisions lists the revisions that have the rule.
+func (r *Rule) Revisions() []Revision {
+	return slices.DeleteFunc(Revisions(), func(rev Revision) bool { return !r.In(rev) })
+}
+
+// URL returns where rev states the rule, or else the nearest revision that does.
+func (r *Rule) URL(rev Revision) string {
+	revs := r.Revisions()
+	if rev == "" || rev > revs[len(revs)-1] {
+		rev = revs[len(revs)-1]
+	}
+	rev = max(rev, revs[0])
+	link := r.Link
+	if moved, ok := r.Links[rev]; ok {
+		link = moved
+	}
+	if link == "" || strings.HasPrefix(link, "https://") {
+		return link
+	}
+	return fmt.Sprintf("https://modelcontextprotocol.io/specification/%s/%s", rev, link)
+}
+
+//go:embed rules/*.yaml
+var ruleFiles embed.FS
+
+// catalogue is read once. A mistake in it is a bug that any test finds.
+var catalogue = sync.OnceValue(func() []*Rule {
+	names, _ := fs.Glob(ruleFiles, "rules/*.yaml")
+	var all []*Rule
+	for _, name := range names {
+		data, _ := ruleFiles.ReadFile(name)
+		dec := yaml.NewDecoder(bytes.NewReader(data))
+		dec.KnownFields(true)
+		var rules []*Rule
+		if err := dec.Decode(&rules); err != nil {
+			panic(fmt.Sprintf("%s: %v", name, err))
+		}
+		all = append(all, rules...)
+	}
+	slices.SortFunc(all, func(a, b *Rule) int { return strings.Compare(a.ID, b.ID) })
+	return all
+})
+
+// Rules returns the catalogue, ordered by id.
+func Rules() []*Rule { return slices.Clone(catalogue()) }
+
+// Lookup returns the rule with an id, or nil.
+func Lookup(id string) *Rule {
+	all := catalogue()
+	if i, ok := slices.BinarySearchFunc(all, id, func(r *Rule, id string) int { return strings.Compare(r.ID, id) }); ok {
+		return all[i]
+	}
+	return nil
+}

@@ -1,0 +1,81 @@
+- id: http.content-type
+  level: MUST
+  since: 2025-03-26
+  over: [http]
+  link: basic/transports#sending-messages-to-the-server
+  links: {2026-07-28: basic/transports/streamable-http#sending-messages}
+  asks: The response to a request is labelled application/json or text/event-stream, and is what its label says.
+  why: Clients choose their parser by the label, and refuse any other.
+- id: http.notification-status
+  level: MUST
+  since: 2025-03-26
+  over: [http]
+  link: basic/transports#sending-messages-to-the-server
+  links: {2026-07-28: basic/transports/streamable-http#sending-messages}
+  asks: An accepted notification or response gets status 202 and no body.
+  why: Strict clients fail the handshake at notifications/initialized, or try to parse a body that is not a message.
+- id: sse.framing
+  level: MUST
+  over: [http, sse]
+  link: https://html.spec.whatwg.org/multipage/server-sent-events.html#event-stream-interpretation
+  asks: A message in an event stream is the data of an unnamed or "message" event that ends in a blank line.
+  why: Clients never receive any other event, so the call hangs.
+- id: sse.content-type
+  level: MUST
+  over: [sse]
+  link: https://modelcontextprotocol.io/specification/2024-11-05/basic/transports#http-with-sse
+  asks: The event stream is labelled text/event-stream.
+  why: EventSource clients refuse the connection.
+- id: http.error-status
+  level: MUST
+  since: 2026-07-28
+  over: [http]
+  link: basic/transports/streamable-http#protocol-version-header
+  asks: An unknown method gets status 404, and a missing client capability 400.
+  why: Gateways and clients go by the status to tell a refusal from a result.
+- id: http.related
+  level: MUST
+  since: 2026-07-28
+  over: [http]
+  link: basic/transports/streamable-http#receiving-messages
+  asks: A response stream carries only notifications about its own request.
+  why: Another request, perhaps another user's, is shown progress that is not its own.
+- id: http.no-buffering
+  level: SHOULD
+  since: 2026-07-28
+  over: [http]
+  link: basic/transports/streamable-http#receiving-messages
+  asks: "An event stream has the header X-Accel-Buffering: no."
+  why: Behind nginx, progress and change notifications are held back until the stream ends.
+- id: http.priming
+  level: SHOULD
+  since: 2025-11-25
+  until: 2025-11-25
+  over: [http]
+  link: basic/transports#sending-messages-to-the-server
+  asks: A response stream starts with an event that has an id and no data.
+  why: If the connection drops before the first message, the client cannot resume and loses the response.
+- id: http.event-id
+  level: MUST
+  since: 2025-03-26
+  until: 2025-11-25
+  over: [http]
+  link: basic/transports#resumability-and-redelivery
+  asks: No two streams of a session use the same event id.
+  why: A client that resumes is sent the messages of the wrong stream.
+- id: http.get-no-response
+  level: MUST
+  since: 2025-03-26
+  until: 2025-11-25
+  over: [http]
+  link: basic/transports#listening-for-messages-from-the-server
+  asks: The GET stream carries no response, unless it resumes a request's stream.
+  why: Clients that do not open that stream never get the response.
+- id: http.session-id
+  level: MUST
+  since: 2025-03-26
+  until: 2025-11-25
+  over: [http]
+  link: basic/transports#session-management
+  asks: A session id consists of visible ASCII characters.
+  why: HTTP libraries refuse to send it back, or change it.

@@ -1,0 +1,158 @@
+- id: jsonrpc.json
+  level: MUST
+  over: [http, sse]
+  link: basic#messages
+  links: {2024-11-05: basic/messages}
+  asks: A message body or message event holds one JSON-RPC message.
+  why: Clients cannot parse it, and most drop the connection.
+- id: jsonrpc.utf8
+  level: MUST
+  link: basic/transports
+  links: {2024-11-05: "https://www.rfc-editor.org/rfc/rfc8259#section-8.1", 2026-07-28: basic/transports#messages}
+  asks: Messages are encoded as UTF-8.
+  why: Strict decoders reject the message, and lenient ones garble its text.
+- id: jsonrpc.version
+  level: MUST
+  link: basic#messages
+  links: {2024-11-05: basic/messages}
+  asks: Every message has "jsonrpc" set to the string "2.0".
+  why: The official SDKs discard a message without it, so the call hangs.
+- id: jsonrpc.envelope
+  level: MUST
+  link: basic#messages
+  links: {2024-11-05: basic/messages}
+  asks: A response has a result or an error, never both; any other message has a string method.
+  why: Clients cannot tell what kind of message it is, or whether the call succeeded.
+- id: jsonrpc.error-object
+  level: MUST
+  link: basic#responses
+  links: {2024-11-05: basic/messages#responses}
+  asks: An error is an object with an integer code and a string message.
+  why: Typed clients fail to decode the response, and the user never sees the error.
+- id: jsonrpc.id-echo
+  level: MUST
+  link: basic#responses
+  links: {2024-11-05: basic/messages#responses}
+  asks: A response carries the id of its request.
+  why: Clients match replies by id, so this call hangs until it times out.
+- id: jsonrpc.response
+  level: MUST
+  link: https://www.jsonrpc.org/specification#response_object
+  asks: Every valid request gets a response.
+  why: The client waits until it times out, or loses the whole connection.
+- id: jsonrpc.one-response
+  level: MUST
+  link: https://www.jsonrpc.org/specification#response_object
+  asks: A request gets only one response.
+  why: Clients report the second as a protocol error, or pair it with a later request.
+- id: jsonrpc.notification-reply
+  level: MUST
+  link: basic#notifications
+  links: {2024-11-05: "https://www.jsonrpc.org/specification#notification"}
+  asks: A notification is never answered, not even with an error.
+  why: Clients get a response that fits no request, and several close the connection.
+- id: jsonrpc.notification-id
+  level: MUST
+  link: basic#notifications
+  links: {2024-11-05: basic/messages#notifications}
+  asks: A notification has no id.
+  why: Clients take it for a request and answer with an error instead of acting on it.
+- id: jsonrpc.request-id
+  level: MUST
+  until: 2025-11-25
+  link: basic#requests
+  links: {2024-11-05: basic/messages#requests}
+  asks: A request from the server has a string or integer id that is new in the session.
+  why: The client's answer cannot be paired with the right request.
+- id: jsonrpc.unknown-method
+  level: MUST
+  link: https://www.jsonrpc.org/specification#error_object
+  asks: A request for an unknown method gets the error -32601.
+  why: Clients rely on this code to tell a missing feature from a failure.
+- id: jsonrpc.no-batch
+  level: MUST
+  link: basic#messages
+  links: {2024-11-05: basic/messages}
+  asks: Messages are sent one at a time; only 2025-03-26 allows an array of them.
+  why: Clients of other revisions reject the array and lose every message in it.
+
+- id: robust.parse-error
+  level: ROBUST
+  link: https://www.jsonrpc.org/specification#error_object
+  asks: Text that is not JSON is refused, with -32700 or an HTTP error status.
+  why: Whoever sent it gets no hint of what went wrong.
+- id: robust.invalid-request
+  level: ROBUST
+  link: https://www.jsonrpc.org/specification#error_object
+  asks: JSON that is not a valid request is refused, with -32600 or an HTTP error status.
+  why: A faulty client waits for ever, or has a broken request carried out.
+- id: robust.survival
+  level: ROBUST
+  link: https://www.jsonrpc.org/specification#error_object
+  asks: The server keeps serving after a frame that it cannot use.
+  why: One stray line ends the session and every call in it.
+- id: robust.reply-id
+  level: ROBUST
+  link: https://www.jsonrpc.org/specification#response_object
+  asks: The reply to an unusual frame carries that frame's id, or null if it could not be read.
+  why: The sender cannot pair the reply with what it sent.
+
+- id: stdio.stdout-clean
+  level: MUST
+  over: [stdio]
+  link: basic/transports#stdio
+  links: {2026-07-28: basic/transports/stdio}
+  asks: Nothing but MCP messages is written to stdout.
+  why: Clients parse every line, and show errors or disconnect. Send logs and banners to stderr.
+- id: stdio.framing
+  level: MUST
+  over: [stdio]
+  link: basic/transports#stdio
+  links: {2026-07-28: basic/transports/stdio}
+  asks: Each message is one line that ends in a newline, with no header before it.
+  why: Clients split at newlines, so they never see a whole message.
+
+- id: message.result
+  level: MUST
+  link: basic#schema
+  links: {2024-11-05: basic/messages#responses}
+  asks: A result has the members and types that the revision's schema gives it.
+  why: Clients that validate reject the whole result, not only the wrong member.
+- id: message.notification
+  level: MUST
+  link: basic#schema
+  links: {2024-11-05: basic/messages#notifications}
+  asks: A notification has the members and types that the revision's schema gives it.
+  why: Clients drop it or report a protocol error.
+- id: message.request
+  level: MUST
+  until: 2025-11-25
+  link: basic#schema
+  links: {2024-11-05: basic/messages#requests}
+  asks: A request from the server has the members and types that the revision's schema gives it.
+  why: Clients refuse it, and the call that needed it fails.
+- id: message.error-data
+  level: MUST
+  since: 2025-11-25
+  link: basic#schema
+  asks: An error with a code that MCP defines carries the data that goes with that code.
+  why: Clients recover by reading that data, for instance to choose another version.
+
+- id: errors.reserved
+  level: MUST
+  since: 2026-07-28
+  link: basic#error-codes
+  asks: Of the codes from -32020 to -32099 only the defined ones are used, and never the retired -32002 or -32042.
+  why: Clients act on these codes, and will give them a meaning that the server did not intend.
+- id: errors.legacy-range
+  level: SHOULD
+  since: 2026-07-28
+  link: basic#error-codes
+  asks: The codes from -32000 to -32019 are not used.
+  why: SDKs use them for local failures such as a timeout, so the error is mistaken for one of those.
+- id: meta.key-format
+  level: MUST
+  since: 2025-06-18
+  link: basic#_meta
+  asks: A key in _meta is an optional dotted prefix and a slash, then a name that starts and ends with a letter or digit.
+  why: Clients and gateways that validate keys drop the entry or the message.

@@ -1,0 +1,75 @@
+- id: progress.token
+  level: MUST
+  link: basic/utilities/progress#behavior-requirements
+  links: {2026-07-28: basic/patterns/progress#behavior-requirements}
+  asks: Progress carries, unchanged, a token that a request gave.
+  why: Clients report an unknown token as an error, and the real request shows no progress.
+- id: progress.increases
+  level: MUST
+  link: basic/utilities/progress#progress-flow
+  links: {2026-07-28: basic/patterns/progress#progress-flow}
+  asks: Each progress value is greater than the one before.
+  why: Progress bars stall or run backwards, and clients that extend a timeout on progress give up.
+- id: progress.stops
+  level: MUST
+  link: basic/utilities/progress#implementation-notes
+  links: {2026-07-28: basic/patterns/progress#implementation-notes}
+  asks: No progress follows the response.
+  why: The client has forgotten the token by then, and reports an error.
+
+- id: cancel.own-requests
+  level: MUST
+  link: basic/utilities/cancellation#behavior-requirements
+  links: {2026-07-28: basic/patterns/cancellation#behavior-requirements}
+  asks: The server cancels only its own requests, or from 2026-07-28 only subscriptions.
+  why: The client ignores it and waits on, or abandons an unrelated request with the same id.
+
+- id: subscriptions.ack-first
+  level: MUST
+  since: 2026-07-28
+  link: basic/patterns/subscriptions#acknowledgment
+  asks: A subscription starts with its acknowledgement.
+  why: Clients wait for it before they treat the subscription as open.
+- id: subscriptions.id
+  level: MUST
+  since: 2026-07-28
+  link: basic/patterns/subscriptions#receiving-notifications
+  asks: Each notification of a subscription carries the id of the request that opened it.
+  why: Clients cannot tell which subscription it belongs to, and drop it.
+- id: subscriptions.filter
+  level: MUST
+  since: 2026-07-28
+  link: basic/patterns/subscriptions#opening-a-stream
+  asks: Change notifications go only to subscriptions that asked for that type.
+  why: Clients refresh what they never wanted, or report a protocol error.
+
+- id: input.no-requests
+  level: MUST
+  since: 2026-07-28
+  link: basic/patterns
+  asks: The server sends no requests; it asks for input in a result.
+  why: Clients of this revision never answer, so the call hangs.
+- id: input.declared
+  level: MUST
+  since: 2026-07-28
+  link: basic/patterns/mrtr#server-requirements-basic-workflow
+  asks: The server asks only for the kinds of input that the request declared.
+  why: The client cannot supply the input, and the user is not told what is missing.
+- id: elicitation.mode
+  level: MUST
+  since: 2025-11-25
+  link: client/elicitation#capabilities
+  asks: Elicitation uses only a mode that the client declared.
+  why: The client refuses it, and the call fails.
+- id: sampling.tools
+  level: MUST
+  since: 2025-11-25
+  link: client/sampling#tools-in-sampling
+  asks: Sampling offers tools only to a client that declared sampling.tools.
+  why: The client is required to refuse it.
+- id: sampling.context
+  level: SHOULD
+  since: 2025-11-25
+  link: client/sampling#capabilities
+  asks: Sampling asks for context only from a client that declared sampling.context.
+  why: The client ignores it, and the model answers without the context that the server counted on.

@@ -1,0 +1,157 @@
+package target
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/mcpconform/mcpconform/internal/proc"
+	"github.com/mcpconform/mcpconform/internal/spec"
+	"github.com/mcpconform/mcpconform/internal/wire"
+)
+
+// How long each step of ending a server may take.
+const (
+	exitGrace  = time.Second // after stdin closes, before SIGTERM
+	termGrace  = 2 * time.Second
+	drainGrace = 500 * time.Millisecond // for output still in a pipe
+)
+
+// Server is a server that can be dialled. Over stdio it has one connection.
+type Server struct {
+	target *Target
+	group  *proc.Group // nil when someone else runs the server
+	stderr *tail
+	stdio  *wire.Stdio
+	stdin  io.Closer
+	wg     sync.WaitGroup
+	stop   sync.Once
+}
+
+// Dial opens a connection.
+func (s *Server) Dial(ctx context.Context, transport spec.Transport) (wire.Conn, error) {
+	if transport == spec.Stdio {
+		return s.stdio, nil
+	}
+	conn := wire.NewHTTP(s.target.URL, s.target.Header)
+	if transport == spec.SSE {
+		if err := conn.OpenSSE(ctx); err != nil {
+			conn.Close()
+			return nil, err
+		}
+	}
+	return conn, nil
+}
+
+// Exited reports whether the runner started the server and it has ended.
+func (s *Server) Exited() bool { return s.group != nil && s.group.State() != nil }
+
+// Stderr returns the last lines that the server logged.
+func (s *Server) Stderr() string {
+	if s.stderr == nil {
+		return ""
+	}
+	if s.Exited() {
+		s.stderr.wait(drainGrace)
+	}
+	return s.stderr.String()
+}
+
+// WithStderr adds the server's last words, if any, to err.
+func WithStderr(err error, log string) error {
+	if log == "" {
+		return err
+	}
+	return fmt.Errorf("%w\nIts stderr ended with:\n| %s", err, strings.ReplaceAll(log, "\n", "\n| "))
+}
+
+// Exit is what became of a stdio server after its stdin closed.
+type Exit struct {
+	Exited    bool
+	Status    int
+	Survivors []string // descendants that outlived it
+}
+
+// HangUp closes a stdio server's stdin and waits, at most patience, for it and
+// its descendants to end.
+func (s *Server) HangUp(ctx context.Context, patience time.Duration) Exit {
+	s.stdio.HangUp()
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	select {
+	case <-s.group.Done():
+	case <-ctx.Done():
+		return Exit{}
+	}
+	s.awaitEOF()
+	exit := Exit{Exited: true, Status: s.group.State().ExitCode()}
+	for exit.Survivors = s.group.Survivors(); len(exit.Survivors) > 0 && ctx.Err() == nil; exit.Survivors = s.group.Survivors() {
+		time.Sleep(20 * time.Millisecond)
+	}
+	return exit
+}
+
+// Stop ends the server and everything it started, if the runner started it.
+func (s *Server) Stop() {
+	s.stop.Do(func() {
+		if s.group == nil {
+			return
+		}
+		if s.stdio != nil {
+			s.stdio.HangUp()
+			if s.group.Wait(exitGrace) {
+				s.awaitEOF()
+			}
+			s.stdio.Disown()
+		}
+		s.group.Stop(termGrace)
+		if s.stdio != nil {
+			s.awaitEOF()
+			s.stdio.Close()
+		} else {
+			s.stdin.Close()
+		}
+		s.wg.Wait()
+		s.stderr.close(drainGrace)
+	})
+}
+
+// awaitEOF lets the last of stdout reach the transcript.
+func (s *Server) awaitEOF() {
+	log := s.stdio.Log()
+	for limit := time.After(drainGrace); ; {
+		_, more := log.Since(log.Len())
+		if log.End() != nil {
+			return
+		}
+		select {
+		case <-more:
+		case <-limit:
+			return
+		}
+	}
+}
+
+// watch notices a crash that leaves a child holding stdout open. A clean exit
+// is different: a launcher may leave the serving to its child.
+func (s *Server) watch() {
+	<-s.group.Done()
+	if !s.group.State().Success() {
+		if s.awaitEOF(); s.stdio.Log().End() == nil {
+			s.stdio.Close()
+		}
+	}
+}
+
+func (s *Server) explainEOF() string {
+	if s.group.Wait(drainGrace) {
+		return fmt.Sprintf("the server ended (%v)", s.group.State())
+	}
+	return "the server closed its stdout"
+}
+
+// StartTimeout is how long the server may take over its first reply.
+func (s *Server) StartTimeout() time.Duration { return s.target.StartTimeout }

@@ -1,0 +1,139 @@
+// Package target starts, reaches and stops the server under test.
+package target
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"os/exec"
+	"time"
+
+	"github.com/mcpconform/mcpconform/internal/proc"
+	"github.com/mcpconform/mcpconform/internal/wire"
+)
+
+// Target says how to get at a server: a command, a URL, or a command that
+// serves the URL.
+type Target struct {
+	Command      []string
+	Env          []string // NAME=value, added to the caller's environment
+	URL          *url.URL
+	Header       http.Header
+	StartTimeout time.Duration
+}
+
+// Start makes the server available. A command runs in the caller's directory
+// and environment, which npx and version managers depend on; env lies over
+// that, and t.Env over both.
+func (t *Target) Start(ctx context.Context, env []string) (*Server, error) {
+	s := &Server{target: t}
+	if t.URL != nil {
+		err := t.dial(ctx)
+		switch {
+		case len(t.Command) == 0 && err != nil:
+			return nil, fmt.Errorf("no server answers at %s: %w", t.URL.Host, err)
+		case len(t.Command) == 0:
+			return s, nil
+		case err == nil:
+			return nil, fmt.Errorf("something already listens at %s, and would be judged in place of %s; stop it or choose another port", t.URL.Host, t.Command[0])
+		}
+	}
+	if err := s.launch(env); err != nil {
+		return nil, fmt.Errorf("cannot start %s: %w", t.Command[0], cause(err))
+	}
+	if t.URL != nil {
+		if err := s.awaitPort(ctx); err != nil {
+			s.Stop()
+			return nil, WithStderr(err, s.Stderr())
+		}
+	}
+	return s, nil
+}
+
+func (s *Server) launch(env []string) error {
+	t := s.target
+	cmd := exec.Command(t.Command[0], t.Command[1:]...)
+	cmd.Env = append(append(os.Environ(), env...), t.Env...)
+	var pipes [3]struct{ r, w *os.File }
+	closeAll := func() {
+		for _, p := range pipes {
+			p.r.Close()
+			p.w.Close()
+		}
+	}
+	var err error
+	for i := range pipes {
+		if pipes[i].r, pipes[i].w, err = os.Pipe(); err != nil {
+			closeAll()
+			return err
+		}
+	}
+	in, out, log := pipes[0], pipes[1], pipes[2]
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = in.r, out.w, log.w
+	if t.URL != nil {
+		cmd.Stdout = log.w // over HTTP, stdout is only another log
+	}
+	if s.group, err = proc.Start(cmd); err != nil {
+		closeAll()
+		return err
+	}
+	in.r.Close()
+	out.w.Close()
+	log.w.Close()
+	s.stderr = newTail(log.r)
+	if t.URL != nil {
+		out.r.Close()
+		s.stdin = in.w // held open: some servers stop when it closes
+		return nil
+	}
+	s.stdio = wire.NewStdio(in.w, out.r, s.explainEOF)
+	s.wg.Go(s.watch)
+	return nil
+}
+
+// cause strips the wrapping that repeats the program's name.
+func cause(err error) error {
+	if e, ok := errors.AsType[*exec.Error](err); ok {
+		return e.Err
+	}
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		return e.Err
+	}
+	return err
+}
+
+func (t *Target) dial(ctx context.Context) error {
+	dialer := net.Dialer{Timeout: t.StartTimeout}
+	conn, err := dialer.DialContext(ctx, "tcp", net.JoinHostPort(t.URL.Hostname(), wire.Port(t.URL)))
+	if e, ok := errors.AsType[*net.OpError](err); ok {
+		return e.Err
+	}
+	if err != nil {
+		return err
+	}
+	return conn.Close()
+}
+
+func (s *Server) awaitPort(ctx context.Context) error {
+	t := s.target
+	limited, cancel := context.WithTimeout(ctx, t.StartTimeout)
+	defer cancel()
+	for pause := 2 * time.Millisecond; t.dial(limited) != nil; pause = min(2*pause, 50*time.Millisecond) {
+		select {
+		case <-s.group.Done():
+			return fmt.Errorf("%s ended (%v) before it listened at %s", t.Command[0], s.group.State(), t.URL.Host)
+		case <-limited.Done():
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			return fmt.Errorf("%s did not listen at %s within %v (--start-timeout)", t.Command[0], t.URL.Host, t.StartTimeout)
+		case <-time.After(pause):
+		}
+	}
+	return nil
+}
