@@ -1,0 +1,98 @@
+package judge
+
+import (
+	"errors"
+	"maps"
+	"regexp"
+	"slices"
+
+	"github.com/mcpconform/mcpconform/internal/jsonval"
+	"github.com/mcpconform/mcpconform/internal/schema"
+	"github.com/mcpconform/mcpconform/internal/spec"
+)
+
+// tools holds the tool definitions seen, and the work already done on them.
+type tools struct {
+	defined map[string]jsonval.Object
+	judged  map[string][]Finding      // by the definition as JSON
+	outputs map[string]*schema.Schema // by the schema as JSON; nil if it cannot be used
+}
+
+func newTools(known map[string]jsonval.Object) tools {
+	t := tools{map[string]jsonval.Object{}, map[string][]Finding{}, map[string]*schema.Schema{}}
+	maps.Copy(t.defined, known)
+	return t
+}
+
+var toolName = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,128}$`)
+
+func (j *Judge) checkTool(ev evidence, tool jsonval.Object) {
+	name, named := tool["name"].(string)
+	if !named {
+		return
+	}
+	j.tools.defined[name] = tool
+	key := string(jsonval.Encode(tool))
+	if earlier, ok := j.tools.judged[key]; ok {
+		j.findings = append(j.findings, earlier...)
+		return
+	}
+	before := len(j.findings)
+	ev.received = nil // the page is long, and the message names the place
+	label := "tool " + jsonval.Show(name)
+	if !toolName.MatchString(name) {
+		j.report("tools.name", ev, "%s: a name has 1 to 128 letters, digits, _, - and dots", label)
+	}
+	for _, member := range []string{"inputSchema", "outputSchema"} {
+		if doc, isObject := tool[member].(jsonval.Object); isObject {
+			j.checkSchema(ev, label+": "+member, doc)
+		}
+	}
+	j.checkMirrors(ev, label, tool["inputSchema"])
+	j.checkClientLimits(ev, label, name, jsonval.Map(tool["inputSchema"]))
+	j.tools.judged[key] = slices.Clone(j.findings[before:])
+}
+
+func (j *Judge) checkSchema(ev evidence, label string, doc jsonval.Object) {
+	_, err := schema.Compile(doc, j.rev)
+	switch {
+	case err == nil:
+	case err.Kind == schema.Invalid && j.rev >= spec.V20251125:
+		j.report("tools.schema-valid", ev, "%s: %s", label, err.Message)
+	default:
+		j.report("client.schema-usable", ev, "%s: %s", label, err.Message)
+	}
+}
+
+func (j *Judge) checkToolResult(req *request, ev evidence, result any) {
+	if jsonval.Get(result, "isError") == true || req.params("task") != nil {
+		return
+	}
+	name := jsonval.String(req.params("name"))
+	structured, has := jsonval.Map(result)["structuredContent"]
+	isText := func(block any) bool { return jsonval.String(block, "type") == "text" }
+	if has && !slices.ContainsFunc(jsonval.Array(result, "content"), isText) {
+		j.report("tools.structured-text", ev, "%s returned structuredContent and no text block", name)
+	}
+	doc, promised := j.tools.defined[name]["outputSchema"].(jsonval.Object)
+	if !promised {
+		return
+	}
+	if !has {
+		j.report("tools.structured-output", ev.because(name), "%s has an outputSchema but returned no structuredContent", name)
+		return
+	}
+	key := string(jsonval.Encode(doc))
+	compiled, tried := j.tools.outputs[key]
+	if !tried {
+		compiled, _ = schema.Compile(doc, j.rev) // a faulty schema is reported with the list
+		j.tools.outputs[key] = compiled
+	}
+	if compiled == nil {
+		return
+	}
+	err := compiled.Validate(structured)
+	if _, unjudged := errors.AsType[*schema.Error](err); err != nil && !unjudged {
+		j.report("tools.structured-output", ev.because(name), "the structuredContent of %s breaks its outputSchema: %v", name, err)
+	}
+}
