@@ -1,0 +1,58 @@
+// Conformance judges an MCP server. See "conformance help".
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcpconform/mcpconform/internal/report"
+)
+
+// exitStatus is an error whose message has been given already.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+func main() { os.Exit(execute()) }
+
+func execute() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	// Left to itself, a closed stdout would end the runner before it has stopped the server.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	root := &cobra.Command{
+		Use:   "conformance",
+		Short: "Judge whether an MCP server follows the protocol and its tools do their job",
+		Long: `Judge whether an MCP server follows the protocol and its tools do their job.
+
+Exit status: 0 the server conforms; 1 it does not, or the baseline is stale;
+2 nothing failed, but something could not be judged.`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return errors.Join(cmd.Help(), exitStatus(2))
+		},
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	root.AddCommand(runCommand(), listCommand(), explainCommand())
+	err := root.ExecuteContext(ctx)
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	if err != nil {
+		complain(err)
+		return 2
+	}
+	return 0
+}
+
+func complain(err error) { fmt.Fprintln(os.Stderr, "conformance:", report.PlainLines(err.Error())) }

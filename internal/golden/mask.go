@@ -1,0 +1,137 @@
+package golden
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/mcpconform/mcpconform/internal/jsonval"
+)
+
+// Mask stands for a value that differs from run to run.
+type Mask struct {
+	Name  string // what the golden holds instead, such as $WORK
+	Value any    // a string or a number
+}
+
+func (m Mask) text() string {
+	if s, ok := m.Value.(string); ok {
+		return s
+	}
+	return jsonval.Key(m.Value)
+}
+
+// hide replaces the masks' values in v with their names, longest value first.
+func hide(v any, masks []Mask) any {
+	masks = slices.Clone(masks)
+	slices.SortStableFunc(masks, func(a, b Mask) int { return cmp.Compare(len(b.text()), len(a.text())) })
+	return rewriteText(v, func(leaf any) any {
+		for _, m := range masks {
+			switch value := leaf.(type) {
+			case string:
+				leaf = replaceWords(value, m.text(), m.Name)
+			case json.Number:
+				if value.String() == m.text() {
+					return m.Name
+				}
+			}
+		}
+		return leaf
+	})
+}
+
+// rewriteText is jsonval.Rewrite for keys too, since an id or a path may be one.
+func rewriteText(v any, f func(any) any) any {
+	switch v := v.(type) {
+	case []any:
+		out := make([]any, len(v))
+		for i, item := range v {
+			out[i] = rewriteText(item, f)
+		}
+		return out
+	case jsonval.Object:
+		out := make(jsonval.Object, len(v))
+		for key, item := range v {
+			out[jsonval.String(f(key))] = rewriteText(item, f)
+		}
+		return out
+	}
+	return f(v)
+}
+
+// replaceWords replaces old where it is not part of a longer word or number, so
+// that the id 12 leaves 120 alone.
+func replaceWords(s, old, replacement string) string {
+	if old == "" {
+		return s
+	}
+	first, _ := utf8.DecodeRuneInString(old)
+	last, _ := utf8.DecodeLastRuneInString(old)
+	var out strings.Builder
+	for from := 0; ; {
+		i := strings.Index(s[from:], old)
+		if i < 0 {
+			return out.String() + s[from:]
+		}
+		start, end := from+i, from+i+len(old)
+		before, _ := utf8.DecodeLastRuneInString(s[:start])
+		after, _ := utf8.DecodeRuneInString(s[end:])
+		if joins(before, first) || joins(last, after) {
+			out.WriteString(s[from:end])
+		} else {
+			out.WriteString(s[from:start] + replacement)
+		}
+		from = end
+	}
+}
+
+func joins(a, b rune) bool {
+	word := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	return word(a) && word(b)
+}
+
+// settle masks actual in the light of the golden. A short id can equal a count
+// or a line number by chance; where the golden says the same as the unmasked
+// value, that is kept.
+func settle(want, actual any, masks []Mask) any {
+	switch actual := actual.(type) {
+	case []any:
+		wanted, out := jsonval.Array(want), make([]any, len(actual))
+		for i, item := range actual {
+			if i < len(wanted) {
+				out[i] = settle(wanted[i], item, masks)
+			} else {
+				out[i] = hide(item, masks)
+			}
+		}
+		return out
+	case jsonval.Object:
+		out := make(jsonval.Object, len(actual))
+		for key, item := range actual {
+			if !jsonval.Has(want, key) {
+				key = jsonval.String(hide(key, masks))
+			}
+			out[key] = settle(jsonval.Get(want, key), item, masks)
+		}
+		return out
+	case string:
+		if text, ok := want.(string); ok && reveal(text, masks) == actual {
+			return text
+		}
+	case json.Number:
+		if want == actual {
+			return actual
+		}
+	}
+	return hide(actual, masks)
+}
+
+func reveal(text string, masks []Mask) string {
+	for _, m := range masks {
+		text = replaceWords(text, m.Name, m.text())
+	}
+	return text
+}

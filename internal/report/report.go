@@ -1,0 +1,120 @@
+// Package report holds the verdict of a run, and writes it for people and programs.
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+)
+
+// FormatVersion is the version of the JSON report. Members may be added without changing it.
+const FormatVersion = 1
+
+// Report is the verdict of a run.
+type Report struct {
+	FormatVersion int      `json:"formatVersion"`
+	Server        Server   `json:"server"`
+	Summary       Summary  `json:"summary"`
+	Results       []Result `json:"results"`
+	Stale         []string `json:"stale,omitempty"`   // baseline entries that no longer apply
+	Updated       []string `json:"updated,omitempty"` // the goldens that were written
+	Orphans       []string `json:"orphans,omitempty"` // goldens that no scenario names
+	Notes         []string `json:"notes,omitempty"`
+}
+
+// Server says what was tested.
+type Server struct {
+	Name      string   `json:"name"`
+	Version   string   `json:"version"`
+	Transport string   `json:"transport"`
+	Revisions []string `json:"revisions"` // those that were run
+	Profile   string   `json:"profile,omitempty"`
+}
+
+// Summary counts the results by outcome.
+type Summary struct {
+	Pass  int `json:"pass"`
+	Fail  int `json:"fail"`
+	Warn  int `json:"warn"`
+	Skip  int `json:"skip"`
+	Known int `json:"known"`
+	Error int `json:"error"`
+}
+
+// Outcome is the verdict on one result: "pass", "fail", "warn", "skip", "known" or "error".
+type Outcome string
+
+// The outcomes.
+const (
+	Pass  Outcome = "pass"
+	Fail  Outcome = "fail"
+	Warn  Outcome = "warn"
+	Skip  Outcome = "skip"
+	Known Outcome = "known" // every failure is in the baseline
+	Error Outcome = "error" // the runner could not judge
+)
+
+// Result is one scenario, run in one revision.
+type Result struct {
+	Scenario  string    `json:"scenario"`
+	Suite     string    `json:"suite"`
+	Transport string    `json:"transport"`
+	Revision  string    `json:"revision"`
+	Outcome   Outcome   `json:"outcome"`
+	Reason    string    `json:"reason,omitempty"` // why it was skipped
+	Findings  []Finding `json:"findings"`
+	File      string    `json:"file,omitempty"`
+	Rerun     string    `json:"rerun,omitempty"` // a command that runs it alone
+	Millis    int64     `json:"durationMs"`
+}
+
+// Finding is one root cause.
+type Finding struct {
+	Rule     string   `json:"rule"`
+	Level    string   `json:"level"`
+	Message  string   `json:"message"`
+	Outcome  Outcome  `json:"outcome"`
+	Count    int      `json:"count"`          // how often it was seen in this revision
+	Also     []string `json:"also,omitempty"` // some of its other messages
+	Line     int      `json:"line,omitempty"`
+	Sent     string   `json:"sent,omitempty"`
+	Received string   `json:"received,omitempty"`
+	Detail   string   `json:"detail,omitempty"` // a diff, or a program's output
+	Stderr   string   `json:"stderr,omitempty"`
+	Asks     string   `json:"asks,omitempty"`
+	Why      string   `json:"why,omitempty"`
+	Spec     string   `json:"spec,omitempty"`
+	Known    string   `json:"known,omitempty"` // the baseline's reason
+}
+
+// ExitCode is 1 if the server failed or the baseline is stale, else 2 if
+// something could not be judged or nothing was, else 0.
+func (r *Report) ExitCode() int {
+	s := r.Summary
+	switch {
+	case s.Fail > 0 || len(r.Stale) > 0:
+		return 1
+	case s.Error > 0 || s.Pass+s.Warn+s.Known == 0:
+		return 2
+	}
+	return 0
+}
+
+// Summarise counts results.
+func Summarise(results []Result) Summary {
+	var s Summary
+	counters := map[Outcome]*int{Pass: &s.Pass, Fail: &s.Fail, Warn: &s.Warn, Skip: &s.Skip, Known: &s.Known, Error: &s.Error}
+	for _, r := range results {
+		*counters[r.Outcome]++
+	}
+	return s
+}
+
+// JSON returns the report as a JSON file.
+func JSON(r *Report) []byte {
+	var out bytes.Buffer
+	enc := json.NewEncoder(&out)
+	enc.SetEscapeHTML(false)
+	enc.SetIndent("", "  ")
+	_ = enc.Encode(r) // it holds only strings and numbers
+	return out.Bytes()
+}

@@ -1,0 +1,132 @@
+package script
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/mcpconform/mcpconform/internal/client"
+)
+
+// pending is a request or a tool call that has been sent.
+type pending struct {
+	call *client.Call
+	tool string // "" for a plain request
+	args any
+	in   invocation // of the command that sent it
+}
+
+func (l *linter) startBackground(in invocation) error {
+	if !in.has("-bg") {
+		return nil
+	}
+	if name := in.get("-bg"); !slices.Contains(l.background, name) {
+		l.background = append(l.background, name)
+	}
+	return nil
+}
+
+func (l *linter) endBackground(in invocation) error {
+	if name := in.get("NAME"); !slices.Contains(l.background, name) {
+		return fmt.Errorf("no earlier request or call has -bg %s%s", name, suggest(name, l.background))
+	}
+	return nil
+}
+
+// start waits for p, unless it was sent with -bg.
+func (s *state) start(in invocation, p *pending) error {
+	if !in.has("-bg") {
+		return s.finish(p, in)
+	}
+	name := in.get("-bg")
+	if s.background[name] != nil {
+		return fmt.Errorf("-bg %s is still open; await or cancel it first", name)
+	}
+	p.in, s.background[name] = in, p
+	return nil
+}
+
+func (s *state) finish(p *pending, in invocation) error {
+	if p.tool != "" {
+		return s.finishCall(p, in)
+	}
+	return s.finishRequest(p, in)
+}
+
+func (s *state) takeBackground(in invocation) (*pending, error) {
+	name := in.get("NAME")
+	p := s.background[name]
+	if p == nil {
+		return nil, fmt.Errorf("-bg %s is not open", name)
+	}
+	delete(s.background, name)
+	return p, nil
+}
+
+func awaitCommand() *command {
+	return &command{
+		name: "await", params: []param{optional("-any", toggle), optional("-timeout", duration), arg("NAME", label)},
+		doc:     "Wait for the request or call that was sent with `-bg NAME`, and set `.` as that command would have.",
+		negated: "it must fail",
+		lint:    (*linter).endBackground,
+		run: func(s *state, in invocation) error {
+			p, err := s.takeBackground(in)
+			if err != nil {
+				return err
+			}
+			maps.Copy(p.in.values, in.values)
+			p.in.negated = p.in.negated || in.negated
+			return s.finish(p, p.in)
+		},
+	}
+}
+
+func cancelCommand() *command {
+	return &command{
+		name: "cancel", params: []param{arg("NAME", label)},
+		doc:  "Cancel what was sent with `-bg NAME`, as the transport and revision prescribe. `recv` sees a reply that comes all the same.",
+		lint: (*linter).endBackground,
+		run: func(s *state, in invocation) error {
+			p, err := s.takeBackground(in)
+			if err != nil {
+				return err
+			}
+			s.inbox.expect(p.call.Sent)
+			s.sent, s.received = p.call.Sent, nil
+			return s.session.Client.Cancel(s.ctx, p.call)
+		},
+	}
+}
+
+func answerCommand() *command {
+	return &command{
+		name: "answer", params: []param{oneOf("KIND", "sampling", "elicitation", "roots"), arg("JQ", program)}, offline: true,
+		doc: "From here on, answer the server's `sampling`, `elicitation` or `roots` requests with JQ, whose input is the request's params. " +
+			"The client declares the capability. It serves both a legacy server's requests and a modern one's input requests during a `call`.",
+		lint: func(l *linter, in invocation) error {
+			sc := l.scenario
+			sc.Features = slices.Compact(slices.Sorted(slices.Values(append(sc.Features, in.get("KIND")))))
+			sc.listens = true
+			return nil
+		},
+		run: func(s *state, in invocation) error {
+			program, err := s.compile(in.get("JQ"))
+			if err != nil {
+				return err
+			}
+			ctx, vars := s.ctx, maps.Clone(s.vars) // the answer runs beside the scenario
+			s.answers[in.get("KIND")] = func(params any) (any, error) {
+				result, err := program.One(ctx, params, vars)
+				if err == nil && result == nil {
+					err = errors.New("the scenario's answer is null")
+				}
+				return result, err
+			}
+			if s.session != nil {
+				s.session.Client.SetAnswers(s.answers)
+			}
+			return nil
+		},
+	}
+}

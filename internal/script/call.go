@@ -1,0 +1,108 @@
+package script
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/mcpconform/mcpconform/internal/client"
+	"github.com/mcpconform/mcpconform/internal/jsonval"
+)
+
+func callCommand() *command {
+	return &command{
+		name: "call",
+		params: []param{
+			optional("-any", toggle), optional("-meta", program), optional("-bg", label), optional("-timeout", duration),
+			arg("TOOL", plain), optional("JQ", program),
+		},
+		doc: "Call a tool with JQ as its arguments, which must succeed unless `-any` is given. `.` becomes the result, plus `.text` (its text blocks joined) " +
+			"and `.data` (what the profile extracts, else `structuredContent`, else the text as JSON). The text is also testscript's `stdout`.",
+		negated: "it must fail, and a JSON-RPC error appears as `{isError: true, error, text}`",
+		lint:    (*linter).startBackground,
+		run: func(s *state, in invocation) error {
+			p, err := s.startCall(in)
+			if err != nil {
+				return err
+			}
+			return s.start(in, p)
+		},
+	}
+}
+
+func (s *state) startCall(in invocation) (*pending, error) {
+	args, err := s.evalArg(in, "JQ")
+	if err != nil {
+		return nil, err
+	}
+	meta, err := s.evalArg(in, "-meta")
+	if err != nil {
+		return nil, err
+	}
+	if args == nil {
+		args = jsonval.Object{}
+	}
+	tool := in.get("TOOL")
+	params := jsonval.Object{"name": s.env.Profile.ToolName(tool), "arguments": s.env.Profile.Arguments(tool, args)}
+	if meta != nil {
+		params["_meta"] = meta
+	}
+	return &pending{tool: tool, args: args, call: s.session.Client.Start(client.Request{Method: "tools/call", Params: params})}, nil
+}
+
+// unreadableReply is the error for a reply that the profile cannot parse.
+type unreadableReply struct {
+	error
+	text string
+}
+
+func (s *state) finishCall(p *pending, in invocation) error {
+	reply, err := s.session.Client.Complete(s.ctx, p.call, in.duration("-timeout", s.env.Timeout))
+	if err != nil {
+		return err
+	}
+	s.noteReply(reply)
+	if reply.NeedsInput() && !in.has("-any") {
+		return failf("%s asks for input that the scenario does not give, or keeps asking; see the answer command", p.tool)
+	}
+	result := toolResult(reply)
+	failed := result["isError"] == true
+	if !failed {
+		if result["data"], err = s.env.Profile.Data(s.ctx, p.tool, p.args, result); err != nil {
+			return &unreadableReply{err, jsonval.String(result, "text")}
+		}
+	}
+	s.dot, s.bare = result, bareResult(result)
+	fmt.Fprint(s.ts.Stdout(), result["text"])
+	switch {
+	case in.has("-any") || failed == in.negated:
+		return nil
+	case failed:
+		return failf("%s failed: %s", p.tool, jsonval.Show(result["text"]))
+	}
+	return failf("%s succeeded; want it to fail", p.tool)
+}
+
+// toolResult returns the result of a call with .text and .data added.
+func toolResult(reply *client.Reply) jsonval.Object {
+	if e := reply.Message["error"]; e != nil {
+		return jsonval.Object{"isError": true, "error": e, "text": jsonval.String(e, "message"), "data": nil}
+	}
+	var texts []string
+	for _, block := range jsonval.Array(reply.Message["result"], "content") {
+		if jsonval.String(block, "type") == "text" {
+			texts = append(texts, jsonval.String(block, "text"))
+		}
+	}
+	text := strings.Join(texts, "\n")
+	result := client.With(jsonval.Map(reply.Message["result"]), "text", text)
+	data, structured := result["structuredContent"]
+	if !structured {
+		var err error
+		// Prose may come first, with the JSON in a block of its own.
+		if data, err = jsonval.Decode([]byte(text)); err != nil && len(texts) > 1 {
+			data, _ = jsonval.Decode([]byte(texts[len(texts)-1]))
+		}
+	}
+	result["data"] = data
+	return result
+}

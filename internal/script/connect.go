@@ -1,0 +1,134 @@
+package script
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/mcpconform/mcpconform/internal/client"
+	"github.com/mcpconform/mcpconform/internal/jsonval"
+	"github.com/mcpconform/mcpconform/internal/spec"
+)
+
+func connectCommand() *command {
+	return &command{
+		name: "connect", params: []param{optional("-raw", toggle), optional("-alone", toggle)}, offline: true,
+		doc: "Start or reach the server and, unless `-raw`, open the conversation as the revision requires; `.` becomes the response. " +
+			"A second `connect` starts afresh. `-alone` keeps a built-in scenario from sharing its server process.",
+		lint: func(l *linter, in invocation) error {
+			l.connects++
+			l.scenario.Alone = l.scenario.Alone || in.has("-raw") || in.has("-alone") || l.connects > 1
+			return nil
+		},
+		run: (*state).connect,
+	}
+}
+
+func (s *state) connect(in invocation) error {
+	s.disconnect()
+	session, err := s.env.Connect(s.ctx, s.work, s.scenario.Features)
+	if err != nil {
+		return err
+	}
+	c := session.Client
+	s.session, s.background, s.inbox = session, map[string]*pending{}, newInbox(c.Conn().Log().Len())
+	s.vars["meta"] = c.Meta()
+	s.setResult(nil)
+	c.SetAnswers(s.answers)
+	if in.has("-raw") {
+		return nil
+	}
+	if session.greeting == nil {
+		if session.greeting, err = s.greet(); err != nil {
+			return err
+		}
+	}
+	if s.scenario.listens {
+		c.Listen(s.ctx)
+	}
+	s.setResponse(session.greeting)
+	return nil
+}
+
+func (s *state) greet() (*client.Reply, error) {
+	reply, err := s.session.Client.Open(s.ctx, s.session.Server.StartTimeout())
+	rev := s.env.Facts.Revision
+	if err != nil || rev.Modern() {
+		return reply, err
+	}
+	if reply.Message.Failed() {
+		return nil, errJudged
+	}
+	if agreed := spec.Revision(jsonval.String(reply.Message["result"], "protocolVersion")); agreed != rev && agreed.Known() {
+		return nil, fmt.Errorf("the server agreed to %s before, but now chooses %s", rev, agreed)
+	}
+	return reply, nil
+}
+
+// patience is how long a reply may take. After connect -raw, the server may still be starting.
+func (s *state) patience() time.Duration {
+	if s.session.greeting == nil && s.dot == nil {
+		return max(s.env.Timeout, s.session.Server.StartTimeout())
+	}
+	return s.env.Timeout
+}
+
+// disconnect gives the session back, and takes what the judge finds in its last frames.
+func (s *state) disconnect() {
+	if s.session == nil {
+		return
+	}
+	for _, p := range s.background {
+		_ = s.session.Client.Cancel(s.ctx, p.call) // the judge sees any fault in this
+	}
+	s.inbox.released = true
+	s.env.Release(s.ctx, s.session)
+	s.review(true)
+	s.session = nil
+}
+
+func aliveCommand() *command {
+	return &command{
+		name: "alive",
+		doc:  "Require an answer to a harmless request. This shows that the server has survived, and has read all that was sent before.",
+		run:  func(s *state, _ invocation) error { return s.alive() },
+	}
+}
+
+func (s *state) alive() error {
+	c := s.session.Client
+	probe := client.Request{Method: s.env.Facts.Revision.Probe()}
+	// Under a rule of the scenario's choosing, silence is that rule's failure.
+	probe.HandMade = s.rule != spec.RuleExpect
+	_, err := c.Do(s.ctx, probe)
+	if probe.HandMade {
+		s.received = nil
+		return blame(err, "the next request got no response")
+	}
+	return err
+}
+
+func hangupCommand() *command {
+	return &command{
+		name: "hangup", params: []param{optional("-timeout", duration)},
+		doc: "Close a stdio server's stdin and wait for it to end. `.` becomes `{exited, status, survivors}`; " +
+			"the last names the processes that outlived it, on Linux.",
+		lint: func(l *linter, _ invocation) error {
+			l.scenario.HangsUp = true
+			return nil
+		},
+		run: func(s *state, in invocation) error {
+			if s.env.Facts.Transport != spec.Stdio {
+				return skip("hangup needs stdio")
+			}
+			exit := s.session.Server.HangUp(s.ctx, in.duration("-timeout", s.env.Timeout))
+			survivors := []any{}
+			for _, name := range slices.Sorted(slices.Values(exit.Survivors)) {
+				survivors = append(survivors, name)
+			}
+			s.session.greeting, s.sent, s.received = nil, nil, nil
+			s.setResult(jsonval.Object{"exited": exit.Exited, "status": exit.Status, "survivors": survivors})
+			return s.ctx.Err()
+		},
+	}
+}

@@ -1,0 +1,69 @@
+package script
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcpconform/mcpconform/internal/golden"
+	"github.com/mcpconform/mcpconform/internal/spec"
+)
+
+var goldenName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.-]*$`)
+
+func goldenCommand() *command {
+	return &command{
+		name: "golden", params: []param{optional("-mask", loose), arg("NAME", plain), optional("JQ", program)}, offline: true,
+		doc: "Compare `.`, or the output of JQ, with the golden `NAME.json`. The work folder and captured ids are masked. " +
+			"Each `-mask` hides another value: a jq path such as `.rows[].time`, or a member's name at any depth.",
+		lint: func(l *linter, in invocation) error {
+			name := in.get("NAME")
+			if !goldenName.MatchString(name) || strings.HasSuffix(name, ".json") {
+				return fmt.Errorf("%q cannot name a golden; use letters, digits, - and _, without .json", name)
+			}
+			if !slices.Contains(l.scenario.Goldens, name) {
+				l.scenario.Goldens = append(l.scenario.Goldens, name)
+			}
+			for _, field := range in.values["-mask"] {
+				if err := l.program(word{text: maskProgram(field.text)}); err != nil {
+					return err
+				}
+			}
+			return nil
+		},
+		run: (*state).golden,
+	}
+}
+
+// maskProgram returns jq that hides a field where it is present, and never adds it.
+func maskProgram(field string) string {
+	if !strings.HasPrefix(field, ".") {
+		field = ".. | objects | .[" + strconv.Quote(field) + "]"
+	}
+	return `reduce path((` + field + `)? | values) as $p (.; try setpath($p; "$MASKED") // .)`
+}
+
+func (s *state) golden(in invocation) (err error) {
+	value := s.bare
+	if in.has("JQ") {
+		if value, err = s.evalOn(in.get("JQ"), value); err != nil {
+			return err
+		}
+	}
+	if value == nil {
+		return failf("the value for the golden %s is null, which is more likely a typo than a result", in.get("NAME"))
+	}
+	for _, field := range in.values["-mask"] {
+		if value, err = s.evalOn(maskProgram(field.text), value); err != nil {
+			return err
+		}
+	}
+	err = s.env.Golden(in.get("NAME"), value, append(slices.Clone(s.masks), golden.Mask{Name: "$WORK", Value: s.work}))
+	if m, ok := errors.AsType[*golden.Mismatch](err); ok {
+		return &failure{rule: spec.RuleGolden, message: m.Message, detail: m.Diff, unrelated: true}
+	}
+	return err
+}

@@ -1,0 +1,81 @@
+package script
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/itchyny/gojq"
+
+	"github.com/mcpconform/mcpconform/internal/golden"
+	"github.com/mcpconform/mcpconform/internal/jsonval"
+)
+
+var idName = regexp.MustCompile(`(^|_)(?i:p?id|uuid)\d*$|[a-z](Id|ID)\d*$`)
+
+func letCommand() *command {
+	tilde := oneOf("~", "~")
+	tilde.optional = true
+	return &command{
+		name: "let", params: []param{arg("NAME", label), arg("JQ", program), tilde, optional("REGEXP", loose)}, offline: true,
+		doc: "Bind jq's `$NAME` to the output of JQ, which must not be null, or to the first group of the regexp in it.",
+		lint: func(l *linter, in invocation) error {
+			name := in.get("NAME")
+			if _, preset := presetVars()[name]; preset || !identifier.MatchString(name) {
+				return fmt.Errorf("$%s is taken by the runner or is no jq variable; choose another name", name)
+			}
+			l.vars[name] = nil
+			if !in.has("~") {
+				return nil
+			}
+			re, err := lintRegexp(in.word("REGEXP"))
+			if err == nil && re.NumSubexp() == 0 {
+				err = errors.New(`the regexp needs a group around the part to keep, as in 'id (\S+)'`)
+			}
+			return err
+		},
+		run: (*state).let,
+	}
+}
+
+func (s *state) let(in invocation) error {
+	name, src := in.get("NAME"), in.get("JQ")
+	value, err := s.eval(src)
+	if err != nil {
+		return err
+	}
+	if value == nil && src != "null" {
+		return failf("%s is null, so there is nothing to bind to $%s", src, name)
+	}
+	if in.has("REGEXP") {
+		re, err := regexp.Compile(in.get("REGEXP"))
+		if err != nil {
+			return err
+		}
+		text, isString := value.(string)
+		match := re.FindStringSubmatch(text)
+		if !isString || match == nil {
+			return failf("%s is %s, which does not match %s", src, jsonval.Show(value), re)
+		}
+		value = match[1]
+	}
+	if s.isID(in, value) {
+		s.masks = append(s.masks, golden.Mask{Name: "$" + name, Value: value})
+	}
+	s.vars[name] = value
+	return nil
+}
+
+// isID decides whether goldens mask a value. Masking every variable would hide
+// a change in a count or a state that a scenario happens to bind.
+func (s *state) isID(in invocation, value any) bool {
+	kind, name := gojq.TypeOf(value), in.get("NAME")
+	if kind != "string" && kind != "number" {
+		return false
+	}
+	if constant, err := s.evalOn(in.get("JQ"), nil); err == nil && jsonval.Key(constant) == jsonval.Key(value) {
+		return false
+	}
+	return in.has("REGEXP") || idName.MatchString(name) || kind == "string" && slices.Contains(s.scenario.sentIDs, name)
+}

@@ -1,0 +1,235 @@
+package script
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/mcpconform/mcpconform/internal/jq"
+	"github.com/mcpconform/mcpconform/internal/spec"
+)
+
+var (
+	directive  = regexp.MustCompile(`(?i)^(needs|rules)\s*:(.*)`)
+	identifier = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+	jqVariable = regexp.MustCompile(`\$([A-Za-z_][A-Za-z0-9_]*)`)
+)
+
+// builtins are the commands that testscript itself provides.
+func builtins() []string {
+	return strings.Fields("cd chmod cmp cmpenv cp env exec exists grep kill mkdir mv rm skip stderr stdin stdout ttyin ttyout stop symlink unix2dos unquote wait")
+}
+
+// linter checks a scenario line by line, also behind false conditions, and
+// notes in it what a planner needs to know.
+type linter struct {
+	scenario *Scenario
+	fixtures Fixtures
+	commands map[string]*command
+
+	vars       jq.Vars
+	env        []string // the variables that testscript will have
+	background []string
+	connects   int
+	connected  bool
+	summarised bool
+}
+
+func newLinter(s *Scenario, fixtures Fixtures) *linter {
+	l := &linter{
+		scenario: s, fixtures: fixtures, commands: map[string]*command{}, vars: presetVars(),
+		env: strings.Fields("WORK PROBE PATH HOME TMPDIR devnull exe / : $"),
+	}
+	for _, c := range commands() {
+		l.commands[c.name] = c
+	}
+	return l
+}
+
+func (l *linter) line(line string) (isCommand bool, err error) {
+	if text, isComment := strings.CutPrefix(strings.TrimSpace(line), "#"); isComment {
+		return false, l.comment(strings.TrimSpace(text))
+	}
+	l.summarised = l.summarised || l.scenario.Summary != ""
+	words, err := splitWords(line)
+	if err != nil || len(words) == 0 {
+		return false, err
+	}
+	l.summarised = true
+	for _, w := range words {
+		if err := l.word(w); err != nil {
+			return true, err
+		}
+	}
+	for len(words) > 0 && strings.HasPrefix(words[0].text, "[") {
+		if err := l.condition(words[0].text); err != nil {
+			return true, err
+		}
+		words = words[1:]
+	}
+	negated := len(words) > 0 && words[0].text == "!"
+	if negated {
+		words = words[1:]
+	}
+	if len(words) == 0 {
+		return true, errors.New("the command is missing")
+	}
+	return true, l.command(negated, words[0].text, words[1:])
+}
+
+func (l *linter) comment(text string) error {
+	s := l.scenario
+	match := directive.FindStringSubmatch(text)
+	if match == nil {
+		if !l.summarised {
+			s.Summary = strings.TrimSpace(s.Summary + " " + text)
+		}
+		l.summarised = l.summarised || text == "" && s.Summary != ""
+		return nil
+	}
+	l.summarised = l.summarised || s.Summary != ""
+	for _, item := range strings.Fields(match[2]) {
+		item = strings.TrimSuffix(item, ",")
+		if strings.EqualFold(match[1], "rules") {
+			if err := l.rule(item); err != nil {
+				return err
+			}
+			continue
+		}
+		need, err := parseNeed(item)
+		if err != nil {
+			return err
+		}
+		s.Needs, s.Lists = append(s.Needs, need), append(s.Lists, need.lists()...)
+	}
+	return nil
+}
+
+func (l *linter) rule(id string) error {
+	if spec.Lookup(id) == nil {
+		var ids []string
+		for _, r := range spec.Rules() {
+			ids = append(ids, r.ID)
+		}
+		return fmt.Errorf("unknown rule %q (conformance explain lists them)%s", id, suggest(id, ids))
+	}
+	if !slices.Contains(l.scenario.Rules, id) {
+		l.scenario.Rules = append(l.scenario.Rules, id)
+	}
+	return nil
+}
+
+func (l *linter) word(w word) error {
+	if strings.ContainsAny(w.bare, "‘’“”\u00a0") {
+		return fmt.Errorf("%s has a typographic quote or a no-break space; type a plain ' or space", w.bare)
+	}
+	if strings.Count(w.bare, `"`)%2 == 1 {
+		return fmt.Errorf(`double quotes do not keep words together at %s; use single quotes, as in '"two words"'`, w.bare)
+	}
+	for _, name := range w.expands {
+		if !slices.Contains(l.env, name) {
+			return fmt.Errorf("outside single quotes, $%s is an unset environment variable and would be empty; write '$%[1]s' for a jq variable", name)
+		}
+	}
+	return nil
+}
+
+func (l *linter) command(negated bool, name string, words []word) error {
+	if slices.Contains(builtins(), name) {
+		l.scenario.execs = l.scenario.execs || name == "exec"
+		for _, w := range words {
+			if variable, _, assigns := strings.Cut(w.text, "="); assigns && name == "env" {
+				l.env = append(l.env, variable)
+			}
+		}
+		return nil
+	}
+	c := l.commands[name]
+	if c == nil {
+		if rest, ok := strings.CutPrefix(name, "!"); ok {
+			return fmt.Errorf("put a space after the !: ! %s", rest)
+		}
+		return fmt.Errorf("unknown command %q%s", name, suggest(name, append(slices.Sorted(maps.Keys(l.commands)), builtins()...)))
+	}
+	// One mistake should not bring complaints about the lines after it.
+	wasConnected := l.connected
+	l.connected = l.connected || !c.offline || name == "connect"
+	in, err := c.bind(negated, words)
+	if err != nil {
+		return err
+	}
+	for _, p := range c.params {
+		for _, w := range in.values[p.name] {
+			err = errors.Join(err, l.param(c, p, w))
+		}
+	}
+	if c.lint != nil {
+		err = errors.Join(err, c.lint(l, in))
+	}
+	if err == nil && !wasConnected && !c.offline {
+		return fmt.Errorf("%s needs a server; put connect before it", name)
+	}
+	return err
+}
+
+func (l *linter) param(c *command, p param, w word) error {
+	switch p.kind {
+	case program:
+		if !c.offline && p.name != "-until" && p.name != "ITEMS" {
+			for _, match := range jqVariable.FindAllStringSubmatch(w.text, -1) {
+				l.scenario.sentIDs = append(l.scenario.sentIDs, match[1])
+			}
+		}
+		return l.program(w)
+	case label:
+		if !identifier.MatchString(strings.ReplaceAll(w.text, "-", "_")) {
+			return fmt.Errorf("%q is not a name; use letters, digits and _", w.text)
+		}
+	case duration:
+		if d, err := time.ParseDuration(w.text); err != nil || d <= 0 {
+			return fmt.Errorf("%s wants a time such as 500ms or 30s, not %q", p.name, w.text)
+		}
+	case count:
+		if n, err := strconv.Atoi(w.text); err != nil || n <= 0 {
+			return fmt.Errorf("%s wants a positive number, not %q", p.name, w.text)
+		}
+	case plain:
+		if p.choices != nil && !slices.Contains(p.choices, w.text) {
+			return fmt.Errorf("%s is %q; want one of %s", p.name, w.text, strings.Join(p.choices, " "))
+		}
+		return noDoubleQuotes(w)
+	}
+	return nil
+}
+
+func noDoubleQuotes(w word) error {
+	if strings.HasPrefix(w.bare, `"`) && strings.HasPrefix(w.text, `"`) {
+		return fmt.Errorf("the double quotes would be part of %s; use single quotes", w.text)
+	}
+	return nil
+}
+
+func (l *linter) program(w word) error {
+	_, err := jq.Compile(prelude, w.text, l.vars)
+	switch {
+	case err == nil:
+		return nil
+	case w.expands != nil:
+		return fmt.Errorf("$%s is replaced before jq sees it; put the whole argument in single quotes", w.expands[0])
+	case strings.HasPrefix(err.Error(), "variable not defined"):
+		return fmt.Errorf("jq %s: %w; bind it with let first", w.text, err)
+	}
+	return fmt.Errorf("jq %s: %w", w.text, err)
+}
+
+func lintRegexp(w word) (*regexp.Regexp, error) {
+	if err := noDoubleQuotes(w); err != nil {
+		return nil, err
+	}
+	return regexp.Compile(w.text)
+}

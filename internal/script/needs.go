@@ -1,0 +1,168 @@
+package script
+
+import (
+	"fmt"
+	"os/exec"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/imports"
+
+	"github.com/mcpconform/mcpconform/internal/jsonval"
+	"github.com/mcpconform/mcpconform/internal/profile"
+	"github.com/mcpconform/mcpconform/internal/spec"
+)
+
+// Facts is what is known of a server, in one revision, before any scenario runs.
+type Facts struct {
+	Revision     spec.Revision
+	Transport    spec.Transport
+	URL          string // "" over stdio
+	Name         string
+	Version      string
+	NewestLegacy spec.Revision // "" if it has no handshake
+	Capabilities jsonval.Object
+	Lists        map[string][]any // by the list's member, for those that could be read
+}
+
+// Need is a condition on the server or the machine, such as tool:echo. Any one
+// of its values meets it.
+type Need struct {
+	Kind   string
+	Values []string
+}
+
+func (n Need) String() string { return n.Kind + ":" + strings.Join(n.Values, ",") }
+
+// lists names the lists that must be read to tell whether the need is met.
+func (n Need) lists() []string {
+	switch n.Kind {
+	case "has":
+		return n.Values
+	case "tool", "prompt", "resource":
+		return []string{n.Kind + "s"}
+	}
+	return nil
+}
+
+// needKinds maps each kind to its possible values; nil allows any.
+func needKinds() map[string][]string {
+	var revisions, lists []string
+	for _, rev := range spec.Revisions() {
+		revisions = append(revisions, string(rev))
+	}
+	for _, list := range spec.Lists() {
+		lists = append(lists, list.Member)
+	}
+	return map[string][]string{
+		"tool": nil, "prompt": nil, "resource": nil, "capability": nil, "exec": nil, "os": nil,
+		"has": lists, "transport": {"stdio", "http", "sse"}, "era": {"legacy", "modern"},
+		"since": revisions, "until": revisions,
+	}
+}
+
+func parseNeed(text string) (Need, error) {
+	kind, values, _ := strings.Cut(text, ":")
+	allowed, known := needKinds()[kind]
+	if !known || values == "" {
+		return Need{}, fmt.Errorf("%q is not a need; write KIND:VALUE, where KIND is tool, prompt, resource, capability, has, transport, era, since, until, exec or os", text)
+	}
+	need := Need{kind, strings.Split(values, ",")}
+	for _, value := range need.Values {
+		if allowed != nil && !slices.Contains(allowed, value) {
+			return Need{}, fmt.Errorf("%s: %q is not one of %s", text, value, strings.Join(allowed, ", "))
+		}
+		if kind == "os" && value != "unix" && !imports.KnownOS[value] {
+			return Need{}, fmt.Errorf("%s: %q is not an operating system that Go knows, nor unix", text, value)
+		}
+	}
+	return need, nil
+}
+
+// Unmet says why the need is not met, or returns "" if it is.
+func (n Need) Unmet(f *Facts, p *profile.Profile) string {
+	if slices.ContainsFunc(n.Values, func(value string) bool { return meets(n.Kind, value, f, p) }) {
+		return ""
+	}
+	values := strings.Join(n.Values, " or ")
+	switch n.Kind {
+	case "tool", "prompt", "resource":
+		return fmt.Sprintf("the server lists no %s %s", n.Kind, values)
+	case "capability":
+		return "the server does not declare " + values
+	case "has":
+		return "the server lists no " + values
+	case "exec":
+		return values + " is not installed"
+	}
+	return "needs " + n.String()
+}
+
+func meets(kind, value string, f *Facts, p *profile.Profile) bool {
+	lists := func(member, key, name string) bool {
+		return slices.ContainsFunc(f.Lists[member], func(item any) bool { return jsonval.String(item, key) == name })
+	}
+	switch kind {
+	case "tool":
+		return lists("tools", "name", p.ToolName(value))
+	case "prompt":
+		return lists("prompts", "name", value)
+	case "resource":
+		return lists("resources", "uri", value)
+	case "has":
+		return len(f.Lists[value]) > 0
+	case "capability":
+		declared := jsonval.Get(f.Capabilities, strings.Split(value, ".")...)
+		return declared != nil && declared != false
+	case "transport":
+		return f.Transport == spec.Transport(value)
+	case "era":
+		return f.Revision.Modern() == (value == "modern")
+	case "since":
+		return f.Revision >= spec.Revision(value)
+	case "until":
+		return f.Revision <= spec.Revision(value)
+	case "os":
+		return value == runtime.GOOS || value == "unix" && imports.UnixOS[runtime.GOOS]
+	}
+	_, err := exec.LookPath(value)
+	return err == nil
+}
+
+// lineCondition prefixes the number that Parse gives each line.
+const lineCondition = "line:"
+
+// conditionNeed reads a condition that testscript does not know as a need.
+func conditionNeed(name string) (Need, error) {
+	switch name {
+	case "stdio", "http", "sse":
+		name = "transport:" + name
+	case "legacy", "modern":
+		name = "era:" + name
+	}
+	return parseNeed(name)
+}
+
+var stockCondition = regexp.MustCompile(`^(link|symlink|unix|gc|gccgo|go1\.[1-9]\d*|exec:.+)$`)
+
+func (l *linter) condition(text string) error {
+	name, closed := strings.CutSuffix(text[1:], "]")
+	if !closed {
+		return fmt.Errorf("the condition %s has no ]; a space must follow it, and none may be inside", text)
+	}
+	name = strings.TrimPrefix(name, "!")
+	switch {
+	case name == "short" || name == "net":
+		return fmt.Errorf("[%s] belongs to go test, and a scenario also runs without it", name)
+	case stockCondition.MatchString(name) || imports.KnownOS[name] || imports.KnownArch[name]:
+		return nil
+	}
+	need, err := conditionNeed(name)
+	if err != nil && !strings.Contains(name, ":") {
+		return fmt.Errorf("unknown condition %s%s", text, suggest(name, strings.Fields("stdio http sse legacy modern linux darwin windows unix symlink")))
+	}
+	l.scenario.Lists = append(l.scenario.Lists, need.lists()...)
+	return err
+}

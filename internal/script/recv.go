@@ -1,0 +1,107 @@
+package script
+
+import (
+	"errors"
+	"time"
+
+	"github.com/mcpconform/mcpconform/internal/client"
+	"github.com/mcpconform/mcpconform/internal/jsonval"
+	"github.com/mcpconform/mcpconform/internal/wire"
+)
+
+// stragglerGrace covers a server that handles messages side by side, so that
+// the answer to a later request can overtake the message looked for.
+const stragglerGrace = 100 * time.Millisecond
+
+// inbox tracks which messages recv may still take.
+type inbox struct {
+	from     int
+	taken    map[slot]bool
+	expected map[string]int // ids whose responses no command waits for, with the Seq that sent them
+	released bool           // the session has been given back
+}
+
+// slot is a message's place: its event, and its position in a batch.
+type slot struct{ seq, index int }
+
+func newInbox(from int) inbox {
+	return inbox{from: from, taken: map[slot]bool{}, expected: map[string]int{}}
+}
+
+func (b *inbox) expect(sent *wire.Event) {
+	for _, m := range sent.Messages() {
+		b.expected[jsonval.Key(m["id"])] = sent.Seq
+	}
+}
+
+func recvCommand() *command {
+	return &command{
+		name: "recv", params: []param{optional("-maybe", toggle), optional("-timeout", duration), optional("JQ", program)},
+		doc: "Take the first message for which JQ is true, or without JQ the next response to a hand-made frame; `.` becomes it. " +
+			"`-maybe` does not wait beyond the answer to a follow-up request, and then gives null.",
+		negated: "there must be none by the time a follow-up request has been answered",
+		lint: func(l *linter, in invocation) error {
+			l.scenario.listens = l.scenario.listens || in.has("JQ")
+			return nil
+		},
+		run: (*state).recv,
+	}
+}
+
+func (s *state) recv(in invocation) error {
+	filter, err := s.recvFilter(in)
+	if err != nil {
+		return err
+	}
+	patience := in.duration("-timeout", s.patience())
+	mayLack := in.negated || in.has("-maybe")
+	if mayLack {
+		if err := s.alive(); err != nil {
+			return err
+		}
+		patience = in.duration("-timeout", stragglerGrace)
+	}
+	m, e, err := s.session.Client.Next(s.ctx, s.inbox.from, patience, filter)
+	if nr, ok := errors.AsType[*client.NoReply](err); ok && nr.TimedOut && mayLack {
+		s.setResult(nil)
+		return nil
+	}
+	if s.received = e; err != nil {
+		return blame(err, "the message did not come")
+	}
+	s.dot, s.bare = jsonval.Object(m), bareResponse(m)
+	if in.negated {
+		return failf("a message came that should not have: %s", jsonval.Show(s.dot))
+	}
+	return nil
+}
+
+func (s *state) recvFilter(in invocation) (func(*wire.Event, wire.Message) bool, error) {
+	wanted := wire.Message.IsResponse
+	if in.has("JQ") {
+		program, err := s.compile(in.get("JQ"))
+		if err != nil {
+			return nil, err
+		}
+		wanted = func(m wire.Message) bool {
+			v, err := program.One(s.ctx, jsonval.Object(m), s.vars)
+			return err == nil && v != nil && v != false // a message of another shape is not the one
+		}
+	}
+	var at slot
+	return func(e *wire.Event, m wire.Message) bool {
+		if at.index++; at.seq != e.Seq {
+			at = slot{seq: e.Seq}
+		}
+		if m.IsResponse() && s.session.Client.Issued(m["id"]) {
+			if sent, ok := s.inbox.expected[jsonval.Key(m["id"])]; !ok || e.Seq < sent {
+				return false // it belongs to another command
+			}
+		}
+		if s.inbox.taken[at] || !wanted(m) {
+			return false
+		}
+		s.inbox.taken[at] = true
+		return true
+	}, nil
+}

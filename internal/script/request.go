@@ -1,0 +1,172 @@
+package script
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcpconform/mcpconform/internal/client"
+	"github.com/mcpconform/mcpconform/internal/jsonval"
+	"github.com/mcpconform/mcpconform/internal/spec"
+)
+
+// maxBurst bounds the requests that request -each has open at once.
+const maxBurst = 16
+
+func requestCommand() *command {
+	return &command{
+		name: "request",
+		params: []param{
+			optional("-any", toggle), optional("-each", toggle), optional("-id", program), optional("-split", count),
+			optional("-bg", label), optional("-timeout", duration), arg("METHOD", plain), optional("JQ", program),
+		},
+		doc: "Send a request with JQ as its params; `.` becomes the response, which must be a result unless `-any` is given. " +
+			"`-each` sends one request for each output of JQ, several at once, and `.` becomes the responses, errors too, each with its `params`. " +
+			"`-split` pauses after N bytes of the frame.",
+		negated: "the response must be an error",
+		lint: func(l *linter, in invocation) error {
+			if in.has("-each") && (in.negated || in.has("-bg") || in.has("-id") || !in.has("JQ")) {
+				return errors.New("-each needs JQ, and goes with none of !, -bg and -id")
+			}
+			return l.startBackground(in)
+		},
+		run: (*state).request,
+	}
+}
+
+func (s *state) request(in invocation) (err error) {
+	if in.has("-each") {
+		return s.requestEach(in)
+	}
+	req := client.Request{Method: in.get("METHOD")}
+	req.Split, _ = strconv.Atoi(in.get("-split")) // absent, or checked by the lint
+	if req.Params, err = s.evalArg(in, "JQ"); err != nil {
+		return err
+	}
+	if req.ID, err = s.evalArg(in, "-id"); err != nil {
+		return err
+	}
+	return s.start(in, &pending{call: s.session.Client.Start(req)})
+}
+
+func (s *state) finishRequest(p *pending, in invocation) error {
+	reply, err := s.session.Client.Await(s.ctx, p.call, in.duration("-timeout", s.patience()))
+	if err != nil {
+		return err
+	}
+	s.setResponse(reply)
+	switch failed := reply.Message.Failed(); {
+	case in.has("-any") || failed == in.negated:
+		return nil
+	case failed:
+		return failf("%s failed with %s", p.call.Method, jsonval.Show(reply.Message["error"]))
+	}
+	return failf("%s succeeded; want an error", p.call.Method)
+}
+
+func (s *state) setResponse(reply *client.Reply) {
+	s.noteReply(reply)
+	s.dot, s.bare = jsonval.Object(reply.Message), bareResponse(reply.Message)
+}
+
+func (s *state) requestEach(in invocation) error {
+	all, err := s.evalAll(in.get("JQ"))
+	if err != nil {
+		return err
+	}
+	responses, bare := []any{}, []any{}
+	for burst := range slices.Chunk(all, maxBurst) {
+		calls := make([]*client.Call, len(burst))
+		for i, params := range burst {
+			calls[i] = s.session.Client.Start(client.Request{Method: in.get("METHOD"), Params: params})
+		}
+		for _, call := range calls {
+			reply, err := s.session.Client.Await(s.ctx, call, in.duration("-timeout", s.env.Timeout))
+			if err != nil {
+				return err
+			}
+			s.noteReply(reply)
+			responses = append(responses, client.With(reply.Message, "params", call.Params))
+			bare = append(bare, client.With(bareResponse(reply.Message), "params", call.Params))
+		}
+	}
+	if s.dot, s.bare = responses, bare; len(all) != 1 {
+		s.sent, s.received = nil, nil
+	}
+	return nil
+}
+
+// bareResponse leaves out what differs between revisions and runs, so that one golden serves all.
+func bareResponse(response jsonval.Object) jsonval.Object {
+	bare := maps.Clone(response)
+	delete(bare, "jsonrpc")
+	delete(bare, "id")
+	if result, ok := bare["result"].(jsonval.Object); ok {
+		bare["result"] = bareResult(result)
+	}
+	return bare
+}
+
+func bareResult(result jsonval.Object) jsonval.Object {
+	bare := maps.Clone(result)
+	for _, key := range []string{"resultType", "ttlMs", "cacheScope", "_meta"} {
+		delete(bare, key)
+	}
+	meta := maps.Clone(jsonval.Map(result, "_meta"))
+	maps.DeleteFunc(meta, func(key string, _ any) bool { return strings.HasPrefix(key, "io.modelcontextprotocol/") })
+	if len(meta) > 0 {
+		bare["_meta"] = meta
+	}
+	return bare
+}
+
+func notifyCommand() *command {
+	return &command{
+		name: "notify", params: []param{arg("METHOD", plain), optional("JQ", program)},
+		doc:     "Send a notification with JQ as its params.",
+		negated: "an HTTP server must refuse it",
+		run: func(s *state, in invocation) error {
+			params, err := s.evalArg(in, "JQ")
+			if err != nil {
+				return err
+			}
+			status, err := s.session.Client.Notify(s.ctx, in.get("METHOD"), params)
+			if err != nil {
+				return err
+			}
+			s.sent, s.received, s.vars["http"] = nil, status, statusValue(status)
+			if in.negated && (status == nil || status.Code < 400) {
+				return failf("%s was not refused", in.get("METHOD"))
+			}
+			return nil
+		},
+	}
+}
+
+func listCommand() *command {
+	var members []string
+	for _, list := range spec.Lists() {
+		members = append(members, list.Member)
+	}
+	return &command{
+		name: "list", params: []param{oneOf("KIND", members...)},
+		doc: "Read every page of `tools`, `prompts`, `resources` or `resourceTemplates`; `.` becomes the array of items.",
+		run: func(s *state, in invocation) error {
+			list, _ := spec.ListNamed(in.get("KIND"))
+			items, last, err := s.session.Client.List(s.ctx, list)
+			if last != nil {
+				s.noteReply(last)
+			}
+			s.setResult(items)
+			switch {
+			case errors.Is(err, client.ErrCursorLoop):
+				return &failure{rule: "pagination.ends", message: err.Error(), cause: list.Method, soft: true}
+			case err == nil && last.Message.Failed():
+				return failf("%s failed with %s", list.Method, jsonval.Show(last.Message["error"]))
+			}
+			return err
+		},
+	}
+}

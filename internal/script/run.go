@@ -1,0 +1,183 @@
+package script
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/mcpconform/mcpconform/internal/golden"
+	"github.com/mcpconform/mcpconform/internal/judge"
+	"github.com/mcpconform/mcpconform/internal/proc"
+	"github.com/mcpconform/mcpconform/internal/profile"
+	"github.com/mcpconform/mcpconform/internal/spec"
+)
+
+// A scenario may run for this long, or for this many reply timeouts if that is longer.
+const (
+	maxRunTime  = 10 * time.Minute
+	maxTimeouts = 60
+)
+
+// Env is what a scenario runs in.
+type Env struct {
+	Facts    *Facts
+	Dir      string // an empty folder, which will hold the work folder
+	Timeout  time.Duration
+	Profile  *profile.Profile
+	Fixtures Fixtures
+	Golden   func(name string, value any, masks []golden.Mask) error
+
+	// Connect provides a session, which may have served other scenarios; Release
+	// takes it back. With features the client has those capabilities.
+	Connect func(ctx context.Context, work string, features []string) (*Session, error)
+	Release func(ctx context.Context, s *Session)
+}
+
+// Finding is a finding and where in the scenario it arose.
+type Finding struct {
+	judge.Finding
+	Line   int
+	Detail string // a diff, or a program's output
+	Stderr string
+}
+
+// Outcome is what came of running a scenario.
+type Outcome struct {
+	Skip     string // why it was skipped
+	Findings []Finding
+	Stopped  bool // a finding ended it early
+	Stalled  bool // that was a reply that did not come
+}
+
+// Run runs the scenario. Every process and connection that it made has ended when it returns.
+func (sc *Scenario) Run(ctx context.Context, env Env) Outcome {
+	limit := max(maxRunTime, maxTimeouts*env.Timeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the scenario ran for more than %v", limit))
+	defer cancel()
+	s := newState(ctx, sc, env)
+	file := filepath.Join(env.Dir, "work.txtar")
+	if err := os.WriteFile(file, txtar.Format(sc.archive), 0o600); err != nil {
+		s.record(err)
+		return s.outcome
+	}
+
+	// testscript cannot be interrupted, but killing what it runs comes to the same.
+	tag := proc.NewTag()
+	stopKilling := context.AfterFunc(ctx, tag.Kill)
+	t := &harness{}
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		testscript.RunT(t, s.params(file, tag, time.Now().Add(limit)))
+	}()
+	<-done
+	if stopKilling(); sc.execs {
+		tag.Kill()
+	}
+
+	switch {
+	case s.stopped:
+	case ctx.Err() != nil:
+		s.record(context.Cause(ctx))
+	case t.failed:
+		s.record(builtinFailure(t.log))
+	case t.skipped:
+		s.outcome.Skip = t.reason
+	}
+	s.outcome.Stopped = s.stopped && s.outcome.Skip == ""
+	s.disconnect()
+	return s.outcome
+}
+
+func (s *state) params(file string, tag proc.Tag, deadline time.Time) testscript.Params {
+	p := testscript.Params{
+		Files: []string{file}, WorkdirRoot: s.env.Dir, Deadline: deadline, Condition: s.condition,
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){},
+		Setup: func(e *testscript.Env) error {
+			e.Vars = append(e.Vars, tag.Env(), "PROBE="+s.env.Facts.Revision.Probe())
+			s.work, s.vars["WORK"] = e.WorkDir, e.WorkDir
+			return nil
+		},
+	}
+	for _, c := range commands() {
+		p.Cmds[c.name] = func(ts *testscript.TestScript, negated bool, args []string) {
+			s.ts = ts
+			if s.execute(c, negated, args); s.stopped {
+				ts.Fatalf("stopped")
+			}
+		}
+	}
+	return p
+}
+
+func (s *state) condition(name string) (bool, error) {
+	if number, ok := strings.CutPrefix(name, lineCondition); ok {
+		s.line, _ = strconv.Atoi(number) // Parse wrote it
+		return true, s.ctx.Err()
+	}
+	need, err := conditionNeed(name)
+	return err == nil && need.Unmet(s.env.Facts, s.env.Profile) == "", err
+}
+
+var failLine = regexp.MustCompile(`(?m)^FAIL: .*?:\d+: (.*)$`)
+
+// builtinFailure reads what went wrong in one of testscript's own commands from its log.
+func builtinFailure(log string) error {
+	if i := strings.LastIndex(log, "> ["+lineCondition); i >= 0 {
+		_, log, _ = strings.Cut(log[i:], "] ")
+	}
+	line, rest, _ := strings.Cut(log, "\n")
+	match := failLine.FindStringSubmatchIndex(rest)
+	if match == nil {
+		return errors.New(strings.TrimSpace(log))
+	}
+	cause, output := rest[match[2]:match[3]], strings.TrimSpace(rest[:match[0]])
+	message := strings.TrimSpace(line) + ": " + cause
+	switch {
+	case strings.Contains(output, "executable file not found"):
+		return fmt.Errorf("%s: the program is not installed; # needs: exec:NAME skips the scenario instead", strings.TrimSpace(line))
+	case strings.HasPrefix(cause, "usage:") || strings.HasPrefix(cause, "unsupported:"):
+		return errors.New(message)
+	}
+	return &failure{rule: spec.RuleExpect, message: message, detail: output, unrelated: true}
+}
+
+// harness is the testscript.T for one script on a goroutine of its own.
+type harness struct {
+	log             string
+	reason          string
+	failed, skipped bool
+}
+
+func (h *harness) Skip(args ...any) {
+	h.skipped, h.reason = true, fmt.Sprint(args...)
+	if h.reason == "" {
+		h.reason = "the scenario says skip"
+	}
+	runtime.Goexit()
+}
+
+func (h *harness) Fatal(args ...any) {
+	h.Log(args...)
+	h.FailNow()
+}
+
+func (h *harness) FailNow() {
+	h.failed = true
+	runtime.Goexit()
+}
+
+func (h *harness) Log(args ...any)                    { h.log += fmt.Sprint(args...) }
+func (h *harness) Run(_ string, f func(testscript.T)) { f(h) }
+func (h *harness) Parallel()                          {}
+func (h *harness) Verbose() bool                      { return false }

@@ -1,0 +1,92 @@
+// Package script is the scenario language: testscript, with commands that talk
+// to an MCP server and jq for their arguments and checks.
+package script
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/mcpconform/mcpconform/internal/textfile"
+)
+
+// Scenario is a scenario file that has passed the lint.
+type Scenario struct {
+	Name    string // its path under the folder that it was found in, without .txtar
+	File    string // where a reader finds it
+	Summary string // its first comment
+	Rules   []string
+	Needs   []Need
+	Goldens []string
+	Lists   []string // those whose contents its needs and conditions depend on
+
+	// What it does to a connection decides whether it can share one.
+	Features []string // the client capabilities that it answers for
+	Alone    bool     // it needs a server process to itself
+	HangsUp  bool
+
+	listens bool     // it reads messages that belong to no request
+	execs   bool     // it starts programs of its own
+	sentIDs []string // the variables that it hands back to the server
+	archive *txtar.Archive
+}
+
+// Fixtures finds a fixture by name, or says why it cannot.
+type Fixtures func(name string) (*Tree, error)
+
+var fileMarker = regexp.MustCompile(`(?m)^--[ \t]+(\S.*?)[ \t]+--[ \t]*$`)
+
+func parseArchive(data []byte) (*txtar.Archive, error) {
+	data, err := textfile.Clean(data)
+	if err != nil {
+		return nil, err
+	}
+	archive := txtar.Parse(fileMarker.ReplaceAll(data, []byte("-- $1 --")))
+	var names []string
+	for _, f := range archive.Files {
+		name := strings.TrimPrefix(f.Name, "$WORK/")
+		if !filepath.IsLocal(name) || strings.Contains(name, "$") {
+			return nil, fmt.Errorf("the embedded file %q must have a relative name inside the work folder, without $", f.Name)
+		}
+		if slices.Contains(names, name) {
+			return nil, fmt.Errorf("the file %q is embedded twice", f.Name)
+		}
+		names = append(names, name)
+	}
+	return archive, nil
+}
+
+// Parse reads and lints a scenario. The error names every faulty line.
+func Parse(name, file string, data []byte, fixtures Fixtures) (*Scenario, error) {
+	archive, err := parseArchive(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	s := &Scenario{Name: name, File: file, archive: archive}
+	l := newLinter(s, fixtures)
+	var problems []error
+	lines := strings.Split(string(archive.Comment), "\n")
+	for i, line := range lines {
+		isCommand, err := l.line(line)
+		if err != nil {
+			problems = append(problems, fmt.Errorf("%s:%d: %w", file, i+1, err))
+		}
+		if isCommand {
+			// testscript does not tell a command its line, but it does ask about conditions.
+			lines[i] = fmt.Sprintf("[%s%d] %s", lineCondition, i+1, line)
+		}
+	}
+	if len(problems) == 0 && !l.connected {
+		problems = append(problems, fmt.Errorf("%s:1: the scenario never talks to the server, so it cannot fail it; start with connect", file))
+	}
+	if len(problems) > 0 {
+		return nil, errors.Join(problems...)
+	}
+	archive.Comment = []byte(strings.Join(lines, "\n"))
+	return s, nil
+}

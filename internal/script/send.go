@@ -1,0 +1,146 @@
+package script
+
+import (
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/mcpconform/mcpconform/internal/client"
+	"github.com/mcpconform/mcpconform/internal/jsonval"
+	"github.com/mcpconform/mcpconform/internal/spec"
+	"github.com/mcpconform/mcpconform/internal/wire"
+)
+
+func sendCommand() *command {
+	return &command{
+		name: "send", params: []param{optional("-raw", toggle), optional("-split", count), arg("FRAME", loose)},
+		doc: "Send a hand-made frame. FRAME is jq: a string goes out as it is, and anything else as JSON. With `-raw` it is the text itself. " +
+			"`rpc(ID; METHOD; PARAMS)` makes a request that is valid in the revision.",
+		lint: lintFrame,
+		run: func(s *state, in invocation) error {
+			f, err := s.frame(in, http.MethodPost)
+			if err != nil {
+				return err
+			}
+			if s.env.Facts.Transport == spec.Stdio {
+				s.sent, s.received, s.vars["http"] = s.session.Client.SendRaw(f), nil, nil
+				s.inbox.expect(s.sent)
+				return nil
+			}
+			_, err = s.fetch(f)
+			return err
+		},
+	}
+}
+
+func lintFrame(l *linter, in invocation) error {
+	if in.has("-raw") || !in.has("FRAME") {
+		return nil
+	}
+	if err := l.program(in.word("FRAME")); err != nil {
+		return fmt.Errorf("%w; add -raw to send the text as it is", err)
+	}
+	return nil
+}
+
+// frame builds a frame with the headers that a conforming client would give it.
+func (s *state) frame(in invocation, verb string) (wire.Frame, error) {
+	f := wire.Frame{Verb: verb}
+	f.Split, _ = strconv.Atoi(in.get("-split")) // absent, or checked by the lint
+	var value any = in.get("FRAME")
+	if in.has("FRAME") && !in.has("-raw") {
+		var err error
+		if value, err = s.eval(in.get("FRAME")); err != nil {
+			return f, err
+		}
+	}
+	if text, isText := value.(string); !isText {
+		f.Data = jsonval.Encode(value)
+	} else if in.has("FRAME") {
+		f.Data = []byte(text)
+		value, _ = jsonval.Decode(f.Data) // what is not JSON has nothing to mirror
+	}
+	f.Header = s.session.Client.Header(verb, value)
+	return f, nil
+}
+
+func (s *state) fetch(f wire.Frame) (*client.Response, error) {
+	r, err := s.session.Client.Fetch(s.ctx, f)
+	s.inbox.expect(r.Sent)
+	s.sent, s.received, s.vars["http"] = r.Sent, r.Status, statusValue(r.Status)
+	return r, blame(err, "the HTTP request got no complete response")
+}
+
+func httpCommand() *command {
+	return &command{
+		name: "http",
+		params: []param{
+			optional("-headers", program), optional("-url", program), optional("-raw", toggle),
+			oneOf("VERB", "GET", "POST", "DELETE", "PUT", "PATCH", "HEAD", "OPTIONS"), optional("FRAME", loose),
+		},
+		doc: "Make an HTTP request with the conversation's headers, and FRAME as in `send`. `-headers` is an object that replaces headers, or removes them with null; " +
+			"`-url` is another address on the same origin. `.` becomes `{status, headers, body, json, response, ended}`, where `response` is the JSON-RPC response, if any. " +
+			"Over stdio the scenario is skipped.",
+		negated: "the status must be 400 or more",
+		lint:    lintFrame,
+		run:     (*state).http,
+	}
+}
+
+func (s *state) http(in invocation) error {
+	if s.env.Facts.Transport == spec.Stdio {
+		return skip("needs transport:http,sse")
+	}
+	f, err := s.frame(in, in.get("VERB"))
+	if err != nil {
+		return err
+	}
+	address, err := s.evalArg(in, "-url")
+	if err != nil {
+		return err
+	}
+	f.URL = jsonval.String(address)
+	headers, err := s.evalArg(in, "-headers")
+	if err != nil {
+		return err
+	}
+	if _, isObject := headers.(jsonval.Object); !isObject && headers != nil {
+		return fmt.Errorf("-headers is %s; want an object", jsonval.Show(headers))
+	}
+	for name, value := range jsonval.Map(headers) {
+		text, isString := value.(string)
+		if !spec.IsHeaderToken(name) || value != nil && (!isString || strings.ContainsAny(text, "\r\n\x00")) {
+			return fmt.Errorf("-headers: %q: %s cannot be sent as a header", name, jsonval.Show(value))
+		}
+		if f.Header.Set(name, text); value == nil {
+			f.Header[http.CanonicalHeaderKey(name)] = nil
+		}
+	}
+	r, err := s.fetch(f)
+	if err != nil {
+		return err
+	}
+	s.setResult(responseValue(r))
+	if in.negated && r.Status.Code < 400 {
+		return failf("the status is %d; want 400 or more", r.Status.Code)
+	}
+	return nil
+}
+
+func responseValue(r *client.Response) jsonval.Object {
+	value := jsonval.Map(statusValue(r.Status))
+	var parts []string
+	for _, e := range r.Parts {
+		parts = append(parts, string(e.Data))
+		for _, m := range e.Messages() {
+			if m.IsResponse() && value["response"] == nil {
+				value["response"] = jsonval.Object(m)
+			}
+		}
+	}
+	body := strings.Join(parts, "\n")
+	value["body"], value["ended"] = body, r.Ended
+	value["json"], _ = jsonval.Decode([]byte(body)) // null for any other body
+	return value
+}

@@ -1,0 +1,261 @@
+package script
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/mcpconform/mcpconform/internal/client"
+	"github.com/mcpconform/mcpconform/internal/golden"
+	"github.com/mcpconform/mcpconform/internal/jq"
+	"github.com/mcpconform/mcpconform/internal/jsonval"
+	"github.com/mcpconform/mcpconform/internal/judge"
+	"github.com/mcpconform/mcpconform/internal/spec"
+	"github.com/mcpconform/mcpconform/internal/wire"
+)
+
+// prelude defines rpc, which makes a request for send and http with the _meta that the revision requires.
+const prelude = `
+def rpc($id; $method; $params): {jsonrpc: "2.0", id: $id, method: $method,
+	params: (if $meta == {} then $params else $params | ._meta = $meta + (._meta // {}) end)};
+def rpc($id; $method): rpc($id; $method; {});`
+
+// presetVars are the jq variables that every scenario has.
+func presetVars() jq.Vars {
+	return jq.Vars{
+		"WORK": nil, "n": 0, "last": nil, "server": nil, "meta": jsonval.Object{},
+		"http": nil, "notifications": []any{}, "elapsed": nil,
+	}
+}
+
+// state is a scenario while it runs.
+type state struct {
+	ctx       context.Context
+	scenario  *Scenario
+	env       Env
+	ts        *testscript.TestScript
+	work      string
+	line      int
+	repeating int // the line of the collect or poll that $last belongs to
+
+	session    *Session
+	inbox      inbox
+	background map[string]*pending
+	answers    map[string]client.Answer
+
+	dot            any
+	bare           any // dot without the members that belong to the protocol
+	sent, received *wire.Event
+	vars           jq.Vars
+	masks          []golden.Mask
+	rule           string // what a failed check is reported as
+
+	outcome Outcome
+	stopped bool
+}
+
+func newState(ctx context.Context, sc *Scenario, env Env) *state {
+	s := &state{ctx: ctx, scenario: sc, env: env, vars: presetVars(), rule: spec.RuleExpect, answers: map[string]client.Answer{}}
+	f := env.Facts
+	s.vars["server"] = jsonval.Object{
+		"name": f.Name, "version": f.Version, "revision": string(f.Revision), "transport": string(f.Transport),
+		"url": f.URL, "probe": f.Revision.Probe(), "newestLegacy": string(f.NewestLegacy), "capabilities": f.Capabilities,
+	}
+	return s
+}
+
+// failure is the error for a server that did not do what a command requires.
+type failure struct {
+	rule      string // "" for the scenario's current rule
+	message   string
+	cause     string // set if other scenarios may meet the same fault
+	detail    string
+	unrelated bool // the last reply is no evidence for it
+	soft      bool // the lines after it still make sense
+}
+
+func (f *failure) Error() string { return f.message }
+
+func failf(format string, args ...any) *failure {
+	return &failure{message: fmt.Sprintf(format, args...)}
+}
+
+// skip is the error that ends a scenario that does not apply.
+type skip string
+
+func (s skip) Error() string { return string(s) }
+
+// errJudged ends a scenario over something that the judge reports.
+var errJudged = errors.New("reported by the judge")
+
+func (s *state) execute(c *command, negated bool, args []string) {
+	words := make([]word, len(args))
+	for i, a := range args {
+		words[i].text = a
+	}
+	in, err := c.bind(negated, words)
+	switch {
+	case err != nil:
+	case s.session == nil && !c.offline:
+		err = fmt.Errorf("%s needs a server, but no connect has run", c.name)
+	default:
+		err = c.run(s, in)
+	}
+	s.review(false)
+	if err != nil {
+		s.record(err)
+	}
+}
+
+func (s *state) review(final bool) {
+	if s.session == nil {
+		return
+	}
+	for _, f := range s.session.Review(final) {
+		s.add(Finding{Finding: f})
+	}
+}
+
+func (s *state) add(f Finding) {
+	f.Line = s.line
+	if s.session != nil && s.session.Server.Exited() && !s.inbox.released {
+		f.Stderr = s.session.Server.Stderr()
+	}
+	s.outcome.Findings = append(s.outcome.Findings, f)
+}
+
+// record notes why a command did not succeed, and whether the scenario goes on.
+func (s *state) record(err error) {
+	s.stopped = true
+	if reason, ok := errors.AsType[skip](err); ok {
+		s.outcome.Skip = string(reason)
+		return
+	}
+	if f, ok := errors.AsType[*failure](err); ok && s.ctx.Err() == nil {
+		s.recordFailure(f)
+		return
+	}
+	_, unanswered := errors.AsType[*client.NoReply](err)
+	s.outcome.Stalled = unanswered
+	fatal := slices.ContainsFunc(s.outcome.Findings, func(f Finding) bool {
+		level := spec.Lookup(f.Rule).Level
+		return level.Fails() && (unanswered || errors.Is(err, errJudged)) || f.Message == err.Error()
+	})
+	if !fatal {
+		if s.ctx.Err() != nil {
+			err = context.Cause(s.ctx)
+		}
+		f := Finding{Finding: judge.Finding{Rule: spec.RuleTrouble, Message: err.Error(), Cause: err.Error()}}
+		if unreadable, ok := errors.AsType[*unreadableReply](err); ok {
+			f.Sent, f.Detail = s.sent, unreadable.text
+		}
+		s.add(f)
+	}
+}
+
+func (s *state) recordFailure(f *failure) {
+	id := f.rule
+	if id == "" {
+		id = s.rule
+	}
+	rule := spec.Lookup(id)
+	if !rule.Binds(s.env.Facts.Revision, s.env.Facts.Transport) {
+		s.stopped = !f.soft
+		return
+	}
+	s.stopped = !f.soft || rule.Level.Fails()
+	finding := Finding{Finding: judge.Finding{Rule: id, Message: f.message, Cause: s.scenario.Name}, Detail: f.detail}
+	if f.cause != "" {
+		finding.Cause = f.cause
+	}
+	if !f.unrelated {
+		finding.Sent, finding.Received = s.sent, s.received
+	}
+	seen := slices.ContainsFunc(s.outcome.Findings, func(other Finding) bool {
+		return other.Rule == id && other.Received != nil && other.Received == finding.Received
+	})
+	if !seen {
+		s.add(finding)
+	}
+}
+
+// blame turns a missing reply that the judge excuses, because the request was
+// hand-made, into a failure of the current rule.
+func blame(err error, what string) error {
+	if nr, ok := errors.AsType[*client.NoReply](err); ok {
+		return failf("%s: %s", what, nr.Reason)
+	}
+	return err
+}
+
+func (s *state) compile(src string) (*jq.Program, error) { return jq.Compile(prelude, src, s.vars) }
+
+// eval returns the one output of src for the current result. A program that
+// fails at run time has met data of a shape that it does not expect, so that is
+// the server's failure.
+func (s *state) eval(src string) (any, error) { return s.evalOn(src, s.dot) }
+
+func (s *state) evalOn(src string, input any) (any, error) {
+	p, err := s.compile(src)
+	if err != nil {
+		return nil, err
+	}
+	v, err := p.One(s.ctx, input, s.vars)
+	if err != nil {
+		return nil, failf("jq %s: %v", src, err)
+	}
+	return v, nil
+}
+
+func (s *state) evalAll(src string) ([]any, error) {
+	p, err := s.compile(src)
+	if err != nil {
+		return nil, err
+	}
+	outputs, err := p.All(s.ctx, s.dot, s.vars)
+	if err != nil {
+		return nil, failf("jq %s: %v", src, err)
+	}
+	return outputs, nil
+}
+
+// evalArg evaluates an optional argument, which is null when absent.
+func (s *state) evalArg(in invocation, name string) (any, error) {
+	if !in.has(name) {
+		return nil, nil
+	}
+	return s.eval(in.get(name))
+}
+
+func (s *state) setResult(v any) { s.dot, s.bare = v, v }
+
+// noteReply makes a reply the evidence for the next checks.
+func (s *state) noteReply(r *client.Reply) {
+	s.sent, s.received = r.Sent, r.Received
+	notifications := make([]any, len(r.Notifications))
+	for i, m := range r.Notifications {
+		notifications[i] = jsonval.Object(m)
+	}
+	s.vars["notifications"], s.vars["http"] = notifications, statusValue(r.Status)
+	s.vars["elapsed"] = int(r.Received.Time.Sub(r.Sent.Time).Milliseconds())
+}
+
+func statusValue(status *wire.Event) any {
+	if status == nil {
+		return nil
+	}
+	return jsonval.Object{"status": status.Code, "headers": headerValue(status.Header)}
+}
+
+func headerValue(h http.Header) jsonval.Object {
+	obj := jsonval.Object{}
+	for name, values := range h {
+		obj[strings.ToLower(name)] = strings.Join(values, ", ")
+	}
+	return obj
+}

@@ -1,0 +1,94 @@
+package script
+
+import (
+	"errors"
+	"os"
+	"strings"
+)
+
+// word is one argument of a line, as testscript will split it.
+type word struct {
+	text    string
+	bare    string   // the part of it outside single quotes
+	expands []string // the environment variables that testscript will put into it
+}
+
+// splitWords mirrors testscript's own splitting, which cannot be called before a run.
+func splitWords(line string) ([]word, error) {
+	var words []word
+	var w *word
+	for rest := line; rest != ""; {
+		switch c := rest[0]; c {
+		case ' ', '\t':
+			w, rest = nil, rest[1:]
+			continue
+		case '#':
+			if w != nil {
+				return nil, errors.New("# starts a comment even inside a word; put the word in single quotes")
+			}
+			return words, nil
+		}
+		if w == nil {
+			words = append(words, word{})
+			w = &words[len(words)-1]
+		}
+		if rest[0] == '\'' {
+			quoted, after, closed := cutQuoted(rest[1:])
+			if !closed {
+				return nil, errors.New("a single quote is not closed on this line (write '' for a quote inside quotes)")
+			}
+			w.text, rest = w.text+quoted, after
+			continue
+		}
+		end := strings.IndexAny(rest+" ", " \t#'")
+		w.bare += rest[:end]
+		w.text += os.Expand(rest[:end], func(name string) string {
+			w.expands = append(w.expands, strings.TrimSuffix(name, "@R"))
+			return "/x"
+		})
+		rest = rest[end:]
+	}
+	return words, nil
+}
+
+func cutQuoted(s string) (quoted, rest string, closed bool) {
+	for {
+		part, after, found := strings.Cut(s, "'")
+		if quoted += part; !found || !strings.HasPrefix(after, "'") {
+			return quoted, after, found
+		}
+		quoted, s = quoted+"'", after[1:]
+	}
+}
+
+// suggest returns a hint that names the candidate nearest to a mistyped name, or "".
+func suggest(name string, candidates []string) string {
+	best, least := "", 3
+	for _, c := range candidates {
+		if d := editDistance(strings.ToLower(name), strings.ToLower(c)); d < least {
+			best, least = c, d
+		}
+	}
+	if best == "" {
+		return ""
+	}
+	return "; did you mean " + best + "?"
+}
+
+func editDistance(a, b string) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0]++
+		for j := range len(b) {
+			if a[i] != b[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}

@@ -1,0 +1,208 @@
+package suite
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/mcpconform/mcpconform/internal/script"
+	"github.com/mcpconform/mcpconform/internal/textfile"
+)
+
+// Folders of the built-in data.
+const (
+	scriptsDir  = "testdata/scripts"
+	fixturesDir = "fixtures"
+	proofsDir   = "fixtures/proofs"
+	goldenDir   = "golden"
+)
+
+const (
+	extension     = ".txtar"
+	protocolSuite = "protocol"
+	userSuite     = "user" // of a user's scenario that is in no subfolder
+)
+
+// Scenario is a scenario and where it comes from.
+type Scenario struct {
+	*script.Scenario
+	Suite    string
+	builtin  bool
+	path     string // the PATH argument that it was found under
+	single   bool   // that argument was this file, not a folder
+	fixtures script.Fixtures
+}
+
+func (s *Scenario) isProtocol() bool  { return s.builtin && s.Suite == protocolSuite }
+func (s *Scenario) isBehaviour() bool { return s.builtin && s.Suite != protocolSuite }
+
+// loader reads scenarios, and each fixture once.
+type loader struct {
+	data fs.FS
+
+	mu    sync.Mutex
+	trees map[string]*script.Tree
+}
+
+// builtin reads the embedded scenarios under dir.
+func (l *loader) builtin(dir string) ([]*Scenario, error) {
+	var all []*Scenario
+	err := fs.WalkDir(l.data, dir, func(file string, _ fs.DirEntry, err error) error {
+		if err != nil || path.Ext(file) != extension {
+			return err
+		}
+		data, err := fs.ReadFile(l.data, file)
+		if err != nil {
+			return err
+		}
+		s, err := parse(strings.TrimPrefix(file, dir+"/"), file, data, l.fixtures(nil))
+		if err == nil {
+			s.builtin = true
+			all = append(all, s)
+		}
+		return err
+	})
+	return all, err
+}
+
+// user reads the scenarios in files and folders, and reports every faulty one.
+func (l *loader) user(paths []string) ([]*Scenario, error) {
+	var all []*Scenario
+	var problems []error
+	byName := map[string]*Scenario{}
+	for _, root := range paths {
+		files, base, err := findScenarios(root)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range files {
+			s, err := l.userFile(base, file)
+			if err != nil {
+				problems = append(problems, err)
+				continue
+			}
+			if other := byName[s.Name]; other == nil {
+				s.path, s.single = root, base != root
+				byName[s.Name], all = s, append(all, s)
+			} else if other.File != s.File {
+				problems = append(problems, fmt.Errorf("%s and %s are both called %s, and would share goldens; give their common folder instead", other.File, s.File, s.Name))
+			}
+		}
+	}
+	return all, errors.Join(problems...)
+}
+
+func (l *loader) userFile(base, file string) (*Scenario, error) {
+	data, err := textfile.Read(file)
+	if err != nil {
+		return nil, err
+	}
+	name, err := filepath.Rel(base, file)
+	if err != nil {
+		return nil, err
+	}
+	// Fixtures lie beside the scenario, beside a folder above it up to PATH, or where the runner was started.
+	dirs := []string{filepath.Dir(file)}
+	for range strings.Count(name, string(filepath.Separator)) + 1 {
+		dirs = append(dirs, filepath.Join(dirs[len(dirs)-1], ".."))
+	}
+	return parse(filepath.ToSlash(name), file, data, l.fixtures(append(dirs, ".")))
+}
+
+func findScenarios(root string) (files []string, base string, err error) {
+	info, err := os.Stat(root)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, "", fmt.Errorf("no scenario file or folder %s; a server's command goes after --", root)
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	if !info.IsDir() {
+		if ext := filepath.Ext(root); ext != extension && ext != ".txt" {
+			return nil, "", fmt.Errorf("%s is not a %s scenario; a server's command goes after --", root, extension)
+		}
+		return []string{filepath.Clean(root)}, filepath.Dir(root), nil
+	}
+	err = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || name == "." {
+			return err
+		}
+		hidden := strings.HasPrefix(entry.Name(), ".")
+		switch {
+		case entry.IsDir() && (hidden || entry.Name() == fixturesDir || entry.Name() == "node_modules"):
+			return fs.SkipDir
+		case !entry.IsDir() && !hidden && strings.EqualFold(path.Ext(name), extension):
+			files = append(files, filepath.Join(root, name))
+		}
+		return nil
+	})
+	if err == nil && len(files) == 0 {
+		err = fmt.Errorf("%s holds no %s scenario", root, extension)
+	}
+	return files, root, err
+}
+
+func parse(relative, file string, data []byte, fixtures script.Fixtures) (*Scenario, error) {
+	name := strings.TrimSuffix(relative, path.Ext(relative))
+	parsed, err := script.Parse(name, file, data, fixtures)
+	if err != nil {
+		return nil, err
+	}
+	s := &Scenario{Scenario: parsed, Suite: userSuite, fixtures: fixtures}
+	if suite, _, nested := strings.Cut(name, "/"); nested {
+		s.Suite = suite
+	}
+	return s, nil
+}
+
+// fixtures looks in the fixtures folder of each of dirs, then among the built-in ones.
+func (l *loader) fixtures(dirs []string) script.Fixtures {
+	return func(name string) (*script.Tree, error) {
+		if !filepath.IsLocal(name) {
+			return nil, fmt.Errorf("the fixture %q is not a name inside a fixtures folder", name)
+		}
+		file := path.Join(fixturesDir, name+extension)
+		for _, dir := range dirs {
+			candidate := filepath.Join(dir, file)
+			tree, err := l.tree(candidate, func() ([]byte, error) { return textfile.Read(candidate) })
+			if !errors.Is(err, fs.ErrNotExist) {
+				return tree, err
+			}
+		}
+		tree, err := l.tree("built-in "+file, func() ([]byte, error) { return fs.ReadFile(l.data, file) })
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("no fixture %s: there is no %s beside or above the scenario, nor a built-in one", name, file)
+		}
+		return tree, err
+	}
+}
+
+func (l *loader) tree(key string, read func() ([]byte, error)) (*script.Tree, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if tree := l.trees[key]; tree != nil {
+		return tree, nil
+	}
+	data, err := read()
+	if err != nil {
+		return nil, err
+	}
+	if l.trees[key], err = script.ParseTree(data); err != nil {
+		return nil, fmt.Errorf("%s: %w", key, err)
+	}
+	return l.trees[key], nil
+}
+
+func suiteNames(scenarios []*Scenario) []string {
+	var names []string
+	for _, s := range scenarios {
+		names = append(names, s.Suite)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}

@@ -1,0 +1,120 @@
+package suite
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/mcpconform/mcpconform/internal/golden"
+	"github.com/mcpconform/mcpconform/internal/profile"
+	"github.com/mcpconform/mcpconform/internal/script"
+)
+
+// Plan is a checked configuration, and the scenarios that it selects.
+type Plan struct {
+	Selected []*Scenario // may be narrowed before Run
+
+	cfg      Config
+	data     fs.FS
+	all      []*Scenario
+	proofs   []*Scenario
+	profile  *profile.Profile
+	baseline *baseline
+}
+
+// Load reads and lints all that a run needs, without touching the server. data
+// holds the built-in scenarios, goldens and fixtures.
+func Load(data fs.FS, cfg Config) (*Plan, error) {
+	if err := cfg.check(); err != nil {
+		return nil, err
+	}
+	p := &Plan{cfg: cfg, data: data}
+	l := &loader{data: data, trees: map[string]*script.Tree{}}
+	var err error
+	if len(cfg.Paths) > 0 {
+		p.all, err = l.user(cfg.Paths)
+	} else if p.all, err = l.builtin(scriptsDir); err == nil {
+		p.proofs, err = l.builtin(proofsDir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := p.choose(); err != nil {
+		return nil, err
+	}
+	if cfg.Profile != "" {
+		if p.profile, err = profile.Load(data, cfg.Profile); err != nil {
+			return nil, err
+		}
+	}
+	if p.baseline, err = loadBaseline(cfg.Baseline); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *Plan) choose() error {
+	pattern, err := regexp.Compile(p.cfg.Run)
+	if err != nil {
+		return fmt.Errorf("--run: %w", err)
+	}
+	suites := suiteNames(p.all)
+	for _, name := range p.cfg.Suites {
+		if !slices.Contains(suites, name) {
+			return fmt.Errorf("unknown suite %q; there are %s", name, strings.Join(suites, ", "))
+		}
+	}
+	for _, s := range p.all {
+		if (len(p.cfg.Suites) == 0 || slices.Contains(p.cfg.Suites, s.Suite)) && pattern.MatchString(s.Name) {
+			p.Selected = append(p.Selected, s)
+		}
+	}
+	if len(p.Selected) == 0 {
+		return fmt.Errorf("--run %s selects no scenario; conformance list shows their names", p.cfg.Run)
+	}
+	return nil
+}
+
+func (p *Plan) goldens(redact func(string) string) *golden.Store {
+	if len(p.cfg.Paths) == 0 && p.cfg.Golden == "" {
+		files, _ := fs.Sub(p.data, goldenDir) // the name is valid
+		return golden.NewStore(files, goldenDir, false, redact)
+	}
+	dir := cmp.Or(p.cfg.Golden, DefaultGolden)
+	return golden.NewStore(os.DirFS(dir), dir, p.cfg.Update, redact)
+}
+
+// orphans lists the goldens that no scenario names.
+func (p *Plan) orphans(store *golden.Store) []string {
+	named, exists := map[string]bool{}, map[string]bool{}
+	for _, s := range p.all {
+		exists[s.Name] = true
+		for _, name := range s.Goldens {
+			named[path.Join(s.Name, name)] = true
+		}
+	}
+	return store.Orphans(named, func(scenario string) bool { return exists[scenario] || p.wouldHold(scenario) })
+}
+
+// wouldHold reports whether a scenario of this name would have been loaded if
+// it existed. Goldens and baselines may also serve runs of other scenarios.
+func (p *Plan) wouldHold(scenario string) bool {
+	suite, _, nested := strings.Cut(scenario, "/")
+	_, err := fs.Stat(p.data, path.Join(scriptsDir, suite))
+	if len(p.cfg.Paths) == 0 {
+		return nested && err == nil
+	}
+	return (!nested || err != nil) && slices.ContainsFunc(p.all, func(s *Scenario) bool { return !s.single })
+}
+
+// isWhole reports whether the protocol suite, or all of the user's scenarios, are selected.
+func (p *Plan) isWhole() bool {
+	return !slices.ContainsFunc(p.all, func(s *Scenario) bool {
+		return !s.isBehaviour() && (s.single || !slices.Contains(p.Selected, s))
+	})
+}

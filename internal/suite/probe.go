@@ -1,0 +1,171 @@
+package suite
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/mcpconform/mcpconform/internal/client"
+	"github.com/mcpconform/mcpconform/internal/jsonval"
+	"github.com/mcpconform/mcpconform/internal/judge"
+	"github.com/mcpconform/mcpconform/internal/script"
+	"github.com/mcpconform/mcpconform/internal/spec"
+	"github.com/mcpconform/mcpconform/internal/target"
+	"github.com/mcpconform/mcpconform/internal/wire"
+)
+
+const (
+	// nudgeAfter is when a silent stdio server is also sent initialize: a legacy
+	// server may ignore server/discover, and only a reply tells it from a slow one.
+	nudgeAfter = time.Second
+	// replyGrace is how much longer a greeting may take once the server has replied to something.
+	replyGrace = 2 * time.Second
+	glance     = 50 * time.Millisecond
+)
+
+// prober greets the server to learn what it speaks.
+type prober struct {
+	*run
+	transport spec.Transport
+	server    *target.Server // over HTTP, one serves every probe
+	patience  time.Duration
+}
+
+// probe is what came of one greeting.
+type probe struct {
+	revision  spec.Revision
+	transport spec.Transport
+	reply     wire.Message
+	err       error
+	answered  bool // something came that was meant as a JSON-RPC response
+	facts     *script.Facts
+	findings  []judge.Finding
+	stderr    string
+}
+
+func (p *probe) result(keys ...string) any { return jsonval.Get(p.reply["result"], keys...) }
+
+// greet opens a conversation in rev, and surveys the server if accept likes
+// the outcome. An error means that there is no server to greet.
+func (pr *prober) greet(ctx context.Context, rev spec.Revision, accept func(*probe, *client.Client) bool) (*probe, error) {
+	if pr.server == nil || pr.server.Exited() {
+		pr.stop()
+		var err error
+		if pr.server, err = pr.startServer(ctx, pr.scratch, filepath.Join(pr.scratch, "data")); err != nil {
+			return nil, err
+		}
+	}
+	p := &probe{revision: rev, transport: pr.transport}
+	s, err := pr.open(ctx, pr.server, rev, pr.transport, judge.Known{})
+	if p.err = err; err != nil {
+		return p, ctx.Err()
+	}
+	reply, err := pr.firstReply(ctx, s.Client, rev)
+	if p.err = err; err == nil {
+		p.reply = reply.Message
+	}
+	if accept(p, s.Client) {
+		p.facts = pr.survey(ctx, s.Client, p)
+	}
+	p.answered = answered(s.Client.Conn(), 0)
+	if p.err != nil {
+		p.stderr = pr.server.Stderr()
+	}
+	s.Client.Close(ctx)
+	if pr.transport == spec.Stdio {
+		pr.stop()
+	}
+	p.findings = s.Review(true)
+	return p, ctx.Err()
+}
+
+func (pr *prober) stop() {
+	if pr.server != nil {
+		pr.server.Stop()
+		pr.server = nil
+	}
+}
+
+// firstReply waits long for a server that is starting, but not for one that
+// has started and whose reply cannot be read.
+func (pr *prober) firstReply(ctx context.Context, c *client.Client, rev spec.Revision) (*client.Reply, error) {
+	call, began := c.Start(c.Greeting()), time.Now()
+	limit := pr.patience
+	nudge := rev.Modern() && pr.transport == spec.Stdio
+	for time.Since(began) < limit {
+		_, err := c.Peek(ctx, call, glance)
+		if nr, ok := errors.AsType[*client.NoReply](err); !ok || !nr.TimedOut {
+			if err != nil {
+				return nil, c.Abandon(call, err)
+			}
+			return c.Await(ctx, call, 0)
+		}
+		if answered(c.Conn(), call.Sent.Seq) {
+			limit = min(limit, time.Since(began)+min(replyGrace, pr.cfg.Timeout))
+		}
+		if nudge && time.Since(began) > min(nudgeAfter, limit/2) {
+			nudge = false
+			c.SendRaw(wire.Frame{Data: jsonval.Encode(jsonval.Object{
+				"jsonrpc": "2.0", "id": "fallback", "method": "initialize",
+				"params": jsonval.Object{"protocolVersion": string(spec.NewestLegacy), "capabilities": jsonval.Object{}, "clientInfo": client.Identity()},
+			})})
+		}
+	}
+	return nil, c.Abandon(call, client.Silence(limit.Round(100*time.Millisecond)))
+}
+
+// answered reports whether the server has written something meant as a response, however framed.
+func answered(conn wire.Conn, exchange int) bool {
+	text := conn.Unfinished(exchange)
+	events, _ := conn.Log().Since(0)
+	for _, e := range events {
+		if e.Kind == wire.Sent {
+			continue
+		}
+		if slices.ContainsFunc(e.Messages(), wire.Message.IsResponse) {
+			return true
+		}
+		if e.Value == nil && len(text) < 1<<20 {
+			text = append(text, e.Data...)
+		}
+	}
+	has := func(s string) bool { return bytes.Contains(text, []byte(s)) }
+	return has("jsonrpc") && (has("result") || has("error"))
+}
+
+// survey learns what the needs of scenarios, the client and the judge depend
+// on. A list that cannot be read stays empty: the protocol suite says why.
+func (pr *prober) survey(ctx context.Context, c *client.Client, p *probe) *script.Facts {
+	f := &script.Facts{Revision: p.revision, Transport: p.transport, Capabilities: jsonval.Map(p.result("capabilities")), Lists: map[string][]any{}}
+	if u := pr.target.URL; u != nil {
+		f.URL = u.Scheme + "://" + u.Host + u.EscapedPath()
+	}
+	info := p.result("_meta", spec.MetaServerInfo)
+	if info == nil {
+		info = p.result("serverInfo")
+	}
+	f.Name, f.Version = jsonval.String(info, "name"), jsonval.String(info, "version")
+	if !p.revision.Modern() {
+		f.Revision = spec.Revision(jsonval.String(p.result("protocolVersion")))
+		if _, err := c.Notify(ctx, "notifications/initialized", nil); err != nil {
+			return f
+		}
+	}
+	for _, list := range spec.Lists() {
+		if list.Member != "tools" && !pr.needs(list.Member) || f.Capabilities[list.Capability] == nil {
+			continue
+		}
+		if items, last, err := c.List(ctx, list); err == nil && !last.Message.Failed() || errors.Is(err, client.ErrCursorLoop) {
+			f.Lists[list.Member] = items
+		}
+	}
+	return f
+}
+
+// needs reports whether any scenario depends on what a list holds.
+func (p *Plan) needs(member string) bool {
+	return slices.ContainsFunc(p.Selected, func(s *Scenario) bool { return slices.Contains(s.Lists, member) })
+}

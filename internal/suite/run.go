@@ -1,0 +1,124 @@
+package suite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/mcpconform/mcpconform/internal/golden"
+	"github.com/mcpconform/mcpconform/internal/profile"
+	"github.com/mcpconform/mcpconform/internal/report"
+	"github.com/mcpconform/mcpconform/internal/script"
+	"github.com/mcpconform/mcpconform/internal/target"
+)
+
+// run is a plan being carried out.
+type run struct {
+	*Plan
+	target   *target.Target
+	profile  *profile.Profile // the plan's, or the reference server's once it is recognised
+	secrets  *secrets
+	store    *golden.Store
+	progress *report.Progress
+	scratch  string
+	report   *report.Report
+	attempts []*attempt
+}
+
+// Run tests the server. When it cannot start, or is interrupted, the error says
+// why and the report holds what was judged until then.
+func (p *Plan) Run(ctx context.Context) (*report.Report, error) {
+	r := &run{Plan: p, profile: p.profile, secrets: findSecrets(p.cfg, os.Environ())}
+	r.report = &report.Report{FormatVersion: report.FormatVersion, Server: report.Server{Revisions: []string{}}}
+	r.store = p.goldens(r.secrets.redact)
+	if p.cfg.Progress != nil {
+		r.progress = report.NewProgress(p.cfg.Progress)
+	}
+	err := r.execute(ctx)
+	r.progress.Clear()
+	if ctx.Err() != nil {
+		err = errors.New("interrupted before the run was complete")
+	}
+	if err != nil {
+		err = errors.New(r.secrets.redact(err.Error()))
+		r.attempts = append(r.attempts, troubled(r.report.Server.Transport, err))
+	}
+	r.conclude(err == nil)
+	return r.report, err
+}
+
+func (r *run) execute(ctx context.Context) (err error) {
+	if r.target, err = r.cfg.target(); err != nil {
+		return err
+	}
+	scratch, err := os.MkdirTemp("", "mcpconform-")
+	if err != nil {
+		return err
+	}
+	defer removeAll(scratch)
+	if r.scratch, err = filepath.EvalSymlinks(scratch); err != nil {
+		return err
+	}
+
+	r.progress.Stage("waiting for the server", 0)
+	lanes, err := r.detect(ctx)
+	if err != nil {
+		return err
+	}
+	for _, facts := range lanes {
+		r.report.Server.Revisions = append(r.report.Server.Revisions, string(facts.Revision))
+	}
+	if len(lanes) > 0 {
+		r.chooseProfile(lanes[0])
+	}
+	for _, facts := range lanes {
+		r.attempts = append(r.attempts, (&lane{run: r, facts: facts}).execute(ctx)...)
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	r.report.Orphans = r.orphans(r.store)
+	r.report.Updated, err = r.store.Flush()
+	if err == nil && r.cfg.Update && len(r.report.Updated) == 0 {
+		r.note("no golden changed")
+	}
+	return err
+}
+
+// chooseProfile applies the reference server's profile unasked, and only
+// mentions another's: a name is not proof enough to let scenarios write.
+func (r *run) chooseProfile(facts *script.Facts) {
+	server := &r.report.Server
+	server.Name, server.Version = r.secrets.clean(facts.Name, maxName), r.secrets.clean(facts.Version, maxName)
+	if fits := profile.For(r.data, facts.Name); r.profile == nil && fits != nil {
+		if fits.Name == profile.Reference && len(r.cfg.Command) > 0 {
+			r.profile = fits
+		} else if slices.ContainsFunc(r.Selected, (*Scenario).isBehaviour) {
+			r.note("--profile %s fits this server, and would run the suites %v", fits.Name, fits.Suites)
+		}
+	}
+	if r.profile != nil {
+		server.Profile = r.profile.Name
+	}
+}
+
+func (r *run) note(format string, args ...any) {
+	r.report.Notes = append(r.report.Notes, r.secrets.redact(fmt.Sprintf(format, args...)))
+}
+
+// removeAll also removes what a scenario has made unreadable.
+func removeAll(dir string) {
+	if os.RemoveAll(dir) == nil {
+		return
+	}
+	_ = filepath.WalkDir(dir, func(path string, entry os.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700)
+		}
+		return nil
+	})
+	_ = os.RemoveAll(dir) // what is left is in the system's temporary folder
+}

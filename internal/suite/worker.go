@@ -1,0 +1,178 @@
+package suite
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/mcpconform/mcpconform/internal/client"
+	"github.com/mcpconform/mcpconform/internal/golden"
+	"github.com/mcpconform/mcpconform/internal/jsonval"
+	"github.com/mcpconform/mcpconform/internal/judge"
+	"github.com/mcpconform/mcpconform/internal/script"
+	"github.com/mcpconform/mcpconform/internal/spec"
+	"github.com/mcpconform/mcpconform/internal/target"
+)
+
+// worker runs scenarios one after another, with at most one server at a time.
+type worker struct {
+	*lane
+	known judge.Known
+	dir   string // holds the folders of its scenarios
+
+	server *target.Server
+	shared bool // the server may serve the next scenario too
+
+	// Over stdio a shared server has one conversation, which is kept between scenarios.
+	kept     *script.Session
+	features []string
+	lastUser *attempt
+}
+
+func (l *lane) newWorker() *worker {
+	known := judge.Known{Capabilities: l.facts.Capabilities, Tools: map[string]jsonval.Object{}}
+	for _, tool := range l.facts.Lists["tools"] {
+		known.Tools[jsonval.String(tool, "name")] = jsonval.Map(tool)
+	}
+	return &worker{lane: l, known: known}
+}
+
+func (w *worker) attempt(ctx context.Context, a *attempt) {
+	began := time.Now()
+	dir, err := w.scenarioDir()
+	if err != nil {
+		a.Findings = []script.Finding{trouble(err)}
+		return
+	}
+	defer removeAll(dir)
+	s := a.scenario
+	a.Outcome = s.Run(ctx, script.Env{
+		Facts: w.facts, Dir: dir, Timeout: w.cfg.Timeout, Profile: w.profile, Fixtures: s.fixtures,
+		Golden: func(name string, value any, masks []golden.Mask) error {
+			return w.store.Check(path.Join(s.Name, name), string(w.facts.Revision), value, masks)
+		},
+		Connect: func(ctx context.Context, work string, features []string) (*script.Session, error) {
+			return w.connect(ctx, a, work, features)
+		},
+		Release: w.release,
+	})
+	if ctx.Err() != nil {
+		a.Outcome = script.Outcome{Skip: "interrupted"}
+	}
+	if a.Stalled {
+		w.stop(ctx) // it may be stuck, and the next scenario deserves a fair start
+	}
+	a.took = time.Since(began)
+}
+
+func (w *worker) scenarioDir() (dir string, err error) {
+	if w.dir == "" {
+		if w.dir, err = os.MkdirTemp(w.scratch, ""); err != nil {
+			return "", err
+		}
+	}
+	return os.MkdirTemp(w.dir, "")
+}
+
+// canShare reports whether a scenario may use a server that others have used.
+func (w *worker) canShare(s *Scenario) bool {
+	stdio := w.facts.Transport == spec.Stdio
+	switch {
+	case stdio && s.Alone:
+		return false
+	case s.isProtocol():
+		return true
+	case w.profile != nil:
+		return w.profile.Shared
+	}
+	return !stdio
+}
+
+func (w *worker) connect(ctx context.Context, a *attempt, work string, features []string) (*script.Session, error) {
+	share, modern := w.canShare(a.scenario), w.facts.Revision.Modern()
+	if a.scenario.isProtocol() && len(features) > 0 && !modern {
+		features = []string{"elicitation", "roots", "sampling"} // so that one handshake serves them all
+	}
+	if share && w.kept != nil && w.kept.Usable() && (modern || slices.Equal(features, w.features)) {
+		w.kept.Client.Declare(features)
+		w.lastUser = a
+		return w.kept, nil
+	}
+	if !share || !w.shared || w.kept != nil || w.server.Exited() {
+		w.stop(ctx)
+		data := filepath.Join(filepath.Dir(work), "data")
+		if share {
+			work, data = w.dir, w.dir+"-data"
+		}
+		server, err := w.startServer(ctx, work, data)
+		if err != nil {
+			return nil, err
+		}
+		w.server, w.shared = server, share
+	}
+	session, err := w.open(ctx, w.server, w.facts.Revision, w.facts.Transport, w.known)
+	if err != nil {
+		return nil, err
+	}
+	session.Client.Declare(features)
+	if share && w.facts.Transport == spec.Stdio {
+		w.kept, w.features, w.lastUser = session, features, a
+	}
+	return session, nil
+}
+
+func (w *worker) release(ctx context.Context, s *script.Session) {
+	if s == w.kept {
+		if s.Usable() {
+			return
+		}
+		w.kept = nil
+	}
+	s.Client.Close(ctx)
+	if !w.shared || w.facts.Transport == spec.Stdio {
+		w.stop(ctx)
+	}
+}
+
+// stop ends the worker's server. What a kept conversation shows as it ends goes
+// to the last scenario that used it.
+func (w *worker) stop(ctx context.Context) {
+	if w.server == nil {
+		return
+	}
+	w.server.Stop()
+	if w.kept != nil {
+		w.kept.Client.Close(ctx)
+		for _, f := range w.kept.Review(true) {
+			w.lastUser.Findings = append(w.lastUser.Findings, script.Finding{Finding: f})
+		}
+	}
+	w.server, w.shared, w.kept = nil, false, nil
+}
+
+// startServer starts the server, confined by the profile to two folders.
+func (r *run) startServer(ctx context.Context, work, data string) (*target.Server, error) {
+	env, err := r.profile.Prepare(ctx, work, data, r.cfg.StartTimeout)
+	if err != nil {
+		return nil, err
+	}
+	return r.target.Start(ctx, env)
+}
+
+const cannotOpenSSE = "cannot open the HTTP+SSE stream: "
+
+// open begins a conversation in which nothing has been said yet.
+func (r *run) open(ctx context.Context, server *target.Server, rev spec.Revision, over spec.Transport, known judge.Known) (*script.Session, error) {
+	ctx, cancel := context.WithTimeout(ctx, r.cfg.Timeout)
+	defer cancel()
+	conn, err := server.Dial(ctx, over)
+	if err != nil {
+		return nil, fmt.Errorf("%s%w", cannotOpenSSE, err)
+	}
+	c := client.New(conn, client.Options{Revision: rev, Timeout: r.cfg.Timeout, Tools: known.Tools})
+	return &script.Session{Client: c, Server: server, Judge: judge.New(rev, over, known)}, nil
+}

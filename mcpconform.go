@@ -1,0 +1,94 @@
+// Package mcpconform judges an MCP server: whether it follows the protocol, and
+// whether its tools do what scenarios expect of them.
+//
+// In a test:
+//
+//	func TestServer(t *testing.T) {
+//		mcpconform.Test(t, mcpconform.Config{Command: []string{"./my-server"}})
+//	}
+package mcpconform
+
+import (
+	"context"
+	"embed"
+	"io"
+	"time"
+
+	"github.com/mcpconform/mcpconform/internal/report"
+	"github.com/mcpconform/mcpconform/internal/suite"
+)
+
+//go:embed testdata/scripts golden fixtures
+var builtin embed.FS
+
+// Config says which server to test, and how. Each field is a flag of the
+// conformance command; only Command or URL is required.
+type Config struct {
+	Command []string // starts the server, which speaks over stdio unless URL is set
+	URL     string   // a Streamable HTTP or HTTP+SSE endpoint
+	Env     []string // "NAME=value", for the command
+	Header  []string // "Name: value", for every HTTP request
+
+	Paths    []string // your scenario files or folders; without any, the built-in suites run
+	Suites   []string // run only these suites
+	Run      string   // run only the scenarios whose names match this regexp
+	Revision string   // a revision or "all"; by default the newest of each era that the server speaks
+	Profile  string   // the name of a built-in profile, or a file
+
+	Golden   string // the folder of goldens; "golden" for your scenarios, embedded for built-in ones
+	Update   bool   // write goldens instead of comparing with them
+	Baseline string // a file of known failures
+	Strict   bool   // warnings fail too
+
+	Timeout      time.Duration // for a reply; 10 s by default
+	StartTimeout time.Duration // for the server to start; 60 s by default
+	Parallel     int           // scenarios at once; by default 1, unless a profile isolates them
+
+	Progress io.Writer // shows how far the run has come; nil for silence
+}
+
+// The verdict of a run. Marshalled as JSON, a Report is what --json writes.
+type (
+	// Report is the whole verdict. Its ExitCode method sums it up.
+	Report = report.Report
+	// Result is one scenario, run in one revision.
+	Result = report.Result
+	// Finding is one root cause.
+	Finding = report.Finding
+)
+
+// Run tests a server. A server's faults are in the report, not in the error,
+// which says that the run could not start or was interrupted. The report is nil
+// only if the configuration or a file that it names is at fault.
+func Run(ctx context.Context, cfg Config) (*Report, error) {
+	plan, err := suite.Load(builtin, suite.Config(cfg))
+	if err != nil {
+		return nil, err
+	}
+	return plan.Run(ctx)
+}
+
+// Scenario describes a scenario.
+type Scenario struct {
+	Name    string   `json:"name"`
+	Suite   string   `json:"suite"`
+	Summary string   `json:"summary"` // what must hold
+	Rules   []string `json:"rules,omitempty"`
+	Needs   []string `json:"needs,omitempty"`
+}
+
+// List lints the scenarios that cfg selects and describes them. It needs no server.
+func List(cfg Config) ([]Scenario, error) {
+	plan, err := suite.Load(builtin, suite.Config(cfg))
+	if err != nil {
+		return nil, err
+	}
+	list := make([]Scenario, len(plan.Selected))
+	for i, s := range plan.Selected {
+		list[i] = Scenario{Name: s.Name, Suite: s.Suite, Summary: s.Summary, Rules: s.Rules}
+		for _, need := range s.Needs {
+			list[i].Needs = append(list[i].Needs, need.String())
+		}
+	}
+	return list, nil
+}
