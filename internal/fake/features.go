@@ -1,0 +1,108 @@
+package fake
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcpconform/mcpconform/internal/jsonval"
+)
+
+func prompts() []Object {
+	return []Object{
+		{"name": "greet", "description": "Greets someone.", "arguments": []any{Object{"name": "who", "required": true}}},
+		{"name": "review", "description": "Asks for a review."},
+		{"name": "summarise", "description": "Asks for a summary."},
+	}
+}
+
+func resources() []Object {
+	var all []Object
+	for _, name := range []string{"a", "b", "c"} {
+		all = append(all, Object{"uri": "fake://notes/" + name, "name": name, "mimeType": "text/plain"})
+	}
+	return all
+}
+
+func templates() []Object { return []Object{{"uriTemplate": "fake://notes/{name}", "name": "note"}} }
+
+// feature answers the methods that both eras have.
+func (r *Request) feature() (Object, *rpcError) {
+	s := r.conv.server
+	switch r.Method() {
+	case "tools/list":
+		definitions := make([]Object, len(s.Tools))
+		for i, t := range s.Tools {
+			definitions[i] = t.definition()
+		}
+		return r.page("tools", definitions)
+	case "prompts/list":
+		return r.page("prompts", s.Prompts)
+	case "resources/list":
+		return r.page("resources", s.Resources)
+	case "resources/templates/list":
+		return r.page("resourceTemplates", s.Templates)
+	case "tools/call":
+		return r.callTool()
+	case "prompts/get":
+		return r.getPrompt()
+	case "resources/read":
+		return r.readResource()
+	}
+	return nil, &rpcError{code: codeNoMethod, message: "no method " + r.Method()}
+}
+
+func (r *Request) page(member string, items []Object) (Object, *rpcError) {
+	start := 0
+	if cursor := r.Param("cursor"); cursor != nil {
+		number, issued := strings.CutPrefix(jsonval.String(cursor), "from-")
+		if start, _ = strconv.Atoi(number); !issued || start <= 0 || start >= len(items) {
+			return nil, invalidParams("unknown cursor")
+		}
+	}
+	end := min(start+r.conv.server.PageSize, len(items))
+	result := Object{member: array(items[start:end])}
+	if end < len(items) {
+		result["nextCursor"] = "from-" + strconv.Itoa(end)
+	}
+	return result, nil
+}
+
+func find(items []Object, key string, value any) Object {
+	if i := slices.IndexFunc(items, func(item Object) bool { return item[key] == jsonval.String(value) }); i >= 0 {
+		return items[i]
+	}
+	return nil
+}
+
+func (r *Request) getPrompt() (Object, *rpcError) {
+	prompt := find(r.conv.server.Prompts, "name", r.Param("name"))
+	if prompt == nil {
+		return nil, invalidParams("unknown prompt")
+	}
+	words := jsonval.String(prompt, "name")
+	for _, argument := range jsonval.Array(prompt, "arguments") {
+		name := jsonval.String(argument, "name")
+		value, given := r.Param("arguments", name).(string)
+		if !given && jsonval.Get(argument, "required") == true {
+			return nil, invalidParams(name + " is required")
+		}
+		words += " " + value
+	}
+	return Object{"messages": []any{Object{"role": "user", "content": textBlock(words)}}}, nil
+}
+
+func (r *Request) readResource() (Object, *rpcError) {
+	resource := find(r.conv.server.Resources, "uri", r.Param("uri"))
+	if resource == nil {
+		err := &rpcError{code: codeNoResource, message: "unknown resource", data: Object{"uri": r.Param("uri")}}
+		if r.modern() {
+			err.code = codeInvalidParams
+		}
+		return nil, err
+	}
+	text := "note " + jsonval.String(resource, "name")
+	return Object{"contents": []any{Object{"uri": resource["uri"], "mimeType": "text/plain", "text": text}}}, nil
+}
+
+func textBlock(text string) Object { return Object{"type": "text", "text": text} }
