@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/mcpconform/mcpconform/internal/report"
+	"github.com/mcpconform/mcpconform/internal/spec"
 	"github.com/mcpconform/mcpconform/internal/suite"
 )
 
@@ -71,6 +72,7 @@ func Test(t *testing.T, cfg Config) {
 		t.Error(report.PlainLines(err.Error()))
 	case len(rep.Server.Revisions) == 0:
 		conclude(t, handshake)
+		t.Error("no conversation could be opened, so nothing was judged")
 	case rep.Summary.Skip == len(rep.Results):
 		t.Error("every scenario was skipped, so nothing was judged")
 	}
@@ -117,6 +119,9 @@ func conclude(t *testing.T, results []Result) {
 			t.Log("\n" + text.String())
 		}
 		judged = true
+		if res.Outcome == report.Fail && slices.ContainsFunc(res.Findings, func(f Finding) bool { return f.Rule == spec.RuleGolden }) {
+			t.Log("under go test, MCPCONFORM_UPDATE=1 does what --update does")
+		}
 	}
 	if !judged {
 		t.Skip(report.Plain(reason))

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -18,6 +19,9 @@ import (
 // maxSetupLog is how much of a failed set-up command's output is shown.
 const maxSetupLog = 2000
 
+// folderVariable matches whole names only, which leaves $DATABASE_URL alone.
+var folderVariable = regexp.MustCompile(`\$(WORK|DATA)\b|\$\{(WORK|DATA)\}`)
+
 // Prepare makes the profile's files in data, runs its set-up command for at
 // most patience, and returns the environment that confines a server to the two
 // folders.
@@ -25,7 +29,14 @@ func (p *Profile) Prepare(ctx context.Context, work, data string, patience time.
 	if p == nil {
 		return nil, nil
 	}
-	expand := strings.NewReplacer("$WORK", work, "${WORK}", work, "$DATA", data, "${DATA}", data).Replace
+	expand := func(text string) string {
+		return folderVariable.ReplaceAllStringFunc(text, func(variable string) string {
+			if strings.Contains(variable, "WORK") {
+				return work
+			}
+			return data
+		})
+	}
 	var env []string
 	for _, name := range slices.Sorted(maps.Keys(p.Env)) {
 		env = append(env, name+"="+expand(p.Env[name]))

@@ -45,7 +45,11 @@ func (p *Progress) Stage(name string, total int) {
 	defer p.mu.Unlock()
 	p.stage, p.done, p.total = name, 0, total
 	if p.width == 0 && total > 0 {
-		fmt.Fprintf(p.out, "%s: %d scenarios\n", Plain(name), total)
+		noun := "scenarios"
+		if total == 1 {
+			noun = "scenario"
+		}
+		fmt.Fprintf(p.out, "%s: %d %s\n", Plain(name), total, noun)
 	}
 	p.draw(name)
 }

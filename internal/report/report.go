@@ -93,7 +93,7 @@ func (r *Report) ExitCode() int {
 	switch {
 	case s.Fail > 0 || len(r.Stale) > 0:
 		return 1
-	case s.Error > 0 || s.Pass+s.Warn+s.Known == 0:
+	case s.Error > 0 || s.Pass+s.Warn+s.Known == 0 || len(r.Server.Revisions) == 0:
 		return 2
 	}
 	return 0

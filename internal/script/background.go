@@ -68,8 +68,8 @@ func awaitCommand() *command {
 	return &command{
 		name: "await", params: []param{optional("-any", toggle), optional("-timeout", duration), arg("NAME", label)},
 		doc:     "Wait for the request or call that was sent with `-bg NAME`, and set `.` as that command would have.",
-		negated: "it must fail",
-		lint:    (*linter).endBackground,
+		negated: "it must fail", passive: true,
+		lint: (*linter).endBackground,
 		run: func(s *state, in invocation) error {
 			p, err := s.takeBackground(in)
 			if err != nil {

@@ -56,7 +56,7 @@ type unreadableReply struct {
 }
 
 func (s *state) finishCall(p *pending, in invocation) error {
-	reply, err := s.session.Client.Complete(s.ctx, p.call, in.duration("-timeout", s.env.Timeout))
+	reply, err := s.session.Client.Complete(s.ctx, p.call, in.timeout(s.env.Timeout))
 	if err != nil {
 		return err
 	}

@@ -32,7 +32,7 @@ func (s *state) connect(in invocation) error {
 	}
 	c := session.Client
 	s.session, s.background, s.inbox = session, map[string]*pending{}, newInbox(c.Conn().Log().Len())
-	s.vars["meta"] = c.Meta()
+	s.hungUp, s.vars["meta"] = false, c.Meta()
 	s.setResult(nil)
 	c.SetAnswers(s.answers)
 	if in.has("-raw") {
@@ -121,12 +121,12 @@ func hangupCommand() *command {
 			if s.env.Facts.Transport != spec.Stdio {
 				return skip("hangup needs stdio")
 			}
-			exit := s.session.Server.HangUp(s.ctx, in.duration("-timeout", s.env.Timeout))
+			exit := s.session.Server.HangUp(s.ctx, in.timeout(s.env.Timeout))
 			survivors := []any{}
 			for _, name := range slices.Sorted(slices.Values(exit.Survivors)) {
 				survivors = append(survivors, name)
 			}
-			s.session.greeting, s.sent, s.received = nil, nil, nil
+			s.hungUp, s.session.greeting, s.sent, s.received = true, nil, nil, nil
 			s.setResult(jsonval.Object{"exited": exit.Exited, "status": exit.Status, "survivors": survivors})
 			return s.ctx.Err()
 		},

@@ -40,6 +40,7 @@ func recvCommand() *command {
 		doc: "Take the first message for which JQ is true, or without JQ the next response to a hand-made frame; `.` becomes it. " +
 			"`-maybe` does not wait beyond the answer to a follow-up request, and then gives null.",
 		negated: "there must be none by the time a follow-up request has been answered",
+		passive: true,
 		lint: func(l *linter, in invocation) error {
 			l.scenario.listens = l.scenario.listens || in.has("JQ")
 			return nil
@@ -53,16 +54,16 @@ func (s *state) recv(in invocation) error {
 	if err != nil {
 		return err
 	}
-	patience := in.duration("-timeout", s.patience())
+	patience := in.timeout(s.patience())
 	mayLack := in.negated || in.has("-maybe")
-	if mayLack {
+	if mayLack && !s.hungUp {
 		if err := s.alive(); err != nil {
 			return err
 		}
-		patience = in.duration("-timeout", stragglerGrace)
+		patience = in.timeout(stragglerGrace)
 	}
 	m, e, err := s.session.Client.Next(s.ctx, s.inbox.from, patience, filter)
-	if nr, ok := errors.AsType[*client.NoReply](err); ok && nr.TimedOut && mayLack {
+	if nr, ok := errors.AsType[*client.NoReply](err); ok && (nr.TimedOut || s.hungUp) && mayLack {
 		s.setResult(nil)
 		return nil
 	}

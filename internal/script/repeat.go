@@ -117,7 +117,7 @@ type waiter struct {
 }
 
 func (s *state) newWaiter(in invocation) *waiter {
-	patience := in.duration("-timeout", s.env.Timeout)
+	patience := in.timeout(s.env.Timeout)
 	return &waiter{s, patience, time.Now().Add(patience), firstPause}
 }
 

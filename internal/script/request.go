@@ -52,7 +52,7 @@ func (s *state) request(in invocation) (err error) {
 }
 
 func (s *state) finishRequest(p *pending, in invocation) error {
-	reply, err := s.session.Client.Await(s.ctx, p.call, in.duration("-timeout", s.patience()))
+	reply, err := s.session.Client.Await(s.ctx, p.call, in.timeout(s.patience()))
 	if err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func (s *state) requestEach(in invocation) error {
 			calls[i] = s.session.Client.Start(client.Request{Method: in.get("METHOD"), Params: params})
 		}
 		for _, call := range calls {
-			reply, err := s.session.Client.Await(s.ctx, call, in.duration("-timeout", s.env.Timeout))
+			reply, err := s.session.Client.Await(s.ctx, call, in.timeout(s.env.Timeout))
 			if err != nil {
 				return err
 			}

@@ -93,6 +93,8 @@ func (sc *Scenario) Run(ctx context.Context, env Env) Outcome {
 		s.record(builtinFailure(t.log))
 	case t.skipped:
 		s.outcome.Skip = t.reason
+	case s.session == nil: // a condition or a stop kept it from the server, so there is nothing to pass
+		s.outcome.Skip = "the scenario ended before it connected"
 	}
 	s.outcome.Stopped = s.stopped && s.outcome.Skip == ""
 	s.disconnect()

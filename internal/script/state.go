@@ -44,6 +44,7 @@ type state struct {
 	repeating int // the line of the collect or poll that $last belongs to
 
 	session    *Session
+	hungUp     bool
 	inbox      inbox
 	background map[string]*pending
 	answers    map[string]client.Answer
@@ -103,6 +104,8 @@ func (s *state) execute(c *command, negated bool, args []string) {
 	case err != nil:
 	case s.session == nil && !c.offline:
 		err = fmt.Errorf("%s needs a server, but no connect has run", c.name)
+	case s.hungUp && !c.offline && !c.passive:
+		err = fmt.Errorf("%s cannot reach a server after hangup; connect again first", c.name)
 	default:
 		err = c.run(s, in)
 	}
@@ -123,7 +126,7 @@ func (s *state) review(final bool) {
 
 func (s *state) add(f Finding) {
 	f.Line = s.line
-	if s.session != nil && s.session.Server.Exited() && !s.inbox.released {
+	if s.session != nil && !s.inbox.released && s.session.Died() {
 		f.Stderr = s.session.Server.Stderr()
 	}
 	s.outcome.Findings = append(s.outcome.Findings, f)
@@ -165,7 +168,9 @@ func (s *state) recordFailure(f *failure) {
 	}
 	rule := spec.Lookup(id)
 	if !rule.Binds(s.env.Facts.Revision, s.env.Facts.Transport) {
-		s.stopped = !f.soft
+		if s.stopped = !f.soft; s.stopped {
+			s.outcome.Skip = fmt.Sprintf("cannot go on, although %s does not hold here: %s", id, f.message)
+		}
 		return
 	}
 	s.stopped = !f.soft || rule.Level.Fails()

@@ -15,6 +15,7 @@ type command struct {
 	doc     string
 	negated string // what it means after !; "" if it cannot follow one
 	offline bool   // it can come before connect
+	passive bool   // it can come after hangup
 	lint    func(*linter, invocation) error
 	run     func(*state, invocation) error
 }
@@ -78,8 +79,8 @@ func (in invocation) word(name string) word {
 
 func (in invocation) get(name string) string { return in.word(name).text }
 
-func (in invocation) duration(name string, otherwise time.Duration) time.Duration {
-	if d, err := time.ParseDuration(in.get(name)); err == nil {
+func (in invocation) timeout(otherwise time.Duration) time.Duration {
+	if d, err := time.ParseDuration(in.get("-timeout")); err == nil {
 		return d
 	}
 	return otherwise

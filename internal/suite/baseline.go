@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -83,16 +84,16 @@ func (e *baselineEntry) covers(a *attempt) bool {
 		(e.Revision == "" || e.Revision == a.revision) && (e.Transport == "" || e.Transport == a.transport)
 }
 
-// match returns the first entry that excuses a finding. An entry without a rule
-// excuses what its scenario is about, not whatever else the judge sees meanwhile.
-func (b *baseline) match(a *attempt, f script.Finding) *baselineEntry {
+// match returns the first entry that excuses a finding, and notes all that do. An entry
+// without a rule excuses what its scenario is about, not whatever else the judge sees meanwhile.
+func (b *baseline) match(a *attempt, f script.Finding, matched map[*baselineEntry]bool) (first *baselineEntry) {
 	own := spec.Lookup(f.Rule).Level == spec.Expect || slices.Contains(a.scenario.Rules, f.Rule)
 	for _, e := range b.Known {
 		if e.covers(a) && (e.Rule == f.Rule || e.Rule == "" && own) && e.message.MatchString(f.Message) {
-			return e
+			first, matched[e] = cmp.Or(first, e), true
 		}
 	}
-	return nil
+	return first
 }
 
 // stale describes the entries that matched nothing although this run would have shown their faults.

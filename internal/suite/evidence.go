@@ -60,6 +60,12 @@ func (r *run) rerun(a *attempt) string {
 	if cfg.Timeout != DefaultTimeout {
 		flag("--timeout", cfg.Timeout.String())
 	}
+	if cfg.StartTimeout != DefaultStartTimeout {
+		flag("--start-timeout", cfg.StartTimeout.String())
+	}
+	if cfg.Strict {
+		args = append(args, "--strict")
+	}
 	for _, entry := range cfg.Env {
 		flag("--env", entry)
 	}

@@ -51,11 +51,29 @@ func Load(data fs.FS, cfg Config) (*Plan, error) {
 		if p.profile, err = profile.Load(data, cfg.Profile); err != nil {
 			return nil, err
 		}
+		if err := p.checkProfileSuites(); err != nil {
+			return nil, err
+		}
 	}
 	if p.baseline, err = loadBaseline(cfg.Baseline); err != nil {
 		return nil, err
 	}
 	return p, nil
+}
+
+// checkProfileSuites catches a typo, which would otherwise only skip a suite.
+func (p *Plan) checkProfileSuites() error {
+	entries, err := fs.ReadDir(p.data, scriptsDir)
+	var suites []string
+	for _, entry := range entries {
+		suites = append(suites, entry.Name())
+	}
+	for _, name := range p.profile.Suites {
+		if !slices.Contains(suites, name) {
+			return fmt.Errorf("profile %s: unknown suite %q; there are %s", p.profile.Name, name, strings.Join(suites, ", "))
+		}
+	}
+	return err
 }
 
 func (p *Plan) choose() error {

@@ -72,6 +72,7 @@ func (pr *prober) greet(ctx context.Context, rev spec.Revision, accept func(*pro
 	}
 	p.answered = answered(s.Client.Conn(), 0)
 	if p.err != nil {
+		s.Died() // so that its last words are in, and the next probe starts another
 		p.stderr = pr.server.Stderr()
 	}
 	s.Client.Close(ctx)

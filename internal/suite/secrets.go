@@ -49,8 +49,8 @@ func findSecrets(cfg Config, environ []string) *secrets {
 		}
 	}
 	if u, err := url.Parse(cfg.URL); err == nil {
-		if password, ok := u.User.Password(); ok {
-			s.add("password", password)
+		if password, _ := u.User.Password(); u.User != nil {
+			s.add("password", cmp.Or(password, u.User.Username())) // a token may stand in for the name
 			s.add("password", base64.StdEncoding.EncodeToString([]byte(u.User.Username()+":"+password)))
 		}
 		for name, values := range u.Query() {
@@ -64,31 +64,34 @@ func findSecrets(cfg Config, environ []string) *secrets {
 	return s
 }
 
-// add notes a value in each spelling that it may come back in.
 func (s *secrets) add(name, value string) {
-	if len(value) < minNamedSecret || len(value) < minSecret && !secretName.MatchString(name) {
-		return
+	if len(value) >= minSecret || len(value) >= minNamedSecret && secretName.MatchString(name) {
+		s.values = append(s.values, value)
 	}
-	inJSON := func(text string) string { return strings.TrimSuffix(string(jsonval.Encode(text))[1:], `"`) }
-	s.values = append(s.values, value, inJSON(value), inJSON(inJSON(value)), strings.ReplaceAll(value, "/", `\/`), url.QueryEscape(value))
 }
 
+// redact hides each secret however it is escaped, and also where a message was
+// cut in the middle of one.
 func (s *secrets) redact(text string) string {
 	for _, value := range s.values {
 		text = strings.ReplaceAll(text, value, hidden)
-	}
-	// A message may have been cut in the middle of a secret.
-	parts := strings.Split(text, "…")
-	for i, part := range parts[:len(parts)-1] {
-		for _, value := range s.values {
-			for n := min(len(value), len(part)); n >= minNamedSecret && parts[i] == part; n-- {
-				if head, cut := strings.CutSuffix(part, value[:n]); cut {
-					parts[i] = head + hidden
-				}
-			}
+		if !strings.ContainsAny(text, `\%+…`) {
+			continue
 		}
+		var out strings.Builder
+		for text != "" {
+			n := spelled(text, value)
+			if n > 0 {
+				out.WriteString(hidden)
+			} else {
+				n = 1
+				out.WriteByte(text[0])
+			}
+			text = text[n:]
+		}
+		text = out.String()
 	}
-	return strings.Join(parts, "…")
+	return text
 }
 
 // clean makes text fit for a report: without secrets, valid UTF-8, and at most about limit bytes.

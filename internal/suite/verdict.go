@@ -71,8 +71,7 @@ func (r *run) conclude(complete bool) {
 	for _, a := range r.attempts {
 		for _, f := range a.Findings {
 			f.Message = r.secrets.clean(f.Message, maxMessage)
-			entry := r.baseline.match(a, f)
-			matched[entry] = true
+			entry := r.baseline.match(a, f, matched)
 			k := key{a.revision, f.Rule, f.Cause, entry}
 			if !a.scenario.builtin || f.Rule == spec.RuleTrouble {
 				k.cause += "\x00" + a.scenario.Name // a user's scenario has a verdict of its own

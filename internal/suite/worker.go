@@ -49,21 +49,23 @@ func (w *worker) attempt(ctx context.Context, a *attempt) {
 		return
 	}
 	defer removeAll(dir)
-	s := a.scenario
+	s, unreachable := a.scenario, false
 	a.Outcome = s.Run(ctx, script.Env{
 		Facts: w.facts, Dir: dir, Timeout: w.cfg.Timeout, Profile: w.profile, Fixtures: s.fixtures,
 		Golden: func(name string, value any, masks []golden.Mask) error {
 			return w.store.Check(path.Join(s.Name, name), string(w.facts.Revision), value, masks)
 		},
 		Connect: func(ctx context.Context, work string, features []string) (*script.Session, error) {
-			return w.connect(ctx, a, work, features)
+			session, err := w.connect(ctx, a, work, features)
+			unreachable = err != nil
+			return session, err
 		},
 		Release: w.release,
 	})
 	if ctx.Err() != nil {
 		a.Outcome = script.Outcome{Skip: "interrupted"}
 	}
-	if a.Stalled {
+	if a.Stalled = a.Stalled || unreachable; a.Stalled {
 		w.stop(ctx) // it may be stuck, and the next scenario deserves a fair start
 	}
 	a.took = time.Since(began)

@@ -49,6 +49,13 @@ func (s *Server) Dial(ctx context.Context, transport spec.Transport) (wire.Conn,
 // Exited reports whether the runner started the server and it has ended.
 func (s *Server) Exited() bool { return s.group != nil && s.group.State() != nil }
 
+// AwaitExit gives a server that has dropped a connection a moment to be seen to have ended.
+func (s *Server) AwaitExit() {
+	if s.group != nil {
+		s.group.Wait(drainGrace)
+	}
+}
+
 // Stderr returns the last lines that the server logged.
 func (s *Server) Stderr() string {
 	if s.stderr == nil {

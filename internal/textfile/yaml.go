@@ -2,6 +2,7 @@ package textfile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 
 var (
 	unknownField = regexp.MustCompile(`field (\S+) not found in type \S+`)
+	wrongType    = regexp.MustCompile("cannot unmarshal !!(\\w+)( `.*?`)? into ([^\\s;]+)")
 	tabIndent    = regexp.MustCompile(`(?m)^ *\t`)
 )
 
@@ -27,15 +29,36 @@ func DecodeYAML(data []byte, version int, v any) error {
 	dec := yaml.NewDecoder(bytes.NewReader(data))
 	dec.KnownFields(true)
 	err := dec.Decode(v)
-	if err == nil || errors.Is(err, io.EOF) {
+	for err == nil {
+		var next any
+		if err = dec.Decode(&next); next != nil {
+			return errors.New("a second document follows ---, and would be ignored; join the two")
+		}
+	}
+	if errors.Is(err, io.EOF) {
 		return nil
 	}
 	if te, ok := errors.AsType[*yaml.TypeError](err); ok {
-		return errors.New(unknownField.ReplaceAllString(strings.Join(te.Errors, "; "), `unknown key "$1"`))
+		msg := unknownField.ReplaceAllString(strings.Join(te.Errors, "; "), `unknown key "$1"`)
+		return errors.New(wrongType.ReplaceAllStringFunc(msg, explainType))
 	}
 	msg := strings.TrimPrefix(err.Error(), "yaml: ")
 	if tabIndent.Match(data) {
 		msg += " (YAML is indented with spaces, and this file has tabs)"
 	}
+	if bytes.ContainsRune(data, '\u00a0') {
+		msg += " (this file has a no-break space, which YAML does not take for a space)"
+	}
 	return errors.New(msg)
+}
+
+// explainType words a mismatch without the names of Go's types.
+func explainType(msg string) string {
+	match := wrongType.FindStringSubmatch(msg)
+	got := cmp.Or(map[string]string{"seq": "a list", "map": "a mapping", "str": "the text"}[match[1]], "the value")
+	want := cmp.Or(map[string]string{"string": "text", "int": "a number", "bool": "true or false"}[match[3]], "a mapping")
+	if strings.HasPrefix(match[3], "[]") {
+		want = "a list"
+	}
+	return "found " + got + match[2] + "; want " + want
 }

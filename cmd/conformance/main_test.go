@@ -1,0 +1,148 @@
+package main
+
+import (
+	"errors"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/mcpconform/mcpconform/internal/fake"
+	"github.com/mcpconform/mcpconform/internal/jq"
+	"github.com/mcpconform/mcpconform/internal/jsonval"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){
+		"conformance": main,
+		"fake":        func() { behaviours().Run(os.Args[1:]) },
+	})
+}
+
+// TestScripts runs testdata/*.txtar. Beside testscript's own commands they have:
+//
+//	status N PROGRAM ARG...   run a program, which must exit with N
+//	fake [-port N] NAME...    a program: the fake server with these behaviours
+//	serve NAME...             the same on loopback, at the origin $URL
+//	freeport                  set $PORT to a port at which nothing listens
+//	json FILE JQ              JQ must be true of the file
+//	windows FILE...           save files again with a byte order mark and CRLF
+//	interrupt SIGNAL ARG...   signal conformance once the file ready exists
+//	gone FILE                 the processes that the file lists have ended
+func TestScripts(t *testing.T) {
+	deadline, _ := t.Deadline()
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata", Deadline: deadline, RequireUniqueNames: true,
+		Setup: func(e *testscript.Env) error {
+			e.Setenv("CLAUDE_CLI_PATH", filepath.Join(e.WorkDir, "no-such-claude"))
+			e.Setenv("GORACE", "atexit_sleep_ms=0") // else each of many processes takes a second to exit
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"status": positive(status), "serve": positive(serve), "freeport": positive(freePort), "windows": positive(saveOnWindows),
+			"interrupt": positive(interrupt), "gone": positive(gone),
+			"json": positive(func(ts *testscript.TestScript, args []string) { checkJSON(t, ts, args[0], args[1]) }),
+		},
+	})
+}
+
+func positive(run func(*testscript.TestScript, []string)) func(*testscript.TestScript, bool, []string) {
+	return func(ts *testscript.TestScript, negated bool, args []string) {
+		if negated {
+			ts.Fatalf("this command cannot follow !")
+		}
+		run(ts, args)
+	}
+}
+
+func status(ts *testscript.TestScript, args []string) {
+	got, err := 0, ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		got = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(got) != args[0] {
+		ts.Fatalf("exit status %d; want %s", got, args[0])
+	}
+}
+
+func serve(ts *testscript.TestScript, names []string) {
+	behaviour, err := behaviours().Find(names...)
+	ts.Check(err)
+	origin := fake.Listen(ts.Defer, behaviour)
+	ts.Setenv("URL", origin)
+	ts.Setenv("HOST", strings.TrimPrefix(origin, "http://"))
+}
+
+func freePort(ts *testscript.TestScript, _ []string) {
+	l, err := net.Listen("tcp", "127.0.0.1:0")
+	ts.Check(err)
+	ts.Setenv("PORT", strconv.Itoa(l.Addr().(*net.TCPAddr).Port))
+	ts.Check(l.Close())
+}
+
+func checkJSON(t *testing.T, ts *testscript.TestScript, file, src string) {
+	text := ts.ReadFile(file)
+	value, err := jsonval.Decode([]byte(text))
+	ts.Check(err)
+	// each is false of a scenario that has no result; ends also looks for a message or a reason.
+	const prelude = `
+		def ran($name): .results[] | select(.scenario == $name);
+		def each($name; cond): [ran($name) | cond] | length > 0 and all;
+		def ends($name; $outcome; $re): each($name; .outcome == $outcome and any(.reason // empty, .findings[].message; test($re)));`
+	program, err := jq.Compile(prelude, src, nil)
+	ts.Check(err)
+	if got, err := program.One(t.Context(), value, nil); got != true {
+		ts.Fatalf("got %v (%v) of %s", got, err, jsonval.Clip(text, 3000))
+	}
+}
+
+func saveOnWindows(ts *testscript.TestScript, files []string) {
+	for _, file := range files {
+		ts.Check(os.WriteFile(ts.MkAbs(file), []byte("\ufeff"+strings.ReplaceAll(ts.ReadFile(file), "\n", "\r\n")), 0o666))
+	}
+}
+
+// eventually waits for what another process does, which gives no other sign.
+func eventually(ts *testscript.TestScript, what string, holds func() bool) {
+	for deadline := time.Now().Add(30 * time.Second); !holds(); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			ts.Fatalf("still waiting for %s", what)
+		}
+	}
+}
+
+// A misreading in a library that both programs used would hide itself.
+func TestRunnerStandsApartFromTheServer(t *testing.T) {
+	t.Parallel()
+	goTool := func(args ...string) string {
+		cmd := exec.Command("go", args...)
+		cmd.Env = append(cmd.Environ(), "CGO_ENABLED=0")
+		out, err := cmd.CombinedOutput()
+		if err != nil {
+			t.Fatalf("go %s: %v\n%s", args[0], err, out)
+		}
+		return string(out)
+	}
+	const module = "github.com/mcpconform/mcpconform"
+	packages := strings.Fields(goTool("list", "-buildvcs=false", "-deps", "."))
+	if !slices.Contains(packages, module+"/internal/wire") {
+		t.Fatalf("go list gave %v", packages)
+	}
+	for _, pkg := range packages {
+		for _, banned := range []string{module + "/tools", module + "/cmd/server", module + "/internal/fake", "mcp-go", "sqlite"} {
+			if strings.Contains(pkg, banned) {
+				t.Errorf("the runner imports %s", pkg)
+			}
+		}
+	}
+	goTool("build", "-buildvcs=false", "-o", t.TempDir(), ".")
+}

@@ -1,0 +1,116 @@
+package mcpconform_test
+
+import (
+	"bufio"
+	"context"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/mcpconform/mcpconform"
+	"github.com/mcpconform/mcpconform/internal/fake"
+)
+
+func TestReferenceServer(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", dir, "./cmd/server").CombinedOutput(); err != nil {
+		t.Fatalf("go build: %v\n%s", err, out)
+	}
+	server := filepath.Join(dir, "server")
+	t.Run("stdio", func(t *testing.T) {
+		mcpconform.Test(t, mcpconform.Config{Command: []string{server}, Strict: true, Revision: "all"})
+	})
+	origin := listen(t, server)
+	for _, endpoint := range []string{"mcp", "sse"} {
+		t.Run(endpoint, func(t *testing.T) {
+			mcpconform.Test(t, mcpconform.Config{URL: origin + "/" + endpoint, Strict: true, Revision: "all"})
+		})
+	}
+}
+
+// listen starts the reference server on a port of the system's choosing.
+func listen(t *testing.T, server string) (origin string) {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), server, "--http", "127.0.0.1:0", "--no-auth", "--root", t.TempDir())
+	cmd.Env = append(cmd.Environ(), "MCPCONFORM_DATA="+t.TempDir())
+	log, err := cmd.StderrPipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = cmd.Wait() }) // the context has killed it
+	line, err := bufio.NewReader(log).ReadString('\n')
+	address, ok := strings.CutPrefix(strings.TrimSpace(line), "listening on ")
+	if !ok {
+		t.Fatalf("the server said %q (%v); want its address", line, err)
+	}
+	return strings.TrimSuffix(address, "/mcp")
+}
+
+// A fault added to the fake server proves something only if the rest of it is beyond reproach.
+func TestFakeServerConforms(t *testing.T) {
+	t.Parallel()
+	for name, cfg := range map[string]mcpconform.Config{
+		"stdio":         {Command: fake.Command(t), Revision: "all"},
+		"stdio-legacy":  {Command: fake.Command(t, "legacy")},
+		"stdio-modern":  {Command: fake.Command(t, "modern")},
+		"mcp":           {URL: fake.Listen(t.Cleanup) + "/mcp", Revision: "all"},
+		"mcp-legacy":    {URL: fake.Listen(t.Cleanup, fake.Legacy) + "/mcp"},
+		"mcp-modern":    {URL: fake.Listen(t.Cleanup, fake.Modern) + "/mcp"},
+		"mcp-streaming": {URL: fake.Listen(t.Cleanup, fake.Streaming) + "/mcp"},
+		"sse":           {URL: fake.Listen(t.Cleanup) + "/sse"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			cfg.Strict, cfg.Suites = true, []string{"protocol"}
+			mcpconform.Test(t, cfg)
+		})
+	}
+}
+
+func TestRunReportsAFaultWithoutAnError(t *testing.T) {
+	rep, err := mcpconform.Run(t.Context(), mcpconform.Config{Command: fake.Command(t, "modern", "wrong-code"), Run: "jsonrpc/unknown-method$"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if rep.ExitCode() != 1 || len(rep.Results) != 1 || len(rep.Results[0].Findings) != 1 || rep.Results[0].Findings[0].Rule != "jsonrpc.unknown-method" {
+		t.Errorf("got %+v; want status 1 and one finding of jsonrpc.unknown-method", rep)
+	}
+}
+
+func TestRunGivesNoReportForABadConfig(t *testing.T) {
+	rep, err := mcpconform.Run(t.Context(), mcpconform.Config{Command: fake.Command(t), Revision: "latest"})
+	if rep != nil || err == nil || !strings.Contains(err.Error(), `unknown revision "latest"`) {
+		t.Errorf("got %+v, %v; want only an error that names the revision", rep, err)
+	}
+}
+
+func TestRunEndsWithItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	origin := fake.Listen(t.Cleanup, fake.On("mcpconform/unknown", func(*fake.Reply) { cancel() }))
+	rep, err := mcpconform.Run(ctx, mcpconform.Config{URL: origin + "/mcp"})
+	if err == nil || !strings.Contains(err.Error(), "interrupted") || rep.ExitCode() != 2 {
+		t.Errorf("got %v and %+v; want an interruption, which is no fault of the server's", err, rep.Summary)
+	}
+}
+
+func TestListDescribesEveryBuiltInScenario(t *testing.T) {
+	scenarios, err := mcpconform.List(mcpconform.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, s := range scenarios {
+		if s.Summary == "" || !strings.HasPrefix(s.Name, s.Suite+"/") {
+			t.Errorf("%+v lacks a summary or a suite", s)
+		}
+	}
+	if !slices.ContainsFunc(scenarios, func(s mcpconform.Scenario) bool { return slices.Contains(s.Rules, "jsonrpc.id-echo") }) {
+		t.Error("no scenario names the rule jsonrpc.id-echo")
+	}
+}
