@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"os/exec"
@@ -34,6 +35,7 @@ func behaviours() fake.Catalogue {
 
 		"exits":     fake.AtStart(func() { fake.Exit(3, "config.json is missing")(nil) }),
 		"silent":    fake.Always(fake.Drop),
+		"parrot":    fake.AtStart(func() { _, _ = io.Copy(os.Stdout, os.Stdin) }),
 		"usage":     fake.All(fake.AtStart(func() { fmt.Println("usage: fake FILE") }), fake.AtStart(func() { os.Exit(0) })),
 		"web-page":  fake.Always(fake.Drop, fake.Add(`"<html>Welcome</html>"`), fake.Status(200), fake.Header("Content-Type", "text/html")),
 		"redirects": fake.Always(fake.Drop, fake.Status(301), fake.Header("Location", "/elsewhere")),
@@ -57,6 +59,7 @@ func behaviours() fake.Catalogue {
 		"family":        fake.AtStart(func() { notePid(os.Getpid()); spawn("parent") }),
 		"parent":        fake.AtStart(func() { spawn("child"); time.Sleep(longer) }),
 		"child":         fake.AtStart(func() { signal.Ignore(os.Interrupt, syscall.SIGTERM); fmt.Println(); time.Sleep(longer) }),
+		"deaf":          fake.AtStart(func() { signal.Ignore(os.Interrupt) }),
 		"stuck":         fake.AtStart(func() { touch("ready"); time.Sleep(longer) }),
 		"stuck-at-echo": fake.OnTool("echo", func(*fake.Reply) { touch("ready") }, fake.Drop),
 	}

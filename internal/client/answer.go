@@ -68,6 +68,10 @@ func (c *Client) serve(ctx context.Context) {
 		if !m.IsRequest() || m["id"] == nil {
 			return false
 		}
+		// An answer to the echo of our own request would come back too, and pass for the server's.
+		if c.Issued(m["id"]) && (m.Method() == "initialize" || m.Method() == "server/discover") {
+			return false
+		}
 		response := jsonval.Object{"jsonrpc": "2.0", "id": m["id"]}
 		if result, err := c.answer(m.Method(), m["params"]); err != nil {
 			response["error"] = jsonval.Object{"code": spec.CodeMethodNotFound, "message": err.Error()}

@@ -134,6 +134,9 @@ func meets(kind, value string, f *Facts, p *profile.Profile) bool {
 // lineCondition prefixes the number that Parse gives each line.
 const lineCondition = "line:"
 
+// endCondition is asked about, and is false, once the last line has run.
+const endCondition = "scenario:end"
+
 // conditionNeed reads a condition that testscript does not know as a need.
 func conditionNeed(name string) (Need, error) {
 	switch name {

@@ -28,6 +28,9 @@ const (
 	maxTimeouts = 60
 )
 
+// interruptGrace is how long a background program may outlast its scenario.
+const interruptGrace = time.Second
+
 // Env is what a scenario runs in.
 type Env struct {
 	Facts    *Facts
@@ -74,6 +77,10 @@ func (sc *Scenario) Run(ctx context.Context, env Env) Outcome {
 	// testscript cannot be interrupted, but killing what it runs comes to the same.
 	tag := proc.NewTag()
 	stopKilling := context.AfterFunc(ctx, tag.Kill)
+	// At the end it interrupts what runs in the background and waits, also for a program that pays no heed.
+	reaper := time.AfterFunc(limit, tag.Kill)
+	defer reaper.Stop()
+	s.ending = func() { reaper.Reset(interruptGrace) }
 	t := &harness{}
 	done := make(chan struct{})
 	go func() {
@@ -107,6 +114,7 @@ func (s *state) params(file string, tag proc.Tag, deadline time.Time) testscript
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){},
 		Setup: func(e *testscript.Env) error {
 			e.Vars = append(e.Vars, tag.Env(), "PROBE="+s.env.Facts.Revision.Probe())
+			e.Defer(s.ending)
 			s.work, s.vars["WORK"] = e.WorkDir, e.WorkDir
 			return nil
 		},
@@ -123,6 +131,10 @@ func (s *state) params(file string, tag proc.Tag, deadline time.Time) testscript
 }
 
 func (s *state) condition(name string) (bool, error) {
+	if name == endCondition {
+		s.ending()
+		return false, nil
+	}
 	if number, ok := strings.CutPrefix(name, lineCondition); ok {
 		s.line, _ = strconv.Atoi(number) // Parse wrote it
 		return true, s.ctx.Err()
@@ -131,7 +143,11 @@ func (s *state) condition(name string) (bool, error) {
 	return err == nil && need.Unmet(s.env.Facts, s.env.Profile) == "", err
 }
 
-var failLine = regexp.MustCompile(`(?m)^FAIL: .*?:\d+: (.*)$`)
+var (
+	failLine = regexp.MustCompile(`(?m)^FAIL: .*?:\d+: (.*)$`)
+	// ownMistake matches the failures that no server can have caused.
+	ownMistake = regexp.MustCompile(`^(usage:|unsupported:|error parsing regexp:|bad -count=)`)
+)
 
 // builtinFailure reads what went wrong in one of testscript's own commands from its log.
 func builtinFailure(log string) error {
@@ -148,7 +164,7 @@ func builtinFailure(log string) error {
 	switch {
 	case strings.Contains(output, "executable file not found"):
 		return fmt.Errorf("%s: the program is not installed; # needs: exec:NAME skips the scenario instead", strings.TrimSpace(line))
-	case strings.HasPrefix(cause, "usage:") || strings.HasPrefix(cause, "unsupported:"):
+	case ownMistake.MatchString(cause):
 		return errors.New(message)
 	}
 	return &failure{rule: spec.RuleExpect, message: message, detail: output, unrelated: true}

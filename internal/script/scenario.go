@@ -87,6 +87,6 @@ func Parse(name, file string, data []byte, fixtures Fixtures) (*Scenario, error)
 	if len(problems) > 0 {
 		return nil, errors.Join(problems...)
 	}
-	archive.Comment = []byte(strings.Join(lines, "\n"))
+	archive.Comment = []byte(strings.Join(lines, "\n") + "\n[" + endCondition + "] stop\n")
 	return s, nil
 }

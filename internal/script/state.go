@@ -39,6 +39,7 @@ type state struct {
 	scenario  *Scenario
 	env       Env
 	ts        *testscript.TestScript
+	ending    func() // says that no more lines will run
 	work      string
 	line      int
 	repeating int // the line of the collect or poll that $last belongs to

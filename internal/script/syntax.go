@@ -116,6 +116,9 @@ func (c *command) bind(negated bool, words []word) (invocation, error) {
 			in.values[positional[0].name], positional = []word{w}, positional[1:]
 		}
 	}
+	if negated && in.has("-any") {
+		return misuse("-any accepts every outcome, so ! would check nothing")
+	}
 	for _, p := range c.params {
 		if !p.optional && !in.has(p.name) {
 			return misuse("%s is missing", p.name)

@@ -69,6 +69,8 @@ func (c *Config) target() (*target.Target, error) {
 	switch {
 	case len(c.Command) == 0 && c.URL == "":
 		return nil, errors.New("no server to test; give -- COMMAND, or --url URL")
+	case len(c.Command) > 0 && c.Command[0] == "":
+		return nil, errors.New("the server's command is empty; is a shell variable unset?")
 	case len(c.Command) == 0 && len(c.Env) > 0:
 		return nil, errors.New("--env has no effect on a server that the runner does not start; give -- COMMAND too")
 	case c.URL == "" && len(c.Header) > 0:
