@@ -63,7 +63,7 @@ func (s *state) finishRequest(p *pending, in invocation) error {
 	case failed:
 		return failf("%s failed with %s", p.call.Method, jsonval.Show(reply.Message["error"]))
 	}
-	return failf("%s succeeded; want an error", p.call.Method)
+	return failf("%s got a result; want a JSON-RPC error", p.call.Method)
 }
 
 func (s *state) setResponse(reply *client.Reply) {

@@ -39,7 +39,7 @@ func (c *HTTP) readBody(x *exchange, resp *http.Response) error {
 	case len(data) > MaxFrame:
 		c.log.frameTooLarge()
 	case len(data) == 0:
-	case err == nil && holdsMessage(data):
+	case err == nil && holdsMessage(data, resp.StatusCode):
 		c.log.Add(&Event{Kind: Received, Exchange: x.seq, Data: data})
 	default:
 		c.log.Add(&Event{Kind: Body, Exchange: x.seq, Data: data})
@@ -53,8 +53,9 @@ func looksLikeStream(head []byte) bool {
 	})
 }
 
-func holdsMessage(data []byte) bool {
-	if bytes.Contains(data, []byte(`"jsonrpc"`)) {
+func holdsMessage(data []byte, status int) bool {
+	// An error page may quote the request, so there the word proves nothing.
+	if status < 300 && bytes.Contains(data, []byte(`"jsonrpc"`)) {
 		return true
 	}
 	value, _ := jsonval.Decode(data)
