@@ -40,6 +40,9 @@ type Config struct {
 	Baseline string // a file of known failures
 	Strict   bool   // warnings fail too
 
+	Call         []string // tools that the protocol suite may call, with arguments made from their schemas
+	CallReadOnly bool     // it may also call every tool that is annotated as read-only
+
 	Timeout      time.Duration // for a reply; 10 s by default
 	StartTimeout time.Duration // for the server to start; 60 s by default
 	Parallel     int           // scenarios at once; by default 1, unless a profile isolates them

@@ -49,6 +49,8 @@ func runCommand() *cobra.Command {
 	f.BoolVar(&cfg.Update, "update", false, "write goldens instead of comparing with them")
 	f.StringVar(&cfg.Baseline, "baseline", "", "excuse the known failures in `FILE`")
 	f.BoolVar(&cfg.Strict, "strict", false, "fail on warnings too")
+	f.StringSliceVar(&cfg.Call, "call", nil, "let the protocol suite call this `TOOL`, with arguments made from its schema")
+	f.BoolVar(&cfg.CallReadOnly, "call-read-only", false, "let it call every tool that is annotated as read-only")
 	f.DurationVar(&cfg.Timeout, "timeout", suite.DefaultTimeout, "how long a reply may take")
 	f.DurationVar(&cfg.StartTimeout, "start-timeout", suite.DefaultStartTimeout, "how long the server may take to start")
 	f.IntVar(&cfg.Parallel, "parallel", 0, "run `N` scenarios at once (default: 1, unless a profile isolates them)")

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/mcpconform/mcpconform/internal/jsonval"
+	"github.com/mcpconform/mcpconform/internal/spec"
 	"github.com/mcpconform/mcpconform/internal/wire"
 )
 
@@ -136,7 +137,7 @@ const streamGrace = 2 * time.Second
 // Response is what came of a hand-made HTTP request.
 type Response struct {
 	Sent   *wire.Event
-	Status *wire.Event
+	Status *wire.Event   // nil if a GET has had no answer yet
 	Parts  []*wire.Event // the body, or its events
 	Ended  bool
 }
@@ -162,13 +163,21 @@ func (c *Client) Fetch(ctx context.Context, f wire.Frame) (*Response, error) {
 			return r.Ended || enough(e)
 		})
 	}
-	answered := false
-	err := until(c.opts.Timeout, func(e *wire.Event) bool {
+	// Some servers hold back the headers of a stream until they have an event for it.
+	opensStream := f.Verb == http.MethodGet && f.URL == "" && c.conn.Transport() == spec.HTTP
+	answered, patience := false, c.opts.Timeout
+	if opensStream {
+		patience = min(patience, streamGrace)
+	}
+	err := until(patience, func(e *wire.Event) bool {
 		for _, m := range e.Messages() {
 			answered = answered || m.IsResponse()
 		}
 		return answered || e.Kind == wire.Status && f.Verb == http.MethodGet && wire.MediaType(e.Header) == wire.MediaStream
 	})
+	if nr, ok := errors.AsType[*NoReply](err); ok && nr.TimedOut && opensStream {
+		return r, nil
+	}
 	if err == nil && answered && !r.Ended {
 		_ = until(streamGrace, func(*wire.Event) bool { return false }) // r.Ended tells
 	}

@@ -144,11 +144,12 @@ func (j *Judge) checkErrorCode(req *request, ev evidence, m wire.Message) {
 	if j.over != spec.HTTP {
 		return
 	}
-	// Once a stream has begun, its status can no longer change.
+	// Once a stream has begun, its status can no longer change. Where the request
+	// names a tool or the like, it may be that which was not found.
 	switch status := j.statusOf(ev.received); {
 	case code == spec.CodeMissingCapability && status != 400 && ev.received.SSE == nil:
 		j.report("http.error-status", ev, "the error %d came with status %d; want 400", code, status)
-	case code == spec.CodeMethodNotFound && status != 404 && ev.received.SSE == nil:
+	case code == spec.CodeMethodNotFound && req.params("name") == nil && req.params("uri") == nil && status != 404 && ev.received.SSE == nil:
 		j.report("http.error-status", ev, "the error %d came with status %d; want 404", code, status)
 	}
 }

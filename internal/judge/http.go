@@ -14,11 +14,12 @@ type streams struct {
 	status   map[int]*wire.Event
 	body     map[int]*wire.Event // a body that is no message
 	started  map[int]bool        // an event has come
+	retries  map[int]bool        // a retry field has come
 	eventIDs map[string]int      // the exchange that used an SSE id
 }
 
 func newStreams() streams {
-	return streams{status: map[int]*wire.Event{}, body: map[int]*wire.Event{}, started: map[int]bool{}, eventIDs: map[string]int{}}
+	return streams{status: map[int]*wire.Event{}, body: map[int]*wire.Event{}, started: map[int]bool{}, retries: map[int]bool{}, eventIDs: map[string]int{}}
 }
 
 func (j *Judge) statusOf(e *wire.Event) int {
@@ -101,6 +102,7 @@ func (j *Judge) checkHeaders(ev evidence) {
 func (j *Judge) checkEventID(ev evidence) {
 	e, first := ev.received, !j.streams.started[ev.received.Exchange]
 	j.streams.started[e.Exchange] = true
+	j.streams.retries[e.Exchange] = j.streams.retries[e.Exchange] || e.SSE.HasRetry
 	// The reply to initialize is sent before any version has been agreed on.
 	isHandshake := slices.ContainsFunc(j.carried[e.Exchange], func(r *request) bool { return r.Method() == "initialize" })
 	if first && ev.sent.Verb == http.MethodPost && !ev.sent.HandMade && !isHandshake && (e.SSE.ID == "" || len(e.Data) > 0) {
@@ -113,6 +115,14 @@ func (j *Judge) checkEventID(ev evidence) {
 		j.report("http.event-id", ev, "two streams use the event id %q", e.SSE.ID)
 	}
 	j.streams.eventIDs[e.SSE.ID] = e.Exchange
+}
+
+// checkResume looks back at a stream that the client has had to reopen.
+func (j *Judge) checkResume(get *wire.Event) {
+	stream, known := j.streams.eventIDs[get.Header.Get("Last-Event-Id")]
+	if known && !get.HandMade && !j.streams.retries[stream] {
+		j.report("http.retry", evidence{sent: j.sent[stream]}, "a response stream was closed before its response, without a retry field")
+	}
 }
 
 func (j *Judge) checkResponseOnGet(sent, e *wire.Event) {

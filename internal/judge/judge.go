@@ -20,6 +20,7 @@ type Finding struct {
 	Cause    string      // findings with one rule and cause have one root, and are reported once
 	Sent     *wire.Event // may be nil
 	Received *wire.Event // may be nil
+	Standing bool        // it is about a definition, so seeing it again is not another instance
 }
 
 // Known is what has been learnt of the server before this conversation.
@@ -56,6 +57,7 @@ func (j *Judge) Review(events []*wire.Event, final bool) []Finding {
 		switch e.Kind {
 		case wire.Sent:
 			j.noteSent(e)
+			j.checkResume(e)
 		case wire.Received:
 			j.checkStreamEvent(e)
 			j.checkBody(e)
@@ -100,6 +102,7 @@ func (j *Judge) checkMessage(e *wire.Event, m wire.Message) {
 type evidence struct {
 	sent, received *wire.Event
 	cause          string
+	standing       bool
 }
 
 func (ev evidence) because(cause string) evidence {
@@ -113,7 +116,7 @@ func (j *Judge) report(id string, ev evidence, format string, args ...any) {
 		panic("judge: no rule " + id + " in the catalogue")
 	}
 	if rule.Binds(j.rev, j.over) {
-		j.findings = append(j.findings, Finding{id, fmt.Sprintf(format, args...), ev.cause, ev.sent, ev.received})
+		j.findings = append(j.findings, Finding{id, fmt.Sprintf(format, args...), ev.cause, ev.sent, ev.received, ev.standing})
 	}
 }
 

@@ -65,14 +65,22 @@ func (j *Judge) checkProgress(ev evidence, params any) {
 	}
 	if j.over == spec.HTTP && ev.received.Exchange != req.event.Seq {
 		j.report("http.related", ev, "progress for %s came on the stream of another request", req.Method())
+	}
+	value, ok := jsonval.Float(params, "progress")
+	if !ok {
 		return
 	}
-	if value, ok := jsonval.Float(params, "progress"); ok {
-		if req.progress != nil && value <= *req.progress {
-			j.report("progress.increases", ev, "progress went from %v to %v", *req.progress, value)
-		}
-		req.progress = &value
+	stream := ev.received.Exchange
+	if n := len(req.progress[stream]); n > 0 && value <= req.progress[stream][n-1] {
+		j.report("progress.increases", ev, "progress went from %v to %v", req.progress[stream][n-1], value)
 	}
+	for other, values := range req.progress {
+		if other != stream && slices.Contains(values, value) && j.sent[stream].Header.Get("Last-Event-Id") == "" {
+			j.report("http.one-stream", ev, "the progress value %v came on two streams", value)
+			break
+		}
+	}
+	req.progress[stream] = append(req.progress[stream], value)
 }
 
 func severity(level any) int {

@@ -14,9 +14,9 @@ type request struct {
 	wire.Message
 	event    *wire.Event
 	response *wire.Event
-	dropped  bool     // the client no longer waits for it
-	progress *float64 // the last value reported
-	acked    bool     // a subscription has been acknowledged
+	dropped  bool              // the client no longer waits for it
+	progress map[int][]float64 // the values reported, by stream
+	acked    bool              // a subscription has been acknowledged
 }
 
 func (r *request) params(keys ...string) any { return jsonval.Get(r.Message["params"], keys...) }
@@ -56,7 +56,7 @@ func (j *Judge) noteSent(e *wire.Event) {
 	for _, m := range e.Messages() {
 		j.notePeer(m)
 		if m.IsRequest() {
-			req := &request{Message: m, event: e}
+			req := &request{Message: m, event: e, progress: map[int][]float64{}}
 			j.carried[e.Seq], j.open = append(j.carried[e.Seq], req), append(j.open, req)
 			j.byID[jsonval.Key(m["id"])] = req
 			if token := req.params("_meta", "progressToken"); token != nil {

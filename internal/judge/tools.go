@@ -38,7 +38,7 @@ func (j *Judge) checkTool(ev evidence, tool jsonval.Object) {
 		return
 	}
 	before := len(j.findings)
-	ev.received = nil // the page is long, and the message names the place
+	ev = evidence{standing: true} // the page is long, and the message names the place
 	label := "tool " + jsonval.Show(name)
 	if !toolName.MatchString(name) {
 		j.report("tools.name", ev, "%s: a name has 1 to 128 letters, digits, _, - and dots", label)

@@ -15,18 +15,6 @@ import (
 	"github.com/mcpconform/mcpconform/internal/spec"
 )
 
-// Facts is what is known of a server, in one revision, before any scenario runs.
-type Facts struct {
-	Revision     spec.Revision
-	Transport    spec.Transport
-	URL          string // "" over stdio
-	Name         string
-	Version      string
-	NewestLegacy spec.Revision // "" if it has no handshake
-	Capabilities jsonval.Object
-	Lists        map[string][]any // by the list's member, for those that could be read
-}
-
 // Need is a condition on the server or the machine, such as tool:echo. Any one
 // of its values meets it.
 type Need struct {

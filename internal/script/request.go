@@ -3,7 +3,6 @@ package script
 import (
 	"errors"
 	"maps"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -12,23 +11,24 @@ import (
 	"github.com/mcpconform/mcpconform/internal/spec"
 )
 
-// maxBurst bounds the requests that request -each has open at once.
-const maxBurst = 16
-
 func requestCommand() *command {
 	return &command{
 		name: "request",
 		params: []param{
-			optional("-any", toggle), optional("-each", toggle), optional("-id", program), optional("-split", count),
+			optional("-any", toggle), optional("-each", toggle), optional("-slow", toggle), optional("-id", program), optional("-split", count),
 			optional("-bg", label), optional("-timeout", duration), arg("METHOD", plain), optional("JQ", program),
 		},
 		doc: "Send a request with JQ as its params; `.` becomes the response, which must be a result unless `-any` is given. " +
 			"`-each` sends one request for each output of JQ, several at once, and `.` becomes the responses, errors too, each with its `params`. " +
+			"With `-slow` as well they go one at a time, and one that outlasts the timeout is cancelled and appears as `{timedOut: true}`. " +
 			"`-split` pauses after N bytes of the frame.",
 		negated: "the response must be an error",
 		lint: func(l *linter, in invocation) error {
 			if in.has("-each") && (in.negated || in.has("-bg") || in.has("-id") || !in.has("JQ")) {
 				return errors.New("-each needs JQ, and goes with none of !, -bg and -id")
+			}
+			if in.has("-slow") && !in.has("-each") {
+				return errors.New("-slow goes with -each; -timeout gives one request more time")
 			}
 			return l.startBackground(in)
 		},
@@ -69,33 +69,6 @@ func (s *state) finishRequest(p *pending, in invocation) error {
 func (s *state) setResponse(reply *client.Reply) {
 	s.noteReply(reply)
 	s.dot, s.bare = jsonval.Object(reply.Message), bareResponse(reply.Message)
-}
-
-func (s *state) requestEach(in invocation) error {
-	all, err := s.evalAll(in.get("JQ"))
-	if err != nil {
-		return err
-	}
-	responses, bare := []any{}, []any{}
-	for burst := range slices.Chunk(all, maxBurst) {
-		calls := make([]*client.Call, len(burst))
-		for i, params := range burst {
-			calls[i] = s.session.Client.Start(client.Request{Method: in.get("METHOD"), Params: params})
-		}
-		for _, call := range calls {
-			reply, err := s.session.Client.Await(s.ctx, call, in.timeout(s.env.Timeout))
-			if err != nil {
-				return err
-			}
-			s.noteReply(reply)
-			responses = append(responses, client.With(reply.Message, "params", call.Params))
-			bare = append(bare, client.With(bareResponse(reply.Message), "params", call.Params))
-		}
-	}
-	if s.dot, s.bare = responses, bare; len(all) != 1 {
-		s.sent, s.received = nil, nil
-	}
-	return nil
 }
 
 // bareResponse leaves out what differs between revisions and runs, so that one golden serves all.

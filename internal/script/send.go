@@ -16,7 +16,7 @@ func sendCommand() *command {
 	return &command{
 		name: "send", params: []param{optional("-raw", toggle), optional("-split", count), arg("FRAME", loose)},
 		doc: "Send a hand-made frame. FRAME is jq: a string goes out as it is, and anything else as JSON. With `-raw` it is the text itself. " +
-			"`rpc(ID; METHOD; PARAMS)` makes a request that is valid in the revision.",
+			"`rpc(ID; METHOD; PARAMS)` makes a request that is valid in the revision, and `greeting` the one that opens a conversation.",
 		lint: lintFrame,
 		run: func(s *state, in invocation) error {
 			f, err := s.frame(in, http.MethodPost)
@@ -81,7 +81,7 @@ func httpCommand() *command {
 		},
 		doc: "Make an HTTP request with the conversation's headers, and FRAME as in `send`. `-headers` is an object that replaces headers, or removes them with null; " +
 			"`-url` is another address on the same origin. `.` becomes `{status, headers, body, json, response, ended}`, where `response` is the JSON-RPC response, if any. " +
-			"Over stdio the scenario is skipped.",
+			"A GET whose headers are held back for 2 s gives a null status. Over stdio the scenario is skipped.",
 		negated: "the status must be 400 or more",
 		lint:    lintFrame,
 		run:     (*state).http,
@@ -122,14 +122,14 @@ func (s *state) http(in invocation) error {
 		return err
 	}
 	s.setResult(responseValue(r))
-	if in.negated && r.Status.Code < 400 {
-		return failf("the status is %d; want 400 or more", r.Status.Code)
+	if status, _ := jsonval.Int(s.dot, "status"); in.negated && status < 400 {
+		return failf("the status is %s; want 400 or more", jsonval.Show(jsonval.Get(s.dot, "status")))
 	}
 	return nil
 }
 
 func responseValue(r *client.Response) jsonval.Object {
-	value := jsonval.Map(statusValue(r.Status))
+	value := client.With(jsonval.Map(statusValue(r.Status)), "ended", r.Ended)
 	var parts []string
 	for _, e := range r.Parts {
 		parts = append(parts, string(e.Data))
@@ -140,7 +140,7 @@ func responseValue(r *client.Response) jsonval.Object {
 		}
 	}
 	body := strings.Join(parts, "\n")
-	value["body"], value["ended"] = body, r.Ended
+	value["body"] = body
 	value["json"], _ = jsonval.Decode([]byte(body)) // null for any other body
 	return value
 }

@@ -19,11 +19,13 @@ import (
 	"github.com/mcpconform/mcpconform/internal/wire"
 )
 
-// prelude defines rpc, which makes a request for send and http with the _meta that the revision requires.
+// prelude makes requests for send and http that are valid in the revision.
 const prelude = `
 def rpc($id; $method; $params): {jsonrpc: "2.0", id: $id, method: $method,
 	params: (if $meta == {} then $params else $params | ._meta = $meta + (._meta // {}) end)};
-def rpc($id; $method): rpc($id; $method; {});`
+def rpc($id; $method): rpc($id; $method; {});
+def greeting: if $meta != {} then rpc("greeting"; "server/discover") else rpc("greeting"; "initialize";
+	{protocolVersion: $server.revision, capabilities: {}, clientInfo: {name: "mcpconform", version: "1"}}) end;`
 
 // presetVars are the jq variables that every scenario has.
 func presetVars() jq.Vars {
@@ -63,11 +65,7 @@ type state struct {
 
 func newState(ctx context.Context, sc *Scenario, env Env) *state {
 	s := &state{ctx: ctx, scenario: sc, env: env, vars: presetVars(), rule: spec.RuleExpect, answers: map[string]client.Answer{}}
-	f := env.Facts
-	s.vars["server"] = jsonval.Object{
-		"name": f.Name, "version": f.Version, "revision": string(f.Revision), "transport": string(f.Transport),
-		"url": f.URL, "probe": f.Revision.Probe(), "newestLegacy": string(f.NewestLegacy), "capabilities": f.Capabilities,
-	}
+	s.vars["server"] = env.Facts.value()
 	return s
 }
 

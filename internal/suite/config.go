@@ -42,6 +42,8 @@ type Config struct {
 	Update       bool
 	Baseline     string
 	Strict       bool
+	Call         []string
+	CallReadOnly bool
 	Timeout      time.Duration
 	StartTimeout time.Duration
 	Parallel     int

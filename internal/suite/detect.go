@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -44,10 +45,27 @@ func (r *run) detect(ctx context.Context) ([]*script.Facts, error) {
 		}
 	}
 	if modern.facts == nil && legacy.facts == nil {
-		return nil, r.noConversation(modern, legacy)
+		err := r.noConversation(modern, legacy)
+		return r.lockedOut(err)
 	}
 	r.report.Server.Transport = string(pr.transport)
 	return pr.choose(ctx, modern.facts, legacy.facts)
+}
+
+// lockedOut lets the scenarios about authorization run on a server that wants
+// credentials which the runner does not have. Any other error stands.
+func (r *run) lockedOut(err error) ([]*script.Facts, error) {
+	refused, ok := errors.AsType[*client.Refused](err)
+	if !ok || refused.Status.Code != http.StatusUnauthorized || !slices.ContainsFunc(r.Selected, (*Scenario).isAuth) {
+		return nil, err
+	}
+	rev := spec.Revision(r.cfg.Revision)
+	if !rev.Known() {
+		rev = spec.NewestLegacy // it will not say which it speaks
+	}
+	f := r.newFacts(rev, spec.HTTP)
+	f.Locked, r.attempts = true, append(r.attempts, troubled(string(spec.HTTP), err))
+	return []*script.Facts{f}, nil
 }
 
 func speaksModern(p *probe) bool {

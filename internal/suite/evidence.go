@@ -66,6 +66,10 @@ func (r *run) rerun(a *attempt) string {
 	if cfg.Strict {
 		args = append(args, "--strict")
 	}
+	flag("--call", strings.Join(cfg.Call, ","))
+	if cfg.CallReadOnly {
+		args = append(args, "--call-read-only")
+	}
 	for _, entry := range cfg.Env {
 		flag("--env", entry)
 	}

@@ -119,9 +119,11 @@ func (l *lane) obstacle(ctx context.Context, s *Scenario) string {
 	case !slices.Contains(l.profile.Suites, s.Suite):
 		return fmt.Sprintf("the profile %s does not take part in the %s suite", l.profile.Name, s.Suite)
 	}
-	binds := func(id string) bool { return spec.Lookup(id).Binds(l.facts.Revision, l.facts.Transport) }
-	if s.builtin && len(s.Rules) > 0 && !slices.ContainsFunc(s.Rules, binds) {
-		return "its rules belong to another revision or transport"
+	if l.facts.Locked && !s.isAuth() {
+		return "the server wants credentials"
+	}
+	if s.builtin && len(s.Rules) > 0 && !spec.Lookup(s.Rules[0]).Binds(l.facts.Revision, l.facts.Transport) {
+		return "it is about a rule of another revision or transport"
 	}
 	for _, need := range s.Needs {
 		if reason := need.Unmet(l.facts, l.profile); reason != "" {

@@ -40,6 +40,7 @@ type Scenario struct {
 }
 
 func (s *Scenario) isProtocol() bool  { return s.builtin && s.Suite == protocolSuite }
+func (s *Scenario) isAuth() bool      { return s.builtin && strings.HasPrefix(s.Name, "protocol/auth/") }
 func (s *Scenario) isBehaviour() bool { return s.builtin && s.Suite != protocolSuite }
 
 // loader reads scenarios, and each fixture once.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"maps"
 	"path/filepath"
 	"slices"
 	"time"
@@ -140,10 +141,8 @@ func answered(conn wire.Conn, exchange int) bool {
 // survey learns what the needs of scenarios, the client and the judge depend
 // on. A list that cannot be read stays empty: the protocol suite says why.
 func (pr *prober) survey(ctx context.Context, c *client.Client, p *probe) *script.Facts {
-	f := &script.Facts{Revision: p.revision, Transport: p.transport, Capabilities: jsonval.Map(p.result("capabilities")), Lists: map[string][]any{}}
-	if u := pr.target.URL; u != nil {
-		f.URL = u.Scheme + "://" + u.Host + u.EscapedPath()
-	}
+	f := pr.newFacts(p.revision, p.transport)
+	f.Capabilities = jsonval.Map(p.result("capabilities"))
 	info := p.result("_meta", spec.MetaServerInfo)
 	if info == nil {
 		info = p.result("serverInfo")
@@ -162,6 +161,14 @@ func (pr *prober) survey(ctx context.Context, c *client.Client, p *probe) *scrip
 		if items, last, err := c.List(ctx, list); err == nil && !last.Message.Failed() || errors.Is(err, client.ErrCursorLoop) {
 			f.Lists[list.Member] = items
 		}
+	}
+	return f
+}
+
+func (r *run) newFacts(rev spec.Revision, over spec.Transport) *script.Facts {
+	f := &script.Facts{Revision: rev, Transport: over, Lists: map[string][]any{}, Headers: slices.Sorted(maps.Keys(r.target.Header))}
+	if u := r.target.URL; u != nil {
+		f.URL = u.Scheme + "://" + u.Host + u.EscapedPath()
 	}
 	return f
 }

@@ -65,6 +65,9 @@ func (r *run) execute(ctx context.Context) (err error) {
 
 	r.progress.Stage("waiting for the server", 0)
 	lanes, err := r.detect(ctx)
+	if err == nil {
+		err = r.allow(lanes)
+	}
 	if err != nil {
 		return err
 	}
@@ -106,7 +109,9 @@ func (r *run) chooseProfile(facts *script.Facts) {
 }
 
 func (r *run) note(format string, args ...any) {
-	r.report.Notes = append(r.report.Notes, r.secrets.redact(fmt.Sprintf(format, args...)))
+	if text := r.secrets.redact(fmt.Sprintf(format, args...)); !slices.Contains(r.report.Notes, text) {
+		r.report.Notes = append(r.report.Notes, text)
+	}
 }
 
 // removeAll also removes what a scenario has made unreadable.

@@ -53,7 +53,8 @@ type root struct {
 	first    script.Finding
 	entry    *baselineEntry
 	count    int
-	messages []string
+	messages []string // the first few
+	seen     map[string]bool
 	about    []*attempt // those that saw it and are about its rule
 }
 
@@ -78,7 +79,7 @@ func (r *run) conclude(complete bool) {
 			}
 			c := byKey[k]
 			if c == nil {
-				c = &root{owner: a, first: f, entry: entry}
+				c = &root{owner: a, first: f, entry: entry, seen: map[string]bool{}}
 				byKey[k], roots = c, append(roots, c)
 			}
 			c.add(a, f)
@@ -104,7 +105,10 @@ func (r *run) conclude(complete bool) {
 }
 
 func (c *root) add(a *attempt, f script.Finding) {
-	c.count++
+	if !f.Standing || !c.seen[f.Message] {
+		c.count++
+	}
+	c.seen[f.Message] = true
 	if slices.Contains(a.scenario.Rules, f.Rule) && !slices.Contains(c.about, a) {
 		if c.about = append(c.about, a); len(c.about) == 1 {
 			c.owner, c.first = a, f

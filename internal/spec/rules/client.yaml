@@ -28,3 +28,24 @@
   link: server/tools#tool
   asks: An input schema has no $ref.
   why: Clients that pass the schema to Gemini as function parameters refuse the tool.
+
+- id: client.exit
+  level: CLIENT
+  until: 2025-11-25
+  over: [stdio]
+  link: basic/lifecycle#stdio
+  asks: The server exits soon after its stdin closes.
+  why: A client that crashes, or whose signal reaches only a launcher such as npx, leaves the process behind.
+- id: client.orphans
+  level: CLIENT
+  over: [stdio]
+  link: basic/lifecycle#stdio
+  links: {2026-07-28: basic/transports/stdio#shutdown}
+  asks: The server's child processes end with it.
+  why: The official SDKs' clients signal only the process that they started, so the others pile up.
+- id: client.slow
+  level: CLIENT
+  link: basic/lifecycle#timeouts
+  links: {2024-11-05: basic/lifecycle#error-handling, 2026-07-28: basic/patterns/cancellation#timeouts}
+  asks: Tool calls, reads and prompts finish within the run's timeout.
+  why: Clients give up, those on the TypeScript SDK after 60 s. The result could not be judged; raise --timeout if the work is meant to be slow.

@@ -73,3 +73,60 @@
   links: {2026-07-28: server/utilities/logging#per-request-log-level}
   asks: No log message is below the level that the client asked for.
   why: Users cannot quieten the server.
+
+- id: tools.unique
+  level: SHOULD
+  link: server/tools#tool
+  links: {2025-11-25: server/tools#tool-names, 2026-07-28: server/tools#tool-names}
+  asks: No two tools have the same name.
+  why: Model APIs refuse the list, or one of the tools can never be called.
+- id: tools.order
+  level: SHOULD
+  since: 2026-07-28
+  link: server/tools#capabilities
+  asks: The same tools are listed in the same order.
+  why: Each reordering misses the model's prompt cache, which costs time and money.
+- id: tools.validate-input
+  level: MUST
+  link: server/tools#security-considerations
+  asks: A call whose arguments break the tool's inputSchema is refused.
+  why: The tool acts on a model's mistake, and the model is not told to correct it.
+- id: tools.error-result
+  level: SHOULD
+  link: server/tools#error-handling
+  asks: A failure inside a tool is a result with isError, not a JSON-RPC error.
+  why: The model never reads the message, so it cannot try another way.
+- id: resources.not-found
+  level: MUST
+  since: 2026-07-28
+  link: server/resources#error-handling
+  asks: Reading a resource that does not exist gets -32602, never empty contents.
+  why: Clients cannot tell a missing resource from an empty one or from a failure.
+- id: resources.not-found-legacy
+  level: SHOULD
+  until: 2025-11-25
+  link: server/resources#error-handling
+  asks: Reading a resource that does not exist gets -32002.
+  why: Clients cannot tell a missing resource from an empty one or from a failure.
+- id: prompts.errors
+  level: SHOULD
+  link: server/prompts#error-handling
+  asks: An unknown prompt, or a missing required argument, gets -32602.
+  why: The user gets a prompt with holes in it, or an error that blames the server.
+- id: completion.errors
+  level: SHOULD
+  since: 2025-03-26
+  link: server/utilities/completion#error-handling
+  asks: Completing for an unknown prompt gets -32602.
+  why: A stale or mistyped name looks like a prompt without suggestions.
+- id: completion.declared
+  level: MUST
+  since: 2025-03-26
+  link: server/utilities/completion#capabilities
+  asks: A server that offers completions declares that capability.
+  why: Clients never ask for them.
+- id: logging.invalid-level
+  level: SHOULD
+  link: server/utilities/logging#error-handling
+  asks: A log level that does not exist gets -32602.
+  why: The client believes that it has set a level, or that the server has failed.

@@ -79,3 +79,97 @@
   link: basic/transports#session-management
   asks: A session id consists of visible ASCII characters.
   why: HTTP libraries refuse to send it back, or change it.
+
+- id: http.origin
+  level: MUST
+  over: [http, sse]
+  link: basic/transports#security-warning
+  links: {2026-07-28: basic/transports/streamable-http#security--endpoint}
+  asks: A request whose Origin is foreign is refused.
+  why: Any web page that the user visits can call the server's tools, by DNS rebinding.
+- id: http.origin-status
+  level: MUST
+  since: 2025-11-25
+  over: [http]
+  link: basic/transports#security-warning
+  links: {2026-07-28: basic/transports/streamable-http#security--endpoint}
+  asks: A foreign Origin is refused with status 403.
+  why: Clients take other statuses as a reason to log in again, or to try an older transport.
+- id: http.stream-ends
+  level: SHOULD
+  since: 2025-03-26
+  over: [http]
+  link: basic/transports#sending-messages-to-the-server
+  links: {2026-07-28: basic/transports/streamable-http#receiving-messages}
+  asks: A response stream ends after its response.
+  why: Each call holds a connection open, until the client's pool runs out.
+- id: http.get
+  level: MUST
+  since: 2025-03-26
+  until: 2025-11-25
+  over: [http]
+  link: basic/transports#listening-for-messages-from-the-server
+  asks: GET opens an event stream, or gets status 405.
+  why: Clients report any other answer as an error, and take 404 for the end of their session.
+- id: http.version-header
+  level: MUST
+  since: 2025-06-18
+  until: 2025-11-25
+  over: [http]
+  link: basic/transports#protocol-version-header
+  asks: A request whose version header is invalid or unsupported gets status 400.
+  why: The client is served under rules that it did not ask for.
+- id: http.session-secure
+  level: SHOULD
+  since: 2025-03-26
+  until: 2025-11-25
+  over: [http]
+  link: basic/transports#session-management
+  asks: Session ids are unique and cannot be guessed. The runner wants two that differ, of 16 characters or more.
+  why: Whoever guesses an id takes over that session.
+- id: http.session-missing
+  level: SHOULD
+  since: 2025-03-26
+  until: 2025-11-25
+  over: [http]
+  link: basic/transports#session-management
+  asks: A server that requires a session id refuses a request without one with status 400.
+  why: Clients take other statuses for an ended session or a failure of the server.
+- id: http.session-ended
+  level: MUST
+  since: 2025-03-26
+  until: 2025-11-25
+  over: [http]
+  link: basic/transports#session-management
+  asks: A request in a session that has ended gets status 404.
+  why: Only 404 makes a client start a new session, so it stays broken until the user restarts it.
+- id: http.one-stream
+  level: MUST
+  since: 2025-03-26
+  until: 2025-11-25
+  over: [http]
+  link: basic/transports#multiple-connections
+  asks: Each message is sent on only one stream.
+  why: The client acts on it twice.
+- id: http.retry
+  level: SHOULD
+  since: 2025-11-25
+  until: 2025-11-25
+  over: [http]
+  link: basic/transports#sending-messages-to-the-server
+  asks: A server that closes a response stream early first says when to reconnect.
+  why: Clients reconnect at once, in a tight loop, or only after a long default wait.
+- id: http.routing-headers
+  level: MUST
+  since: 2026-07-28
+  over: [http]
+  link: basic/transports/streamable-http#server-validation
+  asks: A request gets status 400 and -32020 if, and only if, a version, method, name or argument header is missing or, once decoded, disagrees with the body.
+  why: A gateway allows or routes the request by its headers, and the server then does something else.
+- id: http.legacy-traffic
+  level: SHOULD
+  since: 2026-07-28
+  over: [http]
+  link: basic/transports/streamable-http#earlier-streamable-http-revisions
+  asks: A server without a handshake answers GET and DELETE with 405, and ignores session and event ids.
+  why: Older clients and gateways wait on a stream, or keep a session, that does not exist.

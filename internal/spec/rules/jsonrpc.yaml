@@ -156,3 +156,47 @@
   link: basic#_meta
   asks: A key in _meta is an optional dotted prefix and a slash, then a name that starts and ends with a letter or digit.
   why: Clients and gateways that validate keys drop the entry or the message.
+
+- id: jsonrpc.batch
+  level: MUST
+  since: 2025-03-26
+  until: 2025-03-26
+  link: basic#batching
+  asks: The server accepts an array of messages, and answers each request in it.
+  why: A client that batches waits for ever.
+- id: meta.unknown-keys
+  level: MUST
+  link: basic#schema
+  links: {2024-11-05: basic/messages#requests}
+  asks: A request is served whatever else its _meta holds.
+  why: Clients and gateways add progress tokens and trace context to any request, and each such request fails.
+- id: robust.invalid-params
+  level: ROBUST
+  link: https://www.jsonrpc.org/specification#error_object
+  asks: A request without a required parameter is refused.
+  why: A faulty client waits for ever, or takes an empty result for success.
+- id: robust.stray-response
+  level: ROBUST
+  link: https://www.jsonrpc.org/specification#response_object
+  asks: A response to nothing is not answered in turn.
+  why: Two such peers answer each other without end.
+- id: robust.large-message
+  level: ROBUST
+  link: basic/transports
+  asks: A large request is answered or refused.
+  why: A call with a long argument, such as a file's text, hangs.
+- id: robust.unknown-session
+  level: ROBUST
+  since: 2025-03-26
+  until: 2025-11-25
+  over: [http]
+  link: basic/transports#session-management
+  asks: A session id that the server never issued is refused.
+  why: After a restart, clients go on in a session that the server has forgotten instead of starting a new one.
+- id: stdio.exit
+  level: SHOULD
+  since: 2026-07-28
+  over: [stdio]
+  link: basic/transports/stdio#shutdown
+  asks: The server exits soon after its stdin closes.
+  why: Every client that quits or crashes leaves a process behind.

@@ -120,3 +120,15 @@
   link: basic/lifecycle#operation
   asks: The server uses only what the handshake has declared, on its side and the client's.
   why: The client has no handler for the message, and ignores it or fails the call.
+
+- id: discover.legacy-client
+  level: SHOULD
+  since: 2026-07-28
+  link: basic/versioning#backward-compatibility-with-initialization-based-versions
+  asks: A server without a handshake names its versions when it refuses initialize.
+  why: That message is all that the user of an older client gets to see.
+- id: lists.changed
+  level: SHOULD
+  link: server/tools#list-changed-notification
+  asks: A server that declares listChanged announces each change to that list.
+  why: Clients keep the old list until they reconnect.

@@ -73,3 +73,53 @@
   link: client/sampling#capabilities
   asks: Sampling asks for context only from a client that declared sampling.context.
   why: The client ignores it, and the model answers without the context that the server counted on.
+
+- id: cancel.race
+  level: MUST
+  link: basic/utilities/cancellation#timing-considerations
+  links: {2026-07-28: basic/patterns/cancellation#timing-considerations}
+  asks: The server keeps serving after a cancellation, however early or late it comes.
+  why: A user who presses Stop loses the whole connection.
+- id: cancel.unknown
+  level: SHOULD
+  link: basic/utilities/cancellation#error-handling
+  links: {2026-07-28: basic/patterns/cancellation#error-handling}
+  asks: A cancellation of an unknown request is ignored.
+  why: A late timeout in the client ends the connection.
+- id: cancel.stops
+  level: MUST
+  since: 2026-07-28
+  over: [stdio]
+  link: basic/transports/stdio#cancellation
+  asks: Nothing more is sent for a request once its cancellation has been read.
+  why: The client gets messages for a request that it has forgotten, for as long as the process lives.
+- id: subscriptions.listen
+  level: MUST
+  since: 2026-07-28
+  link: basic/patterns/subscriptions#acknowledgment
+  asks: A server that declares change notifications acknowledges subscriptions/listen.
+  why: It is the only way to get them, so clients keep stale lists.
+- id: input.missing-capability
+  level: MUST
+  since: 2026-07-28
+  link: basic#_meta
+  asks: A request that needs a capability which it did not itself declare gets -32021.
+  why: The client cannot tell the user what is missing, or gets what was meant for another client.
+- id: input.retry
+  level: MUST
+  since: 2026-07-28
+  link: basic/patterns/mrtr#basic-workflow
+  asks: A request that is retried with the answers and state that were asked for can finish.
+  why: No call that needs input ever completes.
+- id: input.state-integrity
+  level: MUST
+  since: 2026-07-28
+  link: basic/patterns/mrtr#server-requirements-basic-workflow
+  asks: A requestState that decides anything is refused if the client has changed it.
+  why: A client can skip a confirmation or act as someone else.
+- id: input.ask-again
+  level: SHOULD
+  since: 2026-07-28
+  link: basic/patterns/mrtr#error-handling
+  asks: Missing answers are asked for again, and answers that were not asked for are ignored.
+  why: A call fails where one more question would have saved it.

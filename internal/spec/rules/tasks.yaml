@@ -1,0 +1,42 @@
+- id: tasks.errors
+  level: MUST
+  since: 2025-11-25
+  until: 2025-11-25
+  link: basic/utilities/tasks#protocol-errors
+  asks: An unknown task or cursor, and cancelling a task that has ended, get -32602.
+  why: Clients cannot tell an expired task from a failure, and poll on.
+- id: tasks.lifecycle
+  level: MUST
+  since: 2025-11-25
+  until: 2025-11-25
+  link: basic/utilities/tasks#task-status-lifecycle
+  asks: A task has a unique id, starts as working, has ended when its result or cancellation is answered, and then never changes.
+  why: Clients poll for ever, or show the outcome of another task.
+- id: tasks.related
+  level: MUST
+  since: 2025-11-25
+  until: 2025-11-25
+  link: basic/utilities/tasks#associating-task-related-messages
+  asks: The response to tasks/result names its task in _meta.
+  why: Clients cannot tell which task the result belongs to.
+- id: tasks.listed
+  level: MUST
+  since: 2025-11-25
+  until: 2025-11-25
+  link: basic/utilities/tasks#task-listing
+  asks: A task that tasks/get finds is also in tasks/list.
+  why: A client that reconnects cannot find its work again.
+- id: tasks.required
+  level: MUST
+  since: 2025-11-25
+  until: 2025-11-25
+  link: basic/utilities/tasks#tool-level-negotiation
+  asks: A plain call of a tool that must run as a task gets -32601 or -32600.
+  why: The client does not learn that it has to ask for a task.
+- id: tasks.ignored
+  level: MUST
+  since: 2025-11-25
+  until: 2025-11-25
+  link: basic/utilities/tasks#task-support-and-handling
+  asks: A server that does not declare tasks ignores a request for one, and serves the call.
+  why: A client that always asks for tasks cannot call any tool.
