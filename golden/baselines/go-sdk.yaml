@@ -5,8 +5,22 @@ known:
     transport: http
     revision: "2025-11-25"
     message: 'HTTP 400 .*JSON RPC not handled'
-    reason: >-
-      A request for an unknown method gets HTTP 400 and plain text, not the error -32601.
-      The transports page ("Sending Messages to the Server", point 5) says that a request
-      MUST be answered with JSON or an event stream, and JSON-RPC that every call gets a
-      response.
+    reason: A request for an unknown method gets HTTP 400 and plain text, not a JSON-RPC response.
+  - rule: jsonrpc.response
+    scenario: protocol/http/resume
+    reason: test_reconnection closes its stream before any event id, so the response can never be fetched.
+  - rule: http.origin
+    reason: It serves a request from a foreign Origin.
+  - rule: http.routing-headers
+    scenario: protocol/http/name-header
+    message: want != -32020
+    reason: It compares an Mcp-Name in base64 with the body without decoding it.
+  - rule: message.notification
+    message: progressToken is null
+    reason: test_tool_with_progress reports progress with a null token to a call that gave none.
+  - rule: capabilities.negotiated
+    message: sampling/createMessage
+    reason: test_sampling sends its request to a client that did not declare sampling.
+  - rule: input.declared
+    message: elicitation
+    reason: test_input_required_result_prompt asks for elicitation from a request that did not declare it.

@@ -19,6 +19,7 @@ const (
 
 func TestEverythingOverStdio(t *testing.T) {
 	cfg := mcpconform.Config{Command: npm(t, "mcp-server-everything", "stdio")}
+	cfg.Call = []string{"echo", "get-structured-content", "get-tiny-image", "simulate-research-query"}
 	judge(t, "everything", cfg, "stdio", legacy)
 }
 
@@ -39,16 +40,17 @@ func everythingListening(t *testing.T, mode, path string) mcpconform.Config {
 }
 
 func TestFilesystem(t *testing.T) {
-	cfg := mcpconform.Config{Command: npm(t, "mcp-server-filesystem", t.TempDir())}
+	cfg := mcpconform.Config{Command: npm(t, "mcp-server-filesystem", t.TempDir()), CallReadOnly: true}
 	judge(t, "filesystem", cfg, "stdio", legacy)
 }
 
 func TestMemory(t *testing.T) {
 	cfg := mcpconform.Config{
-		Command: npm(t, "mcp-server-memory"),
-		Env:     []string{"MEMORY_FILE_PATH=" + filepath.Join(t.TempDir(), "memory.jsonl")},
+		Command:  npm(t, "mcp-server-memory"),
+		Env:      []string{"MEMORY_FILE_PATH=" + filepath.Join(t.TempDir(), "memory.jsonl")},
+		Revision: "all", CallReadOnly: true,
 	}
-	judge(t, "memory", cfg, "stdio", legacy)
+	judge(t, "memory", cfg, "stdio", legacy, "2025-06-18", "2025-03-26", "2024-11-05")
 }
 
 func TestGoSDKOverStdio(t *testing.T) {
@@ -57,7 +59,9 @@ func TestGoSDKOverStdio(t *testing.T) {
 }
 
 func TestGoSDKOverStatelessHTTP(t *testing.T) {
-	judge(t, "go-sdk", goSDKListening(t, "-stateless=true"), "http", modern, legacy)
+	cfg := goSDKListening(t, "-stateless=true")
+	cfg.Revision = modern
+	judge(t, "go-sdk", cfg, "http", modern)
 }
 
 func TestGoSDKOverHTTPWithSessions(t *testing.T) {
@@ -67,6 +71,12 @@ func TestGoSDKOverHTTPWithSessions(t *testing.T) {
 func goSDKListening(t *testing.T, mode string) mcpconform.Config {
 	server, address := installed(t, "bin/everything-server"), freeAddress(t)
 	return mcpconform.Config{Command: []string{server, "-http=" + address, mode}, URL: "http://" + address + "/mcp"}
+}
+
+func TestMCPGo(t *testing.T) {
+	server, address := installed(t, "bin/conformance"), freeAddress(t)
+	cfg := mcpconform.Config{Command: []string{server}, URL: "http://" + address + "/mcp", Env: []string{"CONFORMANCE_ADDR=" + address}}
+	judge(t, "mcp-go", cfg, "http", modern, legacy)
 }
 
 func TestDesktopCommander(t *testing.T) {

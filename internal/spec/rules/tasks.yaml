@@ -26,15 +26,16 @@
   link: basic/utilities/tasks#task-listing
   asks: A task that tasks/get finds is also in tasks/list.
   why: A client that reconnects cannot find its work again.
+# The specification says MUST for these two, but also forbids clients to send such calls.
 - id: tasks.required
-  level: MUST
+  level: ROBUST
   since: 2025-11-25
   until: 2025-11-25
   link: basic/utilities/tasks#tool-level-negotiation
   asks: A plain call of a tool that must run as a task gets -32601 or -32600.
   why: The client does not learn that it has to ask for a task.
 - id: tasks.ignored
-  level: MUST
+  level: ROBUST
   since: 2025-11-25
   until: 2025-11-25
   link: basic/utilities/tasks#task-support-and-handling
