@@ -6,6 +6,10 @@ package tools
 type Config struct {
 	// Roots are the folders that tools may reach.
 	Roots []string
+	// Data is the absolute path of the folder for what tools store. A family
+	// creates it when it first stores something. It is empty if the user has
+	// no home and named no folder.
+	Data string
 	// Text chooses the text blocks of a result.
 	Text Text
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/mcpconform/mcpconform/tools"
+	"github.com/mcpconform/mcpconform/tools/exercise"
 	"github.com/mcpconform/mcpconform/tools/search"
 )
 
@@ -16,16 +17,21 @@ import (
 type family func(*server.MCPServer, tools.Config) (stop func(), err error)
 
 func families() map[string]family {
-	return map[string]family{"search": search.Register}
+	return map[string]family{"search": search.Register, "exercise": exercise.Register}
 }
 
 func familyNames() []string { return slices.Sorted(maps.Keys(families())) }
 
-// register adds the families in a comma-separated list, or all if it is empty.
+// defaultFamilies leaves out the test fixtures, which are of no use to a model.
+func defaultFamilies() []string {
+	return slices.DeleteFunc(familyNames(), func(name string) bool { return name == "exercise" })
+}
+
+// register adds the families in a comma-separated list, or the default ones if it is empty.
 func register(dispatcher *server.MCPServer, list string, config tools.Config) (func(), error) {
 	names := strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' })
 	if len(names) == 0 {
-		names = familyNames()
+		names = defaultFamilies()
 	}
 	slices.Sort(names)
 	var stops []func()

@@ -30,6 +30,7 @@ func main() {
 
 type options struct {
 	roots  []string
+	data   string
 	tools  string
 	text   string
 	http   string
@@ -49,7 +50,8 @@ func newCommand() *cobra.Command {
 	}
 	f := cmd.Flags()
 	f.StringArrayVar(&o.roots, "root", nil, "let tools reach `DIR`; repeatable (default $MCPCONFORM_ROOT, else the working directory)")
-	f.StringVar(&o.tools, "tools", "", "comma-separated `LIST` of tool families (default $MCPCONFORM_TOOLS, else "+strings.Join(familyNames(), ",")+")")
+	f.StringVar(&o.data, "data", "", "keep what tools store in `DIR` (default $MCPCONFORM_DATA, else mcpconform in the user's data folder)")
+	f.StringVar(&o.tools, "tools", "", "comma-separated `LIST` of tool families, from "+strings.Join(familyNames(), ", ")+" (default $MCPCONFORM_TOOLS, else "+strings.Join(defaultFamilies(), ",")+")")
 	f.StringVar(&o.text, "text", string(tools.TextBoth), "text blocks in results: `both|prose|json`")
 	f.StringVar(&o.http, "http", "", "serve /mcp and /sse on `ADDR`, with the bearer token in $MCPCONFORM_TOKEN")
 	f.BoolVar(&o.noAuth, "no-auth", false, "serve HTTP without a token (loopback only)")
@@ -60,6 +62,12 @@ func (o options) run(cmd *cobra.Command) error {
 	useHTTP := cmd.Flags().Changed("http")
 	if o.noAuth && !useHTTP {
 		return errors.New("--no-auth needs --http")
+	}
+	if !cmd.Flags().Changed("data") {
+		o.data = os.Getenv("MCPCONFORM_DATA")
+	} else if o.data == "" {
+		// Most likely an unset variable, which should not lead to the user's own data.
+		return errors.New("--data is empty; name a folder or leave the flag out")
 	}
 	config, err := o.config()
 	if err != nil {
@@ -100,7 +108,9 @@ func (o options) config() (tools.Config, error) {
 	if len(c.Roots) == 0 {
 		c.Roots = []string{"."}
 	}
-	return c, nil
+	var err error
+	c.Data, err = dataFolder(o.data)
+	return c, err
 }
 
 func version() string {

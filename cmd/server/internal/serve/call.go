@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"sync/atomic"
 
@@ -22,6 +23,7 @@ type call struct {
 	cancel   context.CancelFunc
 	finished atomic.Bool // the response is made, so its id is free again
 	client   peer        // for 2026-07-28, where each request brings its own
+	cause    error       // why the dispatcher answered with an error
 
 	notes chan mcp.JSONRPCNotification
 	room  chan struct{} // offered while notes has space to spare
@@ -190,6 +192,13 @@ func (k *call) translate(details mcp.JSONRPCErrorDetails) *rpcError {
 	case e.Code == mcp.INVALID_REQUEST:
 		// The envelope is ours and sound, so it is the parameters that did not decode.
 		e.Code = mcp.INVALID_PARAMS
+	case errors.Is(k.cause, mcp.ErrInvalidParams):
+		e.Code = mcp.INVALID_PARAMS
+	case errors.Is(k.cause, server.ErrResourceNotFound):
+		if _, ok := k.params.text("uri"); !ok {
+			return fail(mcp.INVALID_PARAMS, "uri must be a string")
+		}
+		e.Message, e.Data = "Resource not found", object{"uri": k.params["uri"]}
 	case k.revision != modern:
 	case e.Code == mcp.METHOD_NOT_FOUND:
 		e.status = http.StatusNotFound

@@ -12,6 +12,7 @@
 //   - SendNotificationToAllClients reaches the clients that subscribed.
 //   - A result built by InputRequestBuilder is a multi round-trip request in
 //     2026-07-28, and becomes sampling, elicitation or roots requests before it.
+//   - An error that wraps mcp.ErrInvalidParams is reported as -32602.
 package serve
 
 import (
@@ -61,6 +62,7 @@ func defaultLimits() limits {
 func NewDispatcher(name, version string) *server.MCPServer {
 	hooks := &server.Hooks{}
 	hooks.AddAfterCallTool(nameToolInValidationError)
+	hooks.AddOnError(keepCause)
 	return server.NewMCPServer(name, version,
 		server.WithToolCapabilities(false),
 		server.WithInputSchemaValidation(),
@@ -79,6 +81,14 @@ func nameToolInValidationError(_ context.Context, _ any, req *mcp.CallToolReques
 	text, _ := r.Content[0].(mcp.TextContent)
 	if cause, ok := strings.CutPrefix(text.Text, "input schema validation failed: "); ok {
 		r.Content[0] = mcp.NewTextContent("Invalid arguments for " + req.Params.Name + ": " + cause)
+	}
+}
+
+// keepCause saves the error behind a response, of which mcp-go passes on only the text.
+func keepCause(ctx context.Context, id any, _ mcp.MCPMethod, _ any, err error) {
+	// Without an id it is about a dropped notification, and comes on another goroutine.
+	if k, ok := server.ClientSessionFromContext(ctx).(*call); ok && id != nil {
+		k.cause = err
 	}
 }
 

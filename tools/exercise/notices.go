@@ -1,0 +1,57 @@
+package exercise
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+)
+
+const (
+	steps     = 3
+	stepPause = 50 * time.Millisecond // long enough for a client to cancel in
+)
+
+// noticeTools send notifications while they run.
+func noticeTools(s *server.MCPServer) []tool {
+	log := func(ctx context.Context, _ mcp.CallToolRequest, step int) error {
+		text := fmt.Sprintf("Reached step %d of %d", step+1, steps)
+		return s.SendLogMessageToClient(ctx, mcp.NewLoggingMessageNotification(mcp.LoggingLevelInfo, "exercise", text))
+	}
+	progress := func(ctx context.Context, req mcp.CallToolRequest, step int) error {
+		if req.Params.Meta == nil || req.Params.Meta.ProgressToken == nil {
+			return nil
+		}
+		return s.SendNotificationToClient(ctx, string(mcp.MethodNotificationProgress), map[string]any{
+			"progressToken": req.Params.Meta.ProgressToken,
+			"progress":      100 * step / (steps - 1),
+			"total":         100,
+			"message":       fmt.Sprintf("Step %d of %d", step+1, steps),
+		})
+	}
+	return []tool{
+		{name: "test_tool_with_logging", description: "Log three messages at level info, 50 ms apart.", handler: stepping(log)},
+		{name: "test_logging_tool", description: "Log as test_tool_with_logging does; suites know it by both names.", handler: stepping(log)},
+		{name: "test_tool_with_progress", description: "Report progress of 0, 50 and 100, 50 ms apart, if given a progress token.", handler: stepping(progress)},
+	}
+}
+
+func stepping(notify func(ctx context.Context, req mcp.CallToolRequest, step int) error) server.ToolHandlerFunc {
+	return func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		for step := range steps {
+			if step > 0 {
+				select {
+				case <-time.After(stepPause):
+				case <-ctx.Done():
+					return nil, ctx.Err()
+				}
+			}
+			if err := notify(ctx, req, step); err != nil {
+				return nil, err
+			}
+		}
+		return mcp.NewToolResultText(fmt.Sprintf("Went through %d steps.", steps)), nil
+	}
+}
