@@ -7,12 +7,15 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
+	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/script"
 )
 
 func TestGeneratedSectionsAreCurrent(t *testing.T) {
 	for _, section := range []struct{ file, marker, text string }{
 		{"scenarios.md", "commands", script.Reference()},
+		{"rules.md", "counts", report.RuleCounts()},
+		{"rules.md", "rules", report.RuleTables()},
 	} {
 		t.Run(section.marker, func(t *testing.T) {
 			page, err := os.ReadFile(section.file)

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/mcpconform/mcpconform/internal/spec"
@@ -15,7 +16,68 @@ func Explain(out io.Writer, r *spec.Rule) {
 	t.field("why", r.Why)
 	t.field("holds in", scope(r))
 	t.field("unchecked", r.Unseen)
-	t.field("spec", r.URL(""))
+	if r.Level == spec.Client {
+		t.field("source", r.URL(""))
+	} else {
+		t.field("spec", r.URL(""))
+	}
+}
+
+// RuleCounts returns a table of each revision's MUSTs and SHOULDs. It is
+// Markdown, padded so that it also reads well in a terminal.
+func RuleCounts() string {
+	const row = "| %-10v | %11v | %7v | %14v | %13v | %7v | %14v |\n"
+	var out strings.Builder
+	fmt.Fprintf(&out, row, "Revision", "MUSTs found", "checked", "not observable", "SHOULDs found", "checked", "not observable")
+	out.WriteString(strings.NewReplacer(": ", "-:", " ", "-").Replace(fmt.Sprintf(row, "", ":", ":", ":", ":", ":", ":")))
+	for _, rev := range spec.Revisions() {
+		cells := []any{rev}
+		for _, level := range []spec.Level{spec.Must, spec.Should} {
+			checked, unseen := spec.Count(rev, level)
+			cells = append(cells, checked+unseen, checked, unseen)
+		}
+		fmt.Fprintf(&out, row, cells...)
+	}
+	return out.String()
+}
+
+// RuleTables returns the catalogue in Markdown, with a section for each area.
+func RuleTables() string {
+	checked, unseen := map[string]string{}, map[string]string{}
+	var areas []string
+	for _, r := range spec.Rules() {
+		areas = append(areas, r.Area())
+		if r.Unseen == "" {
+			checked[r.Area()] += ruleRow(r) + "\n"
+		} else {
+			unseen[r.Area()] += ruleRow(r) + " " + cell(r.Unseen) + " |\n"
+		}
+	}
+	const columns = "| Level | Holds in | What it asks | What breaks |"
+	var out strings.Builder
+	for _, area := range slices.Compact(areas) {
+		fmt.Fprintf(&out, "\n### %s\n", area)
+		if rows := checked[area]; rows != "" {
+			fmt.Fprintf(&out, "\n| Checked %s\n|---|---|---|---|---|\n%s", columns, rows)
+		}
+		if rows := unseen[area]; rows != "" {
+			fmt.Fprintf(&out, "\n| Not observable %s Why it is unchecked |\n|---|---|---|---|---|---|\n%s", columns, rows)
+		}
+	}
+	return out.String() + "\n"
+}
+
+func ruleRow(r *spec.Rule) string {
+	name := "`" + r.ID + "`"
+	if url := r.URL(""); url != "" {
+		name = fmt.Sprintf("[%s](%s)", name, url)
+	}
+	return fmt.Sprintf("| %s | %s | %s | %s | %s |", name, r.Level, scope(r), cell(r.Asks), cell(r.Why))
+}
+
+// cell keeps text from ending a table cell, or being read as markup or as a formula.
+func cell(text string) string {
+	return strings.NewReplacer("|", `\|`, "$", `\$`, "<", `\<`, "*", `\*`).Replace(text)
 }
 
 func scope(r *spec.Rule) string {

@@ -43,7 +43,7 @@ type Rule struct {
 	Since  Revision            // the first revision that has it; "" for the oldest
 	Until  Revision            // the last; "" for the newest
 	Over   []Transport         // nil for all
-	Link   string              // a page of the specification, or a whole URL
+	Link   string              // a page of the specification, an anchor on its front page, or a whole URL
 	Links  map[Revision]string // for revisions that keep it elsewhere
 	Asks   string
 	Why    string // what breaks for users
@@ -86,7 +86,16 @@ func (r *Rule) URL(rev Revision) string {
 	if link == "" || strings.HasPrefix(link, "https://") {
 		return link
 	}
-	return fmt.Sprintf("https://modelcontextprotocol.io/specification/%s/%s", rev, link)
+	if !strings.HasPrefix(link, "#") {
+		link = "/" + link
+	}
+	return "https://modelcontextprotocol.io/specification/" + string(rev) + link
+}
+
+// Area returns the part of the id before the dot.
+func (r *Rule) Area() string {
+	area, _, _ := strings.Cut(r.ID, ".")
+	return area
 }
 
 //go:embed rules/*.yaml
@@ -120,4 +129,19 @@ func Lookup(id string) *Rule {
 		return all[i]
 	}
 	return nil
+}
+
+// Count returns how many rules of a level a revision has that the runner
+// checks, and how many that it cannot.
+func Count(rev Revision, level Level) (checked, unseen int) {
+	for _, r := range catalogue() {
+		switch {
+		case r.Level != level || !r.In(rev):
+		case r.Unseen == "":
+			checked++
+		default:
+			unseen++
+		}
+	}
+	return checked, unseen
 }

@@ -26,7 +26,7 @@
   since: 2025-03-26
   until: 2025-11-25
   over: [http, sse]
-  link: basic/authorization#token-requirements
+  link: basic/authorization#token-handling
   asks: Credentials are checked on every request, also within a session.
   why: Whoever learns a session id acts as that user.
 - id: auth.challenge-metadata

@@ -1,51 +1,49 @@
 - id: client.schema-usable
   level: CLIENT
-  link: server/tools#tool
+  link: https://github.com/modelcontextprotocol/typescript-sdk/issues/1175
   asks: "A tool's schemas can be compiled as they stand: valid, in a known dialect, with every $ref inside them, and of bounded size."
-  why: Clients that compile schemas, such as those on the TypeScript SDK and VS Code, drop the tool or fail the list.
+  why: The TypeScript SDK compiles each output schema as it lists tools, and LibreChat each input schema. One that fails loses the whole list.
 - id: client.tool-name
   level: CLIENT
-  link: server/tools#tool
+  link: https://github.com/openai/codex/issues/8174
   asks: A tool's name has 1 to 64 letters, digits, underscores and hyphens.
-  why: Clients that pass the name on to the OpenAI or Claude API fail every message while the server is connected.
+  why: The OpenAI API and Claude Desktop take nothing else; the Claude API takes the same characters, up to 128. A client that passes the name on fails every message, and many add a prefix that counts too.
 - id: client.argument-name
   level: CLIENT
-  link: server/tools#tool
-  asks: An argument's name has 1 to 64 letters, digits, underscores, hyphens and dots.
-  why: Clients of the Claude API, such as Claude Code, fail every message while the server is connected.
+  link: https://github.com/twilio-labs/mcp/issues/56
+  asks: A top-level argument's name has 1 to 64 letters, digits, underscores, hyphens and dots.
+  why: The Claude API refuses the whole request, so a client that passes the name on fails every message while the server is connected.
 - id: client.root-combinator
   level: CLIENT
-  link: server/tools#tool
+  link: https://github.com/makenotion/notion-mcp-server/issues/340
   asks: An input schema has no oneOf, anyOf or allOf at its top.
-  why: Clients of the Claude and OpenAI APIs fail every message while the server is connected.
+  why: The Claude and OpenAI APIs refuse the whole request, so clients drop the tool or fail every message.
 - id: client.array-items
   level: CLIENT
-  link: server/tools#tool
+  link: https://github.com/microsoft/vscode/issues/284536
   asks: Every array in an input schema says what its items are.
-  why: VS Code and clients of the OpenAI API refuse the tool.
+  why: Copilot in VS Code refuses the tool, and the OpenAI API the whole request.
 - id: client.ref
   level: CLIENT
-  link: server/tools#tool
+  link: https://github.com/google-gemini/gemini-cli/issues/13326
   asks: An input schema has no $ref.
-  why: Clients that pass the schema to Gemini as function parameters refuse the tool.
+  why: Gemini takes only some uses of $ref, and some of its clients, Gemini CLI among them, have failed requests over the others.
 
 - id: client.exit
   level: CLIENT
   until: 2025-11-25
   over: [stdio]
-  link: basic/lifecycle#stdio
+  link: https://github.com/modelcontextprotocol/typescript-sdk/issues/2023
   asks: The server exits soon after its stdin closes.
   why: A client that crashes, or whose signal reaches only a launcher such as npx, leaves the process behind.
 - id: client.orphans
   level: CLIENT
   over: [stdio]
-  link: basic/lifecycle#stdio
-  links: {2026-07-28: basic/transports/stdio#shutdown}
+  link: https://github.com/modelcontextprotocol/typescript-sdk/issues/2023
   asks: The server's child processes end with it.
-  why: The official SDKs' clients signal only the process that they started, so the others pile up.
+  why: Clients on the TypeScript SDK signal only the process that they started, so the others pile up.
 - id: client.slow
   level: CLIENT
-  link: basic/lifecycle#timeouts
-  links: {2024-11-05: basic/lifecycle#error-handling, 2026-07-28: basic/patterns/cancellation#timeouts}
+  link: https://github.com/philschmid/mcp-cli/pull/8
   asks: Tool calls, reads and prompts finish within the run's timeout.
-  why: Clients give up, those on the TypeScript SDK after 60 s. The result could not be judged; raise --timeout if the work is meant to be slow.
+  why: Clients give up, those on the TypeScript SDK after 60 s by default. The result could not be judged; raise --timeout if the work is meant to be slow.

@@ -41,7 +41,8 @@
 
 - id: resources.uri
   level: MUST
-  link: server/resources#common-uri-schemes
+  link: server/resources#custom-uri-schemes
+  links: {2024-11-05: server/resources#resource, 2025-03-26: server/resources#resource}
   asks: A resource's URI has a scheme, and no spaces or control characters.
   why: Clients that parse URIs refuse the whole list, or cannot read the resource.
 - id: content.mime-type
@@ -93,7 +94,8 @@
   why: The tool acts on a model's mistake, and the model is not told to correct it.
 - id: tools.error-result
   level: SHOULD
-  link: server/tools#error-handling
+  link: schema#calltoolresult
+  links: {2024-11-05: server/tools#error-handling, 2025-03-26: server/tools#error-handling}
   asks: A failure inside a tool is a result with isError, not a JSON-RPC error.
   why: The model never reads the message, so it cannot try another way.
 - id: resources.not-found

@@ -84,7 +84,7 @@
   level: MUST
   over: [http, sse]
   link: basic/transports#security-warning
-  links: {2026-07-28: basic/transports/streamable-http#security--endpoint}
+  links: {2026-07-28: basic/transports/streamable-http}
   asks: A request whose Origin is foreign is refused.
   why: Any web page that the user visits can call the server's tools, by DNS rebinding.
 - id: http.origin-status
@@ -92,7 +92,7 @@
   since: 2025-11-25
   over: [http]
   link: basic/transports#security-warning
-  links: {2026-07-28: basic/transports/streamable-http#security--endpoint}
+  links: {2026-07-28: basic/transports/streamable-http}
   asks: A foreign Origin is refused with status 403.
   why: Clients take other statuses as a reason to log in again, or to try an older transport.
 - id: http.stream-ends

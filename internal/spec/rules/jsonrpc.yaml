@@ -153,7 +153,7 @@
 - id: meta.key-format
   level: MUST
   since: 2025-06-18
-  link: basic#_meta
+  link: basic#general-fields
   asks: A key in _meta is an optional dotted prefix and a slash, then a name that starts and ends with a letter or digit.
   why: Clients and gateways that validate keys drop the entry or the message.
 

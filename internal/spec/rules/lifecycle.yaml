@@ -51,13 +51,13 @@
 - id: meta.required
   level: MUST
   since: 2026-07-28
-  link: basic#_meta
+  link: basic#general-fields
   asks: A request without a protocol version or client capabilities in _meta gets -32602, and over HTTP status 400.
   why: The server guesses what the client can do, and sends it things that it cannot handle.
 - id: meta.server-info
   level: SHOULD
   since: 2026-07-28
-  link: basic#_meta
+  link: basic#general-fields
   asks: Every result names the server in _meta.
   why: Without a handshake, clients have nothing else to show or log as the server's name.
 - id: result.type
@@ -77,7 +77,7 @@
   level: MUST
   link: basic/lifecycle#capability-negotiation
   links: {2026-07-28: server/tools#capabilities}
-  asks: A server that declares tools, prompts or resources answers the request that lists them.
+  asks: A server serves the requests of each feature that it declares, such as the list of its tools, prompts or resources.
   why: Clients list what is declared as they connect, and many treat an error as a failed connection.
 - id: pagination.ends
   level: SHOULD

@@ -102,7 +102,7 @@
 - id: input.missing-capability
   level: MUST
   since: 2026-07-28
-  link: basic#_meta
+  link: basic#general-fields
   asks: A request that needs a capability which it did not itself declare gets -32021.
   why: The client cannot tell the user what is missing, or gets what was meant for another client.
 - id: input.retry

@@ -1,0 +1,120 @@
+# Requirements on authorization that cannot be seen from outside.
+- id: auth.token-validation
+  level: MUST
+  since: 2025-03-26
+  over: [http, sse]
+  link: basic/authorization#token-handling
+  asks: A token's signature, expiry and other claims are validated as OAuth 2.1 lays down, before the request is served.
+  why: An expired or revoked token still opens the user's data.
+  unseen: It takes expired and altered tokens from the server's own issuer. A made-up token is checked by auth.invalid-token.
+- id: auth.audience
+  level: MUST
+  since: 2025-06-18
+  over: [http, sse]
+  link: basic/authorization#token-audience-binding-and-validation
+  links: {2026-07-28: basic/authorization/security-considerations#token-audience-binding-and-validation}
+  asks: Only tokens that were issued for this server are accepted.
+  why: A token that leaks from any other service of the same issuer works here too.
+  unseen: It takes a real token for another audience, which the runner cannot get.
+- id: auth.no-passthrough
+  level: MUST
+  since: 2025-06-18
+  over: [http, sse]
+  link: basic/authorization#access-token-privilege-restriction
+  links: {2026-07-28: basic/authorization/security-considerations#access-token-privilege-restriction}
+  asks: The client's token is never passed on to another service.
+  why: That service takes the server's calls for the user's own, past its checks and audit trail.
+  unseen: The server's calls to other services do not pass the runner.
+- id: auth.practices
+  level: MUST
+  since: 2025-03-26
+  over: [http, sse]
+  link: basic/authorization#security-considerations
+  links: {2026-07-28: basic/authorization/security-considerations}
+  asks: OAuth 2.1's security practices are followed, among them safe storage of tokens and protected connections.
+  why: Tokens are stolen from logs, disks or the network.
+  unseen: Storage and connections behind the endpoint are out of sight.
+- id: auth.proxy-consent
+  level: MUST
+  since: 2025-06-18
+  over: [http, sse]
+  link: basic/authorization#confused-deputy-problem
+  links: {2026-07-28: basic/authorization/security-considerations#confused-deputy-problem}
+  asks: A proxy with one client id at a third party asks the user's consent for each client that registers.
+  why: A hostile client gets a token on the strength of consent given to another.
+  unseen: Consent is given in a browser, by a user who has logged in.
+- id: auth.forbidden
+  level: MUST
+  since: 2025-03-26
+  over: [http, sse]
+  link: basic/authorization#error-handling
+  asks: A valid token without the needed scope or permission gets status 403.
+  why: Clients log in again with the same scopes, and fail again.
+  unseen: It takes a real token that is known to be too weak for a given request.
+- id: auth.scope-challenge
+  level: SHOULD
+  since: 2025-11-25
+  over: [http, sse]
+  link: basic/authorization#runtime-insufficient-scope-errors
+  asks: The refusal of a weak token says insufficient_scope, and names the metadata and the scopes that the request needs.
+  why: Clients cannot ask for more access, or send the user to log in once for each scope.
+  unseen: It takes a real token that is known to be too weak for a given request.
+- id: auth.scope-policy
+  level: SHOULD
+  since: 2025-11-25
+  over: [http, sse]
+  link: basic/authorization#runtime-insufficient-scope-errors
+  asks: The scopes in challenges are chosen in a consistent way that spares the user needless consent.
+  why: Users are asked for consent again and again.
+  unseen: It is a matter of design, with no measure in the specification.
+- id: auth.scope-hierarchy
+  level: MUST
+  since: 2026-07-28
+  over: [http, sse]
+  link: basic/authorization#step-up-authorization-flow
+  asks: A broad scope counts as the narrower ones that it includes.
+  why: A user who has granted enough is refused.
+  unseen: Only the server knows which of its scopes include which.
+- id: auth.resource-case
+  level: SHOULD
+  since: 2025-06-18
+  over: [http, sse]
+  link: basic/authorization#canonical-server-uri
+  asks: The server's own URI is recognized even with its scheme or host in capitals.
+  why: A valid token is refused for the way in which its audience is spelt.
+  unseen: It takes a real token with such an audience.
+- id: auth.stdio
+  level: SHOULD
+  since: 2025-03-26
+  over: [stdio]
+  link: basic/authorization#protocol-requirements
+  asks: A stdio server takes its credentials from the environment, not through this OAuth flow.
+  why: Clients have no way to log in over stdio.
+  unseen: Where a process gets its credentials does not show in its messages.
+- id: auth.issuer
+  level: MUST
+  since: 2025-03-26
+  until: 2025-03-26
+  over: [http, sse]
+  link: basic/authorization#security-considerations
+  asks: A server that issues its own tokens implements OAuth 2.1 with PKCE, and redirects only to validated HTTPS or localhost URIs.
+  why: Codes and tokens are intercepted, or sent to an attacker's page.
+  unseen: It takes registering a client and logging in through a browser.
+- id: auth.issuer-policy
+  level: SHOULD
+  since: 2025-03-26
+  until: 2025-03-26
+  over: [http, sse]
+  link: basic/authorization#implementation-requirements
+  asks: A server that issues its own tokens lets clients register, offers the grants that its users need, and expires and rotates tokens.
+  why: Users enter client ids by hand, and a stolen token works for ever.
+  unseen: It takes registering a client, which changes the server, and then logging in.
+- id: auth.third-party
+  level: MUST
+  since: 2025-03-26
+  until: 2025-03-26
+  over: [http, sse]
+  link: basic/authorization#third-party-authorization-flow
+  asks: A server that delegates login guards the third party's tokens, ties its own to them, and follows their expiry and failures.
+  why: Access goes on after the user has revoked it at the third party.
+  unseen: The exchange with the third party does not pass the runner.

@@ -1,0 +1,41 @@
+# Requirements on tasks that cannot be seen from outside.
+- id: tasks.isolation
+  level: MUST
+  since: 2025-11-25
+  until: 2025-11-25
+  link: basic/utilities/tasks#task-isolation-and-access-control
+  asks: Where there is authorization, a task can be read, listed and cancelled only by whoever created it.
+  why: One user reads or cancels another's work.
+  unseen: It takes the credentials of two users.
+- id: tasks.internal-error
+  level: MUST
+  since: 2025-11-25
+  until: 2025-11-25
+  link: basic/utilities/tasks#protocol-errors
+  asks: A failure inside the server, while it serves a request about tasks, gets -32603.
+  why: Clients take a task that still exists for lost.
+  unseen: No safe request makes a sound server fail.
+- id: tasks.manner
+  level: SHOULD
+  since: 2025-11-25
+  until: 2025-11-25
+  link: basic/utilities/tasks#behavior-requirements
+  asks: The server confirms a task at once, tries to stop a cancelled one, pages long lists and explains its errors.
+  why: Clients wait, and cancelled work goes on.
+  unseen: No time or length is given, the work is out of sight, and explanations take a reader's judgement.
+- id: tasks.limits
+  level: SHOULD
+  since: 2025-11-25
+  until: 2025-11-25
+  link: basic/utilities/tasks#resource-management
+  asks: The rate, number and lifetime of tasks are limited, expired ones are cleared away, and the limits and any lack of isolation are documented.
+  why: One client fills the server with tasks.
+  unseen: No limits are given, and finding them means flooding the server.
+- id: tasks.audit
+  level: SHOULD
+  since: 2025-11-25
+  until: 2025-11-25
+  link: basic/utilities/tasks#audit-and-logging
+  asks: The life of each task is logged with who asked for it, and misuse and load are watched.
+  why: Nobody notices a client that guesses task ids.
+  unseen: Logs and monitoring are out of sight.
