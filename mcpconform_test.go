@@ -1,10 +1,7 @@
 package mcpconform_test
 
 import (
-	"bufio"
 	"context"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -12,45 +9,6 @@ import (
 	"github.com/mcpconform/mcpconform"
 	"github.com/mcpconform/mcpconform/internal/fake"
 )
-
-func TestReferenceServer(t *testing.T) {
-	t.Parallel()
-	dir := t.TempDir()
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", dir, "./cmd/server").CombinedOutput(); err != nil {
-		t.Fatalf("go build: %v\n%s", err, out)
-	}
-	server := filepath.Join(dir, "server")
-	t.Run("stdio", func(t *testing.T) {
-		mcpconform.Test(t, mcpconform.Config{Command: []string{server}, Strict: true, Revision: "all"})
-	})
-	origin := listen(t, server)
-	for _, endpoint := range []string{"mcp", "sse"} {
-		t.Run(endpoint, func(t *testing.T) {
-			mcpconform.Test(t, mcpconform.Config{URL: origin + "/" + endpoint, Strict: true, Revision: "all"})
-		})
-	}
-}
-
-// listen starts the reference server on a port of the system's choosing.
-func listen(t *testing.T, server string) (origin string) {
-	t.Helper()
-	cmd := exec.CommandContext(t.Context(), server, "--http", "127.0.0.1:0", "--no-auth", "--root", t.TempDir())
-	cmd.Env = append(cmd.Environ(), "MCPCONFORM_DATA="+t.TempDir())
-	log, err := cmd.StderrPipe()
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = cmd.Wait() }) // the context has killed it
-	line, err := bufio.NewReader(log).ReadString('\n')
-	address, ok := strings.CutPrefix(strings.TrimSpace(line), "listening on ")
-	if !ok {
-		t.Fatalf("the server said %q (%v); want its address", line, err)
-	}
-	return strings.TrimSuffix(address, "/mcp")
-}
 
 // A fault added to the fake server proves something only if the rest of it is beyond reproach.
 func TestFakeServerConforms(t *testing.T) {

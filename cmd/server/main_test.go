@@ -19,7 +19,7 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 const handshake = `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}` + "\n"
 
 func clearEnv(t *testing.T) {
-	for _, name := range []string{"ROOT", "TOOLS", "TOKEN"} {
+	for _, name := range []string{"ROOT", "DATA", "TOOLS", "TOKEN"} {
 		t.Setenv("MCPCONFORM_"+name, "")
 	}
 }
@@ -42,6 +42,8 @@ func TestBadUsageNamesItsCause(t *testing.T) {
 		"--root=no/such":     "root no/such",
 		"--root=main.go":     "not a folder",
 		"--root=":            "a root is empty",
+		"--data=":            "--data is empty",
+		"--data=main.go":     "not a folder",
 		"--no-auth":          "needs --http",
 		"--http=8080":        "HOST:PORT",
 		"--http=127.0.0.1:0": "MCPCONFORM_TOKEN",
@@ -68,6 +70,18 @@ func TestRootFlagOverridesEnvironment(t *testing.T) {
 	for want, args := range map[string][]string{"Started file search": nil, "Path not allowed": {"--root", a}} {
 		if out, err := execute(input, args...); err != nil || !strings.Contains(out, want) {
 			t.Errorf("%v: got %s, %v; want %s", args, out, err, want)
+		}
+	}
+}
+
+func TestFixturesAreServedOnlyOnRequest(t *testing.T) {
+	clearEnv(t)
+	input := handshake + `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`
+	for arg, want := range map[string]bool{"--text=both": false, "--tools=search,exercise": true} {
+		out, err := execute(input, arg)
+		if err != nil || !strings.Contains(out, "start_search") ||
+			strings.Contains(out, "test_simple_text") != want || strings.Contains(out, `"prompts":`) != want {
+			t.Errorf("%s: got %s, %v; want fixtures: %t", arg, out, err, want)
 		}
 	}
 }

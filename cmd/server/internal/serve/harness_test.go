@@ -240,7 +240,10 @@ func (f *fixture) overHTTP(revision string) *client {
 			r.forward(c.inbox)
 			return
 		}
-		name, _ := m.params.text("name")
+		name, named := m.params.text("name")
+		if !named {
+			name, _ = m.params.text("uri")
+		}
 		post := func() {
 			s.post(frame, session, "Mcp-Protocol-Version: "+revision, "Mcp-Method:"+m.method, "Mcp-Name:"+name).forward(c.inbox)
 		}
