@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"sync"
 
 	"github.com/mcpconform/mcpconform/internal/jsonval"
@@ -36,6 +37,9 @@ func (r *Request) Revision() string {
 
 func (r *Request) modern() bool {
 	s := r.conv.server
+	if r.HTTP != nil && slices.Contains(s.era(true), r.HTTP.Header.Get(headerVersion)) {
+		return true
+	}
 	return len(s.era(false)) == 0 || len(s.era(true)) > 0 && r.Param("_meta", metaVersion) != nil
 }
 
@@ -82,6 +86,8 @@ type conversation struct {
 	declared Object                        // a legacy client's capabilities
 	running  map[string]context.CancelFunc // by request id
 	asked    map[string]chan Object
+	level    string   // of a legacy client's logs
+	stream   *Request // the GET that is open
 }
 
 func (s *Server) newConversation() *conversation {
@@ -94,7 +100,13 @@ func (c *conversation) revision() string {
 	return c.agreed
 }
 
-// receive handles a frame. A tool call may have to wait for later frames, so it goes to spawn.
+func (c *conversation) getStream() *Request {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.stream
+}
+
+// receive handles a frame. A tool call or a subscription may have to wait for later frames, so it goes to spawn.
 func (c *conversation) receive(r Request, data []byte, spawn func(func())) {
 	r.conv = c
 	value, err := jsonval.Decode(data)
@@ -145,7 +157,7 @@ func (c *conversation) receiveMessage(r Request, value any, spawn func(func())) 
 	case isResponse || !jsonval.Has(m, "id"):
 		c.take(&r)
 		r.reply(&Reply{Method: r.Method(), Status: http.StatusAccepted})
-	case r.Method() == "tools/call":
+	case r.Method() == "tools/call" || r.Method() == "subscriptions/listen" || c.server.Concurrent:
 		var cancel context.CancelFunc
 		r.ctx, cancel = context.WithCancel(r.ctx)
 		c.mu.Lock()

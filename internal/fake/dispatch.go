@@ -1,8 +1,10 @@
 package fake
 
 import (
+	"maps"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/mcpconform/mcpconform/internal/jsonval"
 )
@@ -10,6 +12,9 @@ import (
 const (
 	metaVersion      = "io.modelcontextprotocol/protocolVersion"
 	metaCapabilities = "io.modelcontextprotocol/clientCapabilities"
+	metaLogLevel     = "io.modelcontextprotocol/logLevel"
+	metaSubscription = "io.modelcontextprotocol/subscriptionId"
+	metaTask         = "io.modelcontextprotocol/related-task"
 	metaServerInfo   = "io.modelcontextprotocol/serverInfo"
 )
 
@@ -20,6 +25,7 @@ const (
 	codeInvalidParams  = -32602
 	codeNoResource     = -32002
 	codeHeaderMismatch = -32020
+	codeNoCapability   = -32021
 	codeNoVersion      = -32022
 )
 
@@ -81,7 +87,7 @@ func (r *Request) initialize() (Object, *rpcError) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.agreed, c.declared = offered, jsonval.Map(r.Param("capabilities"))
-	return Object{"protocolVersion": offered, "capabilities": capabilities(), "serverInfo": s.info()}, nil
+	return Object{"protocolVersion": offered, "capabilities": s.declared(offered), "serverInfo": s.info()}, nil
 }
 
 func (r *Request) dispatchModern() (result Object, err *rpcError) {
@@ -90,8 +96,11 @@ func (r *Request) dispatchModern() (result Object, err *rpcError) {
 		return nil, err
 	}
 	s := r.conv.server
+	if level := r.Param("_meta", metaLogLevel); level != nil && severity(level) < 0 {
+		return nil, invalidParams("unknown log level")
+	}
 	if r.Method() == "server/discover" {
-		result = Object{"supportedVersions": array(s.Revisions), "capabilities": capabilities()}
+		result = Object{"supportedVersions": array(s.Revisions), "capabilities": s.declared(r.Revision())}
 	} else if result, err = r.feature(); err != nil {
 		if err.code == codeNoMethod {
 			err.status = http.StatusNotFound
@@ -101,7 +110,7 @@ func (r *Request) dispatchModern() (result Object, err *rpcError) {
 	if result["resultType"] == nil {
 		result["resultType"] = "complete"
 	}
-	if r.Method() != "tools/call" && r.Method() != "prompts/get" {
+	if method := r.Method(); method == "server/discover" || method == "resources/read" || strings.HasSuffix(method, "/list") {
 		result["ttlMs"], result["cacheScope"] = 0, "private"
 	}
 	result["_meta"] = Object{metaServerInfo: s.info()}
@@ -112,7 +121,7 @@ func (r *Request) checkModern() *rpcError {
 	s, version := r.conv.server, r.Revision()
 	switch {
 	case version == "":
-		return invalidParams("_meta lacks " + metaVersion)
+		return invalidParams("_meta lacks " + metaVersion + "; this server speaks " + strings.Join(s.Revisions, ", "))
 	case r.HTTP != nil && !r.headersMatch():
 		return &rpcError{code: codeHeaderMismatch, message: "the headers do not mirror the body"}
 	case !slices.Contains(s.era(true), version):
@@ -126,7 +135,28 @@ func (r *Request) checkModern() *rpcError {
 func (s *Server) info() Object { return Object{"name": s.Name, "version": "1.0"} }
 
 func capabilities() Object {
-	return Object{"tools": Object{}, "prompts": Object{}, "resources": Object{}}
+	return Object{
+		"tools": Object{"listChanged": true}, "prompts": Object{"listChanged": true},
+		"resources": Object{"listChanged": true, "subscribe": true},
+		"logging":   Object{}, "completions": Object{},
+		"tasks": Object{"list": Object{}, "cancel": Object{}, "requests": Object{"tools": Object{"call": Object{}}}},
+	}
+}
+
+// declared returns the capabilities that a revision has.
+func (s *Server) declared(revision string) Object {
+	declared := maps.Clone(s.Capabilities)
+	if revision != "2025-11-25" {
+		delete(declared, "tasks")
+	}
+	if revision == "2024-11-05" {
+		delete(declared, "completions")
+	}
+	return declared
+}
+
+func (r *Request) serves(capability string) bool {
+	return r.conv.server.declared(r.Revision())[capability] != nil
 }
 
 // array converts a slice to the only kind that jq takes.

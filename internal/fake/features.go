@@ -13,6 +13,7 @@ func prompts() []Object {
 		{"name": "greet", "description": "Greets someone.", "arguments": []any{Object{"name": "who", "required": true}}},
 		{"name": "review", "description": "Asks for a review."},
 		{"name": "summarise", "description": "Asks for a summary."},
+		{"name": askingPrompt, "description": "Asks the user first."},
 	}
 }
 
@@ -21,19 +22,29 @@ func resources() []Object {
 	for _, name := range []string{"a", "b", "c"} {
 		all = append(all, Object{"uri": "fake://notes/" + name, "name": name, "mimeType": "text/plain"})
 	}
-	return all
+	return append(all, Object{"uri": "test://static-text", "name": "text"}, Object{"uri": "test://static-binary", "name": "binary", "mimeType": "image/png"})
 }
 
 func templates() []Object { return []Object{{"uriTemplate": "fake://notes/{name}", "name": "note"}} }
 
-// feature answers the methods that both eras have.
+// feature answers the methods that belong to a capability.
 func (r *Request) feature() (Object, *rpcError) {
 	s := r.conv.server
+	switch family, _, _ := strings.Cut(r.Method(), "/"); {
+	case r.modern() && r.Method() == "subscriptions/listen":
+		return r.listen()
+	case r.Method() == "completion/complete" && r.serves("completions"):
+		return r.complete()
+	case !r.serves(family):
+		return nil, r.noMethod()
+	case family == "tasks":
+		return r.taskMethod()
+	}
 	switch r.Method() {
 	case "tools/list":
 		definitions := make([]Object, len(s.Tools))
 		for i, t := range s.Tools {
-			definitions[i] = t.definition()
+			definitions[i] = t.definition(r)
 		}
 		return r.page("tools", definitions)
 	case "prompts/list":
@@ -48,8 +59,27 @@ func (r *Request) feature() (Object, *rpcError) {
 		return r.getPrompt()
 	case "resources/read":
 		return r.readResource()
+	case "resources/subscribe", "resources/unsubscribe":
+		if !r.modern() {
+			return Object{}, nil // no resource ever changes
+		}
+	case "logging/setLevel":
+		if !r.modern() {
+			return r.setLevel()
+		}
 	}
-	return nil, &rpcError{code: codeNoMethod, message: "no method " + r.Method()}
+	return nil, r.noMethod()
+}
+
+func (r *Request) noMethod() *rpcError {
+	return &rpcError{code: codeNoMethod, message: "no method " + r.Method()}
+}
+
+func (r *Request) complete() (Object, *rpcError) {
+	if r.Param("ref", "type") == "ref/prompt" && find(r.conv.server.Prompts, "name", r.Param("ref", "name")) == nil {
+		return nil, invalidParams("unknown prompt")
+	}
+	return Object{"completion": Object{"values": []any{"Ada", "Alan"}, "total": 2, "hasMore": false}}, nil
 }
 
 func (r *Request) page(member string, items []Object) (Object, *rpcError) {
@@ -81,6 +111,9 @@ func (r *Request) getPrompt() (Object, *rpcError) {
 		return nil, invalidParams("unknown prompt")
 	}
 	words := jsonval.String(prompt, "name")
+	if words == askingPrompt && r.modern() && r.declares("elicitation") && r.Param("inputResponses", "elicitation") == nil {
+		return inputRequired([]string{"elicitation"}), nil
+	}
 	for _, argument := range jsonval.Array(prompt, "arguments") {
 		name := jsonval.String(argument, "name")
 		value, given := r.Param("arguments", name).(string)
@@ -100,6 +133,9 @@ func (r *Request) readResource() (Object, *rpcError) {
 			err.code = codeInvalidParams
 		}
 		return nil, err
+	}
+	if resource["mimeType"] == "image/png" {
+		return Object{"contents": []any{Object{"uri": resource["uri"], "mimeType": "image/png", "blob": someBytes}}}, nil
 	}
 	text := "note " + jsonval.String(resource, "name")
 	return Object{"contents": []any{Object{"uri": resource["uri"], "mimeType": "text/plain", "text": text}}}, nil

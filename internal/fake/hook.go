@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"regexp"
+	"sync"
 	"time"
 
 	"github.com/mcpconform/mcpconform/internal/jq"
@@ -15,7 +17,7 @@ import (
 // request gets one, even if it has no frames.
 type Reply struct {
 	Request *Request
-	Method  string // the request's; for a message sent during a call, its own; else the HTTP verb
+	Method  string // the request's; for a message sent during a call, its own; "metadata" for that document; else the HTTP verb
 	Frames  []Frame
 
 	// Over HTTP only. A Content-Type set here replaces the true one.
@@ -27,9 +29,10 @@ type Reply struct {
 
 // Frame is a message, or bytes in place of one.
 type Frame struct {
-	Value    any    // a JSON value
-	Text     string // written instead of Value, if not empty
-	Unframed bool   // leave out the newline, or the event around it
+	Value    any           // a JSON value
+	Text     string        // written instead of Value, if not empty
+	Unframed bool          // leave out the newline, or the event around it
+	Pause    time.Duration // before it is written
 }
 
 func (f Frame) String() string {
@@ -72,9 +75,32 @@ func OnTool(name string, edits ...Edit) Behaviour {
 // it, which is the shortest way to leave a check out.
 func Misread(program string) Behaviour {
 	run := compile(program)
+	return Before(func(r *Request) { r.Message = jsonval.Map(run(r.Message, r)[0]) })
+}
+
+// Before shows f each incoming object before the server looks at it.
+func Before(f func(*Request)) Behaviour {
+	return func(s *Server) { s.requests = append(s.requests, f) }
+}
+
+// Intercept puts f in front of the HTTP endpoints, like a proxy or a middleware.
+func Intercept(f func(w http.ResponseWriter, req *http.Request, next http.Handler)) Behaviour {
+	return func(s *Server) { s.intercepts = append(s.intercepts, f) }
+}
+
+// Respell replaces the matches of a regexp in the bytes of each write, framing included.
+func Respell(pattern, replacement string) Behaviour {
 	return func(s *Server) {
-		s.requests = append(s.requests, func(r *Request) { r.Message = jsonval.Map(run(r.Message, r)[0]) })
+		re := regexp.MustCompile(pattern)
+		s.spellings = append(s.spellings, func(text string) string { return re.ReplaceAllString(text, replacement) })
 	}
+}
+
+func (s *Server) spell(text string) string {
+	for _, respell := range s.spellings {
+		text = respell(text)
+	}
+	return text
 }
 
 // Rewrite replaces each message with the outputs of jq: none drops it, several
@@ -112,13 +138,15 @@ func framesOf(values []any) []Frame {
 	return frames
 }
 
-// compile panics, since a faulty program is a mistake in the test.
+// compile panics, since a faulty program is a mistake in the test. The work
+// waits for the first use, so that a process pays only for its own behaviours.
 func compile(program string) func(input any, r *Request) []any {
-	p, err := jq.Compile("", program, jq.Vars{"request": nil})
-	if err != nil {
-		panic(fmt.Sprintf("fake: jq %s: %v", program, err))
-	}
+	compiled := sync.OnceValues(func() (*jq.Program, error) { return jq.Compile("", program, jq.Vars{"request": nil}) })
 	return func(input any, r *Request) []any {
+		p, err := compiled()
+		if err != nil {
+			panic(fmt.Sprintf("fake: jq %s: %v", program, err))
+		}
 		outputs, err := p.All(context.Background(), input, jq.Vars{"request": r.Message})
 		if err != nil {
 			panic(fmt.Sprintf("fake: jq %s: %v", program, err))
@@ -138,6 +166,13 @@ func Reframe(f func(json string) string) Edit {
 
 // Drop writes no frame.
 func Drop(r *Reply) { r.Frames = nil }
+
+// OnGetStream copies the messages to the session's GET stream, if one is open.
+func OnGetStream(r *Reply) {
+	if stream := r.Request.conv.getStream(); stream != nil {
+		stream.write(&Reply{Frames: r.Frames})
+	}
+}
 
 // Delay holds a reply back, for as long as the client stays.
 func Delay(d time.Duration) Edit {

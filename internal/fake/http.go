@@ -3,9 +3,7 @@ package fake
 import (
 	"crypto/rand"
 	"encoding/base64"
-	"fmt"
 	"io"
-	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -28,15 +26,24 @@ type endpoints struct {
 	mu       sync.Mutex
 	sessions map[string]*conversation
 	streams  map[string]chan<- []byte // of HTTP+SSE, by session
+	parked   map[string][]*Reply      // what a resumed stream will get, by the last event's id
 }
 
 // Handler serves Streamable HTTP at /mcp and HTTP+SSE at /sse.
 func (s *Server) Handler() http.Handler {
-	return &endpoints{server: s, sessions: map[string]*conversation{}, streams: map[string]chan<- []byte{}}
+	var handler http.Handler = &endpoints{
+		server: s, sessions: map[string]*conversation{}, streams: map[string]chan<- []byte{}, parked: map[string][]*Reply{},
+	}
+	for _, intercept := range s.intercepts {
+		next := handler
+		handler = http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) { intercept(w, req, next) })
+	}
+	return handler
 }
 
 func (e *endpoints) ServeHTTP(w http.ResponseWriter, req *http.Request) {
-	out := &response{w: w}
+	out := &response{server: e.server, w: w}
+	defer out.end()
 	r := Request{HTTP: req, ctx: req.Context(), conv: e.server.newConversation(), write: out.write}
 	body, err := io.ReadAll(http.MaxBytesReader(w, req.Body, maxBody))
 	switch route := req.Method + " " + req.URL.Path; {
@@ -44,9 +51,19 @@ func (e *endpoints) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 		r.bare(http.StatusBadRequest)
 	case !isLocal("//"+req.Host) || req.Header.Get("Origin") != "" && !isLocal(req.Header.Get("Origin")):
 		r.bare(http.StatusForbidden)
+	case e.server.Token != "" && strings.HasPrefix(route, "GET "+metadataPath):
+		r.describeResource()
+	case e.server.Token != "" && strings.HasPrefix(route, "GET /.well-known/"):
+		r.bare(http.StatusNotFound)
+	case e.server.Token != "" && req.Header.Get("Authorization") != "Bearer "+e.server.Token:
+		r.challenge()
+	case route == "GET /mcp" && req.Header.Get("Last-Event-Id") != "" && len(e.server.era(false)) > 0:
+		e.resume(r)
+	case route == "GET /mcp" && e.hasSessions():
+		e.listen(r)
 	case route == "POST /mcp":
 		e.post(r, out, body)
-	case route == "DELETE /mcp" && len(e.server.era(false)) > 0:
+	case route == "DELETE /mcp" && e.hasSessions():
 		e.endSession(r)
 	case route == "GET /sse" && len(e.server.era(false)) > 0:
 		e.openStream(r, out)
@@ -58,6 +75,8 @@ func (e *endpoints) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 		r.bare(http.StatusNotFound)
 	}
 }
+
+func (e *endpoints) hasSessions() bool { return !e.server.Stateless && len(e.server.era(false)) > 0 }
 
 // bare replies with a status and no message.
 func (r *Request) bare(status int) { r.reply(&Reply{Method: r.HTTP.Method, Status: status}) }
@@ -75,14 +94,17 @@ func (e *endpoints) post(r Request, out *response, body []byte) {
 	session := e.sessions[id]
 	e.mu.Unlock()
 	switch {
-	case r.modern() || slices.Contains(e.server.era(true), version):
+	case r.modern():
 	case r.Method() == "initialize":
-		id = rand.Text()
+		// Without sessions, the newest handshake stands for every client.
+		if id = ""; !e.server.Stateless {
+			id = rand.Text()
+			out.w.Header().Set(headerSession, id)
+		}
 		e.mu.Lock()
 		e.sessions[id] = r.conv
 		e.mu.Unlock()
-		out.w.Header().Set(headerSession, id)
-	case id == "" || version != "" && !slices.Contains(e.server.era(false), version):
+	case id == "" && !e.server.Stateless || version != "" && !slices.Contains(e.server.era(false), version):
 		r.bare(http.StatusBadRequest)
 		return
 	case session == nil:
@@ -90,6 +112,10 @@ func (e *endpoints) post(r Request, out *response, body []byte) {
 		return
 	default:
 		r.conv = session
+	}
+	if r.conv.revision() == "2025-11-25" && jsonval.Has(r.Message, "id") && r.Method() != "" && e.server.Resumes(&r) {
+		e.park(r, body)
+		return
 	}
 	out.stream, out.prime = e.server.Stream, r.conv.revision() == "2025-11-25"
 	r.conv.receive(r, body, inline)
@@ -114,6 +140,9 @@ func (r *Request) headersMatch() bool {
 	case "resources/read":
 		mirrored["Mcp-Name"] = r.Param("uri")
 	}
+	if r.Param("name") == mirroringTool {
+		mirrored["Mcp-Param-Region"] = r.Param("arguments", "region")
+	}
 	for name, want := range mirrored {
 		got := r.HTTP.Header.Get(name)
 		if encoded, ok := strings.CutPrefix(got, "=?base64?"); ok {
@@ -125,45 +154,4 @@ func (r *Request) headersMatch() bool {
 		}
 	}
 	return true
-}
-
-// response writes replies to one HTTP response. The first decides its status and form.
-type response struct {
-	w       http.ResponseWriter
-	stream  bool
-	prime   bool
-	started bool
-}
-
-func (o *response) write(reply *Reply) {
-	if !o.started {
-		o.start(reply)
-	}
-	for _, f := range reply.Frames {
-		if o.stream && !f.Unframed {
-			fmt.Fprintf(o.w, "data: %s\n\n", strings.ReplaceAll(f.String(), "\n", "\ndata: "))
-		} else {
-			fmt.Fprint(o.w, f.String())
-		}
-	}
-	if o.stream {
-		_ = http.NewResponseController(o.w).Flush() // the client may have left
-	}
-}
-
-func (o *response) start(reply *Reply) {
-	o.started = true
-	o.stream = reply.interim || len(reply.Frames) > 1 || o.stream && reply.Status == http.StatusOK
-	h := o.w.Header()
-	if o.stream {
-		h.Set("Content-Type", "text/event-stream")
-		h.Set("X-Accel-Buffering", "no")
-	} else if len(reply.Frames) > 0 {
-		h.Set("Content-Type", "application/json")
-	}
-	maps.Copy(h, reply.Header)
-	o.w.WriteHeader(reply.Status)
-	if o.stream && o.prime {
-		fmt.Fprintf(o.w, "id: %s\ndata:\n\n", rand.Text())
-	}
 }

@@ -10,6 +10,7 @@
 package fake
 
 import (
+	"net/http"
 	"slices"
 	"sync"
 
@@ -23,22 +24,32 @@ const modernRevision = "2026-07-28"
 
 // Server is what a Behaviour may change before serving starts.
 type Server struct {
-	Name      string
-	Revisions []string // newest first
-	Tools     []Tool
-	Prompts   []Object
-	Resources []Object
-	Templates []Object
-	PageSize  int
-	Stream    bool // answer POSTed requests with event streams, not plain JSON
+	Name         string
+	Capabilities Object   // less what a revision lacks; a feature that is not here is not served
+	Revisions    []string // newest first
+	Tools        []Tool
+	Prompts      []Object
+	Resources    []Object
+	Templates    []Object
+	PageSize     int
+	Stream       bool                // answer POSTed requests with event streams, not plain JSON
+	Stateless    bool                // issue no session ids
+	Concurrent   bool                // answer all requests side by side, not only those that wait
+	Token        string              // the bearer token that every HTTP request needs
+	Resumes      func(*Request) bool // whether the client must reopen the stream to get the response
 
-	starts   []func()
-	requests []func(*Request)
-	replies  []Edit
+	starts     []func()
+	ends       []func()
+	intercepts []func(http.ResponseWriter, *http.Request, http.Handler)
+	spellings  []func(string) string
+	requests   []func(*Request)
+	replies    []Edit
 
-	mu       sync.Mutex
-	jobs     map[string]int // how often each has been asked about
-	released chan struct{}
+	mu        sync.Mutex
+	jobs      map[string]int // how often each has been asked about
+	released  chan struct{}
+	listeners []*Request
+	tasks     []*task
 }
 
 // Behaviour changes a server.
@@ -47,9 +58,12 @@ type Behaviour func(*Server)
 // New returns a conforming server, changed by each behaviour in turn.
 func New(behaviours ...Behaviour) *Server {
 	s := &Server{
-		Name:      "fake",
-		Revisions: []string{modernRevision, "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"},
-		Tools:     tools(), Prompts: prompts(), Resources: resources(), Templates: templates(),
+		Name:         "fake",
+		Revisions:    []string{modernRevision, "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"},
+		Capabilities: capabilities(),
+		Resumes:      func(r *Request) bool { return r.Param("name") == "test_reconnection" },
+		Tools:        slices.Concat(tools(), readOnlyTools(), fixtures(), inputFixtures()),
+		Prompts:      prompts(), Resources: resources(), Templates: templates(),
 		PageSize: 2, jobs: map[string]int{}, released: make(chan struct{}),
 	}
 	All(behaviours...)(s)
@@ -79,6 +93,24 @@ func Streaming(s *Server) { s.Stream = true }
 
 // AtStart runs f before a server in a process of its own reads anything.
 func AtStart(f func()) Behaviour { return func(s *Server) { s.starts = append(s.starts, f) } }
+
+// AtEnd runs f when the stdin of a server in a process of its own has closed.
+func AtEnd(f func()) Behaviour { return func(s *Server) { s.ends = append(s.ends, f) } }
+
+// Without makes a server that neither declares nor serves these capabilities.
+func Without(capabilities ...string) Behaviour {
+	return func(s *Server) {
+		for _, name := range capabilities {
+			delete(s.Capabilities, name)
+		}
+	}
+}
+
+// Plain makes a server with nothing but a few tools, none of them a test_* fixture.
+func Plain(s *Server) { s.Capabilities, s.Tools = Object{"tools": Object{}}, tools() }
+
+// Bearer makes a server that wants this token, and publishes how to get one.
+func Bearer(token string) Behaviour { return func(s *Server) { s.Token = token } }
 
 func (s *Server) era(modern bool) []string {
 	return slices.DeleteFunc(slices.Clone(s.Revisions), func(rev string) bool { return (rev >= modernRevision) != modern })

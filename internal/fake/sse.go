@@ -29,16 +29,10 @@ func (e *endpoints) openStream(r Request, out *response) {
 
 	endpoint := Frame{Text: "event: endpoint\ndata: /messages?session=" + id + "\n\n", Unframed: true}
 	r.reply(&Reply{Method: http.MethodGet, Status: http.StatusOK, Frames: []Frame{endpoint}, interim: true})
-	var mu sync.Mutex
-	write := func(reply *Reply) {
-		mu.Lock()
-		defer mu.Unlock()
-		out.write(reply)
-	}
 	for {
 		select {
 		case data := <-posted:
-			r.conv.receive(Request{HTTP: r.HTTP, ctx: ctx, write: write}, data, calls.Go)
+			r.conv.receive(Request{HTTP: r.HTTP, ctx: ctx, write: out.write}, data, calls.Go)
 		case <-ctx.Done():
 			return
 		}

@@ -61,6 +61,9 @@ func (c Catalogue) run(args []string) error {
 		return http.ListenAndServe(net.JoinHostPort("127.0.0.1", *port), s.Handler())
 	}
 	s.ServeStdio(os.Stdin, os.Stdout)
+	for _, end := range s.ends {
+		end()
+	}
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 	"sync"
+	"time"
 )
 
 // ServeStdio serves until in ends.
@@ -24,7 +25,8 @@ func (s *Server) ServeStdio(in io.Reader, out io.Writer) {
 			if !f.Unframed {
 				text += "\n"
 			}
-			_, _ = io.WriteString(out, text) // a client that has left also ends in
+			time.Sleep(f.Pause)
+			_, _ = io.WriteString(out, s.spell(text)) // a client that has left also ends in
 		}
 	}
 	c, lines := s.newConversation(), bufio.NewReader(in)

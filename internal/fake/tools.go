@@ -2,6 +2,7 @@ package fake
 
 import (
 	"crypto/rand"
+	"maps"
 	"os"
 	"slices"
 
@@ -13,14 +14,23 @@ type Tool struct {
 	Name, Description string
 	Args              map[string]string // their JSON types
 	Call              func(r *Request, args Object) Object
+	Extra             Object // members that add to the definition, or replace its own
+
+	task   bool // it must run as a task, where the server has them
+	refuse func(*Request) *rpcError
 }
 
-func (t Tool) definition() Object {
+func (t Tool) definition(r *Request) Object {
 	properties := Object{}
 	for name, kind := range t.Args {
 		properties[name] = Object{"type": kind}
 	}
-	return Object{"name": t.Name, "description": t.Description, "inputSchema": Object{"type": "object", "properties": properties}}
+	definition := Object{"name": t.Name, "description": t.Description, "inputSchema": Object{"type": "object", "properties": properties}}
+	if t.task && r.serves("tasks") {
+		definition["execution"] = Object{"taskSupport": "required"}
+	}
+	maps.Copy(definition, t.Extra)
+	return definition
 }
 
 // Text returns a tool result in prose.
@@ -46,23 +56,32 @@ func (r *Request) callTool() (Object, *rpcError) {
 	if i < 0 {
 		return nil, invalidParams("unknown tool")
 	}
-	return all[i].Call(r, jsonval.Map(r.Param("arguments"))), nil
+	tool := all[i]
+	if tool.refuse != nil {
+		if err := tool.refuse(r); err != nil {
+			return nil, err
+		}
+	}
+	if tool.task && r.serves("tasks") {
+		return r.startTask(tool)
+	}
+	return tool.Call(r, jsonval.Map(r.Param("arguments"))), nil
 }
 
 func tools() []Tool {
 	type args = map[string]string
 	return []Tool{
-		{"echo", "Says text, or else returns its arguments.", args{"text": "string"}, echo},
-		{"fail", "Fails.", nil, func(*Request, Object) Object { return Failure("out of order") }},
-		{"rows", "Gives five rows, two at a time.", args{"offset": "integer"}, rows},
-		{"start_job", "Starts a job, and names it in prose.", nil, startJob},
-		{"job_status", "Says that a job is running twice, then that it is done.", args{"id": "string"}, jobStatus},
-		{"getenv", "Reads a variable of the server's environment.", args{"name": "string"}, getenv},
-		{"revision", "Names the revision in use.", nil, func(r *Request, _ Object) Object { return Text(r.Revision()) }},
-		{"wait", "Returns once release has been called.", nil, wait},
-		{"release", "Ends every wait, also those to come.", nil, release},
-		{"progress", "Reports two steps of progress.", nil, progress},
-		{"roots", "Asks the client for its roots.", nil, roots},
+		{Name: "echo", Description: "Says text, or else returns its arguments.", Args: args{"text": "string"}, Call: echo},
+		{Name: "fail", Description: "Fails.", Call: func(*Request, Object) Object { return Failure("out of order") }},
+		{Name: "rows", Description: "Gives five rows, two at a time.", Args: args{"offset": "integer"}, Call: rows},
+		{Name: "start_job", Description: "Starts a job, and names it in prose.", Call: startJob},
+		{Name: "job_status", Description: "Says that a job is running twice, then that it is done.", Args: args{"id": "string"}, Call: jobStatus},
+		{Name: "getenv", Description: "Reads a variable of the server's environment.", Args: args{"name": "string"}, Call: getenv},
+		{Name: "revision", Description: "Names the revision in use.", Call: func(r *Request, _ Object) Object { return Text(r.Revision()) }},
+		{Name: "wait", Description: "Returns once release has been called.", Call: wait},
+		{Name: "release", Description: "Ends every wait, also those to come.", Call: release},
+		{Name: "progress", Description: "Reports two steps of progress.", Call: progress},
+		{Name: "roots", Description: "Asks the client for its roots.", Call: roots},
 	}
 }
 
@@ -135,20 +154,40 @@ func progress(r *Request, _ Object) Object {
 }
 
 func roots(r *Request, _ Object) Object {
-	r.conv.mu.Lock()
-	declared := r.conv.declared
-	r.conv.mu.Unlock()
-	if r.modern() {
-		declared = jsonval.Map(r.Param("_meta", metaCapabilities))
-	}
 	answer := r.Param("inputResponses", "roots")
 	switch {
-	case declared["roots"] == nil:
+	case !r.declares("roots"):
 		return Failure("the client has no roots")
 	case !r.modern():
-		answer = r.ask("roots/list", Object{})
+		answer = r.ask(inputRequest("roots"))
 	case answer == nil:
-		return Object{"resultType": "input_required", "inputRequests": Object{"roots": Object{"method": "roots/list", "params": Object{}}}}
+		return inputRequired([]string{"roots"})
 	}
 	return Data(Object{"roots": jsonval.Get(answer, "roots")})
+}
+
+// readOnlyTools are those that --call-read-only allows.
+func readOnlyTools() []Tool {
+	readOnly := Object{"readOnlyHint": true}
+	output := Object{"type": "object", "properties": Object{"count": Object{"type": "integer"}}, "required": []any{"count"}}
+	return []Tool{
+		{
+			Name: "count", Description: "Counts the bytes of a text.", Args: map[string]string{"text": "string"},
+			Extra: Object{"annotations": readOnly, "outputSchema": output}, Call: count,
+		},
+		{Name: "report", Description: "Runs as a task where there are tasks.", Extra: Object{"annotations": readOnly}, Call: says("all is well"), task: true},
+	}
+}
+
+func count(r *Request, args Object) Object {
+	text, isString := args["text"].(string)
+	if !isString && args["text"] != nil {
+		return Failure("text must be a string")
+	}
+	progress(r, nil)
+	return Data(Object{"count": len(text)})
+}
+
+func says(text string) func(*Request, Object) Object {
+	return func(*Request, Object) Object { return Text(text) }
 }
