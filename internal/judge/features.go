@@ -134,6 +134,8 @@ func (j *Judge) checkErrorCode(req *request, ev evidence, m wire.Message) {
 	code := m.Code()
 	ev = ev.because(jsonval.Key(int(code)))
 	switch {
+	case code == spec.CodeResourceNotFound && req.Method() == "resources/read":
+		j.report("resources.not-found", ev, "resources/read failed with %d, a code that this revision has retired; want -32602", code)
 	case code == spec.CodeResourceNotFound || code == spec.CodeURLElicitation:
 		j.report("errors.reserved", ev, "%s failed with %d, a code that this revision has retired", req.Method(), code)
 	case code < spec.CodeUnsupportedVersion && code >= -32099:

@@ -16,10 +16,15 @@ type streams struct {
 	started  map[int]bool        // an event has come
 	retries  map[int]bool        // a retry field has come
 	eventIDs map[string]int      // the exchange that used an SSE id
+
+	unaccepted map[int]*wire.Event // a notification's wrong status, until its body shows whether it was answered
 }
 
 func newStreams() streams {
-	return streams{status: map[int]*wire.Event{}, body: map[int]*wire.Event{}, started: map[int]bool{}, retries: map[int]bool{}, eventIDs: map[string]int{}}
+	return streams{
+		unaccepted: map[int]*wire.Event{}, status: map[int]*wire.Event{}, body: map[int]*wire.Event{},
+		started: map[int]bool{}, retries: map[int]bool{}, eventIDs: map[string]int{},
+	}
 }
 
 func (j *Judge) statusOf(e *wire.Event) int {
@@ -44,10 +49,17 @@ func (j *Judge) checkStatus(e *wire.Event) {
 		}
 	case len(j.carried[e.Exchange]) == 0:
 		if e.Code != http.StatusAccepted {
-			j.report("http.notification-status", ev, "a notification or response got status %d", e.Code)
+			j.streams.unaccepted[e.Exchange] = e
 		}
 	case media != wire.MediaJSON && media != wire.MediaStream:
 		j.report("http.content-type", ev, "a request got status %d with the Content-Type %q", e.Code, e.Header.Get("Content-Type"))
+	}
+}
+
+// settleStatus reports the status that a notification got, once the exchange has ended.
+func (j *Judge) settleStatus(exchange int) {
+	if status := j.streams.unaccepted[exchange]; status != nil {
+		j.report("http.notification-status", evidence{sent: j.sent[exchange], received: status}, "a notification or response got status %d", status.Code)
 	}
 }
 
@@ -66,7 +78,7 @@ func (j *Judge) checkBody(e *wire.Event) {
 	ev := evidence{sent: sent, received: e}
 	switch media := wire.MediaType(status.Header); {
 	case len(j.carried[e.Exchange]) == 0:
-		if status.Code == http.StatusAccepted {
+		if status.Code == http.StatusAccepted && !slices.ContainsFunc(e.Messages(), wire.Message.IsResponse) {
 			j.report("http.notification-status", ev, "a notification or response got status 202 with the body %s", quote(e.Data))
 		}
 	case media == wire.MediaJSON && e.SSE != nil:
@@ -101,8 +113,11 @@ func (j *Judge) checkHeaders(ev evidence) {
 
 func (j *Judge) checkEventID(ev evidence) {
 	e, first := ev.received, !j.streams.started[ev.received.Exchange]
-	j.streams.started[e.Exchange] = true
 	j.streams.retries[e.Exchange] = j.streams.retries[e.Exchange] || e.SSE.HasRetry
+	if e.SSE.ID == "" && len(e.Data) == 0 {
+		return // it only sets the retry time, or keeps the connection alive
+	}
+	j.streams.started[e.Exchange] = true
 	// The reply to initialize is sent before any version has been agreed on.
 	isHandshake := slices.ContainsFunc(j.carried[e.Exchange], func(r *request) bool { return r.Method() == "initialize" })
 	if first && ev.sent.Verb == http.MethodPost && !ev.sent.HandMade && !isHandshake && (e.SSE.ID == "" || len(e.Data) > 0) {
@@ -125,8 +140,17 @@ func (j *Judge) checkResume(get *wire.Event) {
 	}
 }
 
-func (j *Judge) checkResponseOnGet(sent, e *wire.Event) {
-	if sent.Header.Get("Last-Event-Id") == "" {
-		j.report("http.get-no-response", evidence{sent: sent, received: e}, "a response came on the GET stream")
+// onPlainGet reports whether e, which may be nil, came on a GET stream that resumes no other.
+func (j *Judge) onPlainGet(e *wire.Event) bool {
+	if e == nil || j.over != spec.HTTP {
+		return false
+	}
+	sent := j.sent[e.Exchange]
+	return sent != nil && sent.Verb == http.MethodGet && sent.Header.Get("Last-Event-Id") == ""
+}
+
+func (j *Judge) checkResponseOnGet(e *wire.Event) {
+	if j.onPlainGet(e) {
+		j.report("http.get-no-response", evidence{sent: j.sent[e.Exchange], received: e}, "a response came on the GET stream")
 	}
 }

@@ -37,7 +37,7 @@ func (j *Judge) checkClientFeature(ev evidence, declared jsonval.Object, method 
 		j.reportUnnegotiated(ev, "the server sent %s although the client did not declare %s", method, feature)
 	case feature == "elicitation" && jsonval.Get(params, "mode") == "url" && jsonval.Get(declared, feature, "url") == nil:
 		j.report("elicitation.mode", ev, "the server used URL mode, which the client did not declare")
-	case feature == "sampling" && jsonval.Get(params, "tools") != nil && jsonval.Get(declared, feature, "tools") == nil:
+	case feature == "sampling" && (jsonval.Get(params, "tools") != nil || jsonval.Get(params, "toolChoice") != nil) && jsonval.Get(declared, feature, "tools") == nil:
 		j.report("sampling.tools", ev, "the server offered tools for sampling, which the client did not declare")
 	}
 	if context := jsonval.String(params, "includeContext"); context != "" && context != "none" && jsonval.Get(declared, feature, "context") == nil {

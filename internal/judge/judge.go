@@ -72,6 +72,7 @@ func (j *Judge) Review(events []*wire.Event, final bool) []Finding {
 		case wire.Abandoned:
 			j.checkAbandoned(e)
 		case wire.Ended, wire.Closed:
+			j.settleStatus(e.Exchange)
 			j.checkEnd(e)
 		case wire.Overflow:
 			j.report(spec.RuleTrouble, evidence{}, "%s", e.Note)

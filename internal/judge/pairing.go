@@ -3,6 +3,7 @@ package judge
 import (
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/mcpconform/mcpconform/internal/jsonval"
 	"github.com/mcpconform/mcpconform/internal/spec"
@@ -20,6 +21,16 @@ type request struct {
 }
 
 func (r *request) params(keys ...string) any { return jsonval.Get(r.Message["params"], keys...) }
+
+// maxSafeID is the largest integer that every JSON parser keeps.
+const maxSafeID = 1<<53 - 1
+
+// wellFormed reports whether any client might have sent the request's envelope.
+func (r *request) wellFormed() bool {
+	_, isString := r.Message["id"].(string)
+	n, isInteger := jsonval.Int(r.Message["id"])
+	return r.Message["jsonrpc"] == "2.0" && r.Method() != "" && (isString || isInteger && -maxSafeID <= n && n <= maxSafeID)
+}
 
 // ledger pairs responses with requests.
 type ledger struct {
@@ -80,12 +91,13 @@ func (j *Judge) pair(e *wire.Event, m wire.Message) *request {
 		candidates = slices.DeleteFunc(slices.Clone(j.carried[e.Exchange]), func(r *request) bool { return r.response != nil })
 		if posted = true; len(j.carried[e.Exchange]) == 0 {
 			if !sent.HandMade && j.statusOf(e) < 300 && sent.Data != nil {
+				delete(j.streams.unaccepted, e.Exchange) // the status only goes with the answer
 				j.report("jsonrpc.notification-reply", evidence{sent: sent, received: e}, "a notification or response was answered")
 			}
 			return nil
 		}
 	} else if sent != nil {
-		j.checkResponseOnGet(sent, e)
+		j.checkResponseOnGet(e)
 	}
 
 	if i := slices.IndexFunc(candidates, func(r *request) bool { return jsonval.Key(r.Message["id"]) == key }); i >= 0 {
@@ -114,7 +126,7 @@ func (j *Judge) close(req *request, response *wire.Event) *request {
 
 func (j *Judge) reportWrongID(req *request, e *wire.Event, m wire.Message) {
 	rule := "jsonrpc.id-echo"
-	if req.event.HandMade {
+	if req.event.HandMade && !req.wellFormed() {
 		rule = "robust.reply-id"
 	}
 	j.report(rule, evidence{sent: req.event, received: e},
@@ -142,7 +154,7 @@ func (j *Judge) checkAbandoned(e *wire.Event) {
 		return
 	}
 	req := requests[0]
-	if i := slices.IndexFunc(j.strays, func(s stray) bool { return s.event.Seq > sent.Seq && !s.answersNotice(req) }); i >= 0 {
+	if i := slices.IndexFunc(j.strays, func(s stray) bool { return s.event.Seq > sent.Seq && !j.answersNotice(s, req) }); i >= 0 {
 		j.reportWrongID(req, j.strays[i].event, j.strays[i].Message)
 		j.strays = slices.Delete(j.strays, i, i+1)
 		return
@@ -154,9 +166,13 @@ func (j *Judge) checkAbandoned(e *wire.Event) {
 }
 
 // answersNotice reports whether s more likely answers a notification sent just
-// before req than req itself.
-func (s stray) answersNotice(req *request) bool {
-	return s.Message["id"] == nil && s.notice != nil && s.notice.Seq == req.event.Seq-1 && s.Failed()
+// before req than req itself: it names the notification, or leaves another stray for req.
+func (j *Judge) answersNotice(s stray, req *request) bool {
+	if s.Message["id"] != nil || s.notice == nil || s.notice.Seq != req.event.Seq-1 {
+		return false
+	}
+	method := jsonval.String(s.notice.Value, "method")
+	return method != "" && strings.Contains(jsonval.Key(s.Message["error"]), method) || j.strays[len(j.strays)-1].event != s.event
 }
 
 func (j *Judge) settleStrays(final bool) {
@@ -180,6 +196,8 @@ func (j *Judge) reportStray(s stray) {
 	earlier := j.byID[jsonval.Key(id)]
 	handMade := slices.IndexFunc(j.open, func(r *request) bool { return r.event.HandMade })
 	switch {
+	case j.onPlainGet(s.event): // reported as it came
+	case id != nil && earlier != nil && j.onPlainGet(earlier.response):
 	case id != nil && earlier != nil:
 		j.report("jsonrpc.one-response", evidence{sent: earlier.event, received: s.event}, "%s was answered twice", earlier.Method())
 	case handMade >= 0 && (id != nil || !s.Failed()):

@@ -48,6 +48,7 @@ func (j *Judge) checkResult(req *request, ev evidence, result any) {
 			j.report("caching.hints", ev, "%s: %s", method, p.Message)
 		case schemaRoot.MatchString(path):
 			j.report("tools.schema-root", ev, "%s", p.Message)
+		case j.leftToSchemaCheck(result, p.Path):
 		default:
 			j.report("message.result", ev.because(path), "%s: %s", method, p.Message)
 		}
@@ -76,6 +77,17 @@ func (j *Judge) checkVersion(req *request, ev evidence, result any) {
 	}
 }
 
+// plainMeta reports whether _meta holds only what every request has. If it holds
+// more, the scenario that added it says what a refusal means.
+func (r *request) plainMeta() bool {
+	for key := range jsonval.Map(r.params("_meta")) {
+		if key != spec.MetaVersion && key != spec.MetaCapabilities && key != spec.MetaClientInfo {
+			return false
+		}
+	}
+	return true
+}
+
 // prerelease was never published, but SDKs still speak it.
 const prerelease = "2024-10-07"
 
@@ -93,7 +105,7 @@ func (j *Judge) checkError(req *request, ev evidence, m wire.Message) {
 	switch offered := spec.Revision(jsonval.String(req.params("protocolVersion"))); {
 	case method == "initialize" && offered == j.rev && !j.peers.initialized && req.params("clientInfo") != nil:
 		j.report("lifecycle.initialize", ev, "initialize failed with %s", failure)
-	case method == "server/discover" && req.params("_meta", spec.MetaVersion) == string(j.rev) && req.params("_meta", spec.MetaLogLevel) == nil:
+	case method == "server/discover" && req.params("_meta", spec.MetaVersion) == string(j.rev) && req.plainMeta():
 		j.report("discover.required", ev, "server/discover failed with %s", failure)
 	case isList && list.Member != "resourceTemplates" && j.declares(list.Capability) && m.Code() == spec.CodeMethodNotFound:
 		j.report("capabilities.served", ev.because(method), "the server declares %s, but %s failed with %s", list.Capability, method, failure)

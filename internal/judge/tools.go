@@ -5,6 +5,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 
 	"github.com/mcpconform/mcpconform/internal/jsonval"
 	"github.com/mcpconform/mcpconform/internal/schema"
@@ -16,10 +17,12 @@ type tools struct {
 	defined map[string]jsonval.Object
 	judged  map[string][]Finding      // by the definition as JSON
 	outputs map[string]*schema.Schema // by the schema as JSON; nil if it cannot be used
+
+	misshapen map[string]bool // schemas, as JSON, that message.result has been reported for
 }
 
 func newTools(known map[string]jsonval.Object) tools {
-	t := tools{map[string]jsonval.Object{}, map[string][]Finding{}, map[string]*schema.Schema{}}
+	t := tools{map[string]jsonval.Object{}, map[string][]Finding{}, map[string]*schema.Schema{}, map[string]bool{}}
 	maps.Copy(t.defined, known)
 	return t
 }
@@ -43,25 +46,59 @@ func (j *Judge) checkTool(ev evidence, tool jsonval.Object) {
 	if !toolName.MatchString(name) {
 		j.report("tools.name", ev, "%s: a name has 1 to 128 letters, digits, _, - and dots", label)
 	}
-	for _, member := range []string{"inputSchema", "outputSchema"} {
-		if doc, isObject := tool[member].(jsonval.Object); isObject {
-			j.checkSchema(ev, label+": "+member, doc)
-		}
+	usable := true
+	if doc, isObject := tool["inputSchema"].(jsonval.Object); isObject {
+		usable = j.checkSchema(ev, label+": inputSchema", withObjectRoot(doc))
+	}
+	if doc, isObject := tool["outputSchema"].(jsonval.Object); isObject {
+		j.checkSchema(ev, label+": outputSchema", doc)
 	}
 	j.checkMirrors(ev, label, tool["inputSchema"])
-	j.checkClientLimits(ev, label, name, jsonval.Map(tool["inputSchema"]))
+	j.checkClientLimits(ev, label, name, jsonval.Map(tool["inputSchema"]), usable)
 	j.tools.judged[key] = slices.Clone(j.findings[before:])
 }
 
-func (j *Judge) checkSchema(ev evidence, label string, doc jsonval.Object) {
+// withObjectRoot mends what tools.schema-root reports, so that other checks see only the rest.
+func withObjectRoot(doc jsonval.Object) jsonval.Object {
+	mended := maps.Clone(doc)
+	mended["type"] = "object"
+	return mended
+}
+
+var insideSchema = regexp.MustCompile(`^result\.tools\[(\d+)\]\.(inputSchema|outputSchema)[.[]`)
+
+// leftToSchemaCheck settles which of two checks reports a fault at a path in a
+// tool's schema: tools.schema-valid if it applies, and else the result's shape.
+func (j *Judge) leftToSchemaCheck(result any, path string) bool {
+	match := insideSchema.FindStringSubmatch(path)
+	if match == nil {
+		return false
+	}
+	i, _ := strconv.Atoi(match[1]) // the shape check wrote it
+	tool := jsonval.Array(result, "tools")[i]
+	doc := jsonval.Map(tool, match[2])
+	if match[2] == "inputSchema" {
+		doc = withObjectRoot(doc)
+	}
+	_, named := jsonval.Get(tool, "name").(string)
+	if _, err := schema.Compile(doc, j.rev); named && err != nil && err.Kind == schema.Invalid && j.rev >= spec.V20251125 {
+		return true
+	}
+	j.tools.misshapen[jsonval.Key(doc)] = true
+	return false
+}
+
+// checkSchema reports whether the schema can be used.
+func (j *Judge) checkSchema(ev evidence, label string, doc jsonval.Object) bool {
 	_, err := schema.Compile(doc, j.rev)
 	switch {
 	case err == nil:
 	case err.Kind == schema.Invalid && j.rev >= spec.V20251125:
 		j.report("tools.schema-valid", ev, "%s: %s", label, err.Message)
-	default:
+	case !j.tools.misshapen[jsonval.Key(doc)]:
 		j.report("client.schema-usable", ev, "%s: %s", label, err.Message)
 	}
+	return err == nil
 }
 
 func (j *Judge) checkToolResult(req *request, ev evidence, result any) {

@@ -80,7 +80,7 @@ var (
 )
 
 // checkClientLimits warns of legal definitions that widely used clients refuse.
-func (j *Judge) checkClientLimits(ev evidence, label, name string, doc jsonval.Object) {
+func (j *Judge) checkClientLimits(ev evidence, label, name string, doc jsonval.Object, usable bool) {
 	if !functionName.MatchString(name) && (toolName.MatchString(name) || j.rev < spec.V20251125) {
 		j.report("client.tool-name", ev, "%s: the OpenAI API takes only 1 to 64 letters, digits, _ and -, and the Claude API takes no other characters either", label)
 	}
@@ -98,7 +98,7 @@ func (j *Judge) checkClientLimits(ev evidence, label, name string, doc jsonval.O
 		if slices.Contains(s.types(), any("array")) && s.Object["items"] == nil {
 			j.report("client.array-items", ev, "%s: VS Code and the OpenAI API refuse %s, an array without items", label, s.path)
 		}
-		if _, isRef := s.Object["$ref"].(string); isRef {
+		if _, isRef := s.Object["$ref"].(string); isRef && usable { // a broken one has been reported
 			j.report("client.ref", ev, "%s: clients that pass schemas to Gemini as function parameters refuse the $ref at %s", label, s.path)
 		}
 	})
