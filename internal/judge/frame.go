@@ -22,7 +22,7 @@ type framing struct {
 // checkFrame returns the messages in a frame, and reports a frame that has none.
 func (j *Judge) checkFrame(e *wire.Event) []wire.Message {
 	ev := evidence{received: e}
-	messages := slices.DeleteFunc(e.Messages(), func(m wire.Message) bool { return !m.IsRPC() })
+	messages := slices.DeleteFunc(e.Messages(), func(m wire.Message) bool { return !m.IsRPC() && !isNotification(m.Method()) })
 	if len(messages) == 0 {
 		j.noteJunk(e)
 		return nil

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"bytes"
 	"net/http"
 	"slices"
 	"strings"
@@ -64,7 +65,7 @@ func (j *Judge) noteSent(e *wire.Event) {
 	j.sent[e.Seq] = e
 	_, batch := e.Value.([]any)
 	j.sentBatch = j.sentBatch || batch
-	for _, m := range e.Messages() {
+	for _, m := range j.messagesIn(e) {
 		j.notePeer(m)
 		if m.IsRequest() {
 			req := &request{Message: m, event: e, progress: map[int][]float64{}}
@@ -75,11 +76,27 @@ func (j *Judge) noteSent(e *wire.Event) {
 			}
 		} else if m.Has("method") {
 			j.lastNotice = e
+			if req := j.byID[jsonval.Key(jsonval.Get(m["params"], "requestId"))]; req != nil && m.Method() == "notifications/cancelled" {
+				req.dropped = true
+			}
 		}
 	}
 	if e.HandMade && e.Data != nil && (batch || len(j.carried[e.Seq]) == 0) {
 		j.malformed = true
 	}
+}
+
+// messagesIn returns what the client sent. Over stdio one write may hold several lines.
+func (j *Judge) messagesIn(e *wire.Event) []wire.Message {
+	if e.Bad == nil || j.over != spec.Stdio {
+		return e.Messages()
+	}
+	var messages []wire.Message
+	for line := range bytes.Lines(e.Data) {
+		value, _ := jsonval.Decode(line) // a line that is not JSON holds none
+		messages = append(messages, (&wire.Event{Value: value}).Messages()...)
+	}
+	return messages
 }
 
 // pair finds the request that a response answers.

@@ -39,6 +39,11 @@ func (j *Judge) checkResult(req *request, ev evidence, result any) {
 	case "server/discover":
 		j.peers.server = jsonval.Map(result, "capabilities")
 	}
+	if j.rev.Modern() && !jsonval.Has(result, "resultType") && jsonval.Has(result, "inputRequests") {
+		// Read as a complete result, it would seem to lack much else.
+		j.report("result.type", ev, "%s: a result that asks for input has no resultType", method)
+		return
+	}
 	for _, p := range shape.Result(j.rev, method, result) {
 		path := arrayIndex.ReplaceAllString(p.Path, "[]")
 		switch {

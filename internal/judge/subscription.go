@@ -40,7 +40,7 @@ func (j *Judge) checkSubscription(ev evidence, method string, params any) {
 		if j.over == spec.HTTP {
 			candidates = j.carried[ev.received.Exchange]
 		}
-		i := slices.IndexFunc(candidates, isListen)
+		i := slices.IndexFunc(candidates, func(r *request) bool { return isListen(r) && !r.dropped })
 		if i < 0 {
 			j.report("subscriptions.filter", ev, "%s came outside any subscription", method)
 			return

@@ -60,9 +60,9 @@ func unserved(method string) fake.Behaviour {
 	return fake.Misread(fmt.Sprintf(`if .method == %q then .method = "unserved" end`, method))
 }
 
-// recode gives the errors of a method another code.
-func recode(method string, code int) fake.Behaviour {
-	return on(method, fmt.Sprintf("if .error then .error.code = %d end", code))
+// throws turns the errors of a method into internal ones.
+func throws(method string) fake.Behaviour {
+	return on(method, "if .error then .error.code = -32603 end")
 }
 
 // lenient turns the errors of a method into a result.

@@ -4,7 +4,8 @@
 // but legal, and must pass the whole suite under --strict.
 //
 // Each mutant meets only the scenarios that it names. This runs every one against
-// the whole suite, to find a scenario that blames a second rule for the same bug:
+// the whole suite, to find a scenario that blames a second rule for the same bug.
+// It takes minutes, and what it lists needs reading, since a bug can have a true second effect:
 //
 //	go test ./internal/mutants -run TestMutants -whole
 package mutants

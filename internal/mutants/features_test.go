@@ -90,8 +90,8 @@ func featureMutants() []mutant {
 		{"resources.uri", "a linked path", stdio(nov25), "tools/content", onTool("test_embedded_resource", `.result.content = [{type: "resource_link", name: "a", uri: "./a"}]`)},
 		{"resources.not-found", "empty contents", stdio(jul26), "resources/not-found", lenient("resources/read", noContents)},
 		{"resources.not-found", "the retired code", stdio(jul26), "resources/not-found", on("resources/read", `if .error and ($request.params.uri | startswith("file:")) then .error.code = -32002 end`)},
-		{"resources.not-found", "an internal error", streamable(jul26), "resources/not-found", recode("resources/read", -32603)},
-		{"resources.not-found-legacy", "an internal error", stdio(nov25), "resources/not-found-legacy", recode("resources/read", -32603)},
+		{"resources.not-found", "an internal error", streamable(jul26), "resources/not-found", throws("resources/read")},
+		{"resources.not-found-legacy", "an internal error", stdio(nov25), "resources/not-found-legacy", throws("resources/read")},
 		{"message.result", "contents without a uri", stdio(nov25), "resources/read", results("resources/read", `del(.contents[0].uri)`)},
 		{"scenario.expect", "the text fixture is binary", stdio(nov25), "resources/fixtures", results("resources/read", `.contents[0] |= {uri, blob: "AAEC"}`)},
 		{"scenario.expect", "the binary fixture is text", stdio(nov25), "resources/fixtures", results("resources/read", `.contents[0] |= {uri, text: "x"}`)},
@@ -118,7 +118,7 @@ func taskMutants() []mutant {
 	const missing, ended, succeeds = "unknown task", "the task has ended", `{jsonrpc, id, result: ` + aTask + `}`
 	all := []mutant{
 		{"tasks.errors", "any cursor will do", stdio(nov25), "tasks/invalid-cursor", lenient("tasks/list", `{tasks: []}`)},
-		{"tasks.errors", "a bad cursor throws", stdio(nov25), "tasks/invalid-cursor", recode("tasks/list", -32603)},
+		{"tasks.errors", "a bad cursor throws", stdio(nov25), "tasks/invalid-cursor", throws("tasks/list")},
 		{"tasks.errors", "an ended task can be cancelled", stdio(nov25), lifecycle, refusal("tasks/cancel", ended, succeeds)},
 		{"tasks.errors", "cancelling an ended task throws", stdio(nov25), lifecycle, refusal("tasks/cancel", ended, failing(-32603))},
 		{"tasks.lifecycle", "it starts as completed", stdio(nov25), lifecycle, onTool("report", `if .result.task then .result.task.status = "completed" end`)},

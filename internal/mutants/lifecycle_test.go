@@ -66,7 +66,7 @@ func discoveryMutants() []mutant {
 		{"meta.required", "the header stands in for the version", streamable(jul26), "discovery/missing-version", fake.Misread(`if ` + clientHas + ` then ` + version + ` //= "2026-07-28" end`)},
 		{"meta.required", "a missing version gets status 200", streamable(jul26), "discovery/missing-version", onID("no-version", fake.Status(200))},
 		{"meta.server-info", "left out", stdio(jul26), "discovery/discover", fake.Always(fake.Rewrite(`del(.result._meta)`))},
-		{"result.type", "left out", stdio(jul26), "tools/list", fake.Always(fake.Rewrite(`del(.result.resultType)`))},
+		{"result.type", "left out", stdio(jul26), "tools/list|input/(prompt|incomplete-retry)", fake.Always(fake.Rewrite(`del(.result.resultType)`))},
 		{"result.type", "an invented one", stdio(jul26), "tools/list", results("tools/list", `.resultType = "success"`)},
 		{"result.type", "a list asks for input", stdio(jul26), "prompts/list", results("prompts/list", `.resultType = "input_required" | .requestState = "x"`)},
 		{"caching.hints", "no ttlMs", stdio(jul26), "discovery/discover", results(discover, `del(.ttlMs)`)},
@@ -90,7 +90,7 @@ func listMutants() (all []mutant) {
 			{"pagination.ends", list + ": pages overlap", stdio(nov25), list + "/cursors", secondPage(`.` + list + ` += [` + first + `]`)},
 			{"pagination.ends", list + ": a cursor is an iterator", stdio(jul26), list + "/cursors", secondPage(`.` + list + `[0] |= (.name += "\($request.id)" | .uri = "fake://\($request.id)")`)},
 			{"pagination.invalid-cursor", list + ": it starts over", stdio(nov25), list + "/invalid-cursor", lenient(method, `{`+list+`: []}`)},
-			{"pagination.invalid-cursor", list + ": an internal error", stdio(jul26), list + "/invalid-cursor", recode(method, -32603)},
+			{"pagination.invalid-cursor", list + ": an internal error", stdio(jul26), list + "/invalid-cursor", throws(method)},
 			{"message.result", list + ": a nil slice", stdio(nov25), method, results(method, `.`+list+` = null | del(.nextCursor)`)},
 		}...)
 	}

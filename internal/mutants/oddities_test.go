@@ -93,6 +93,8 @@ func oddities() []legal {
 		{"subscriptions grant nothing and end at once", over(stdio(jul26), streamable(jul26)), fake.All(
 			fake.Misread(`if .params.notifications then .params.notifications = {} end`),
 			on(acked, `., {jsonrpc, id: $request.id, result: {resultType: "complete", _meta: (.params._meta + {"io.modelcontextprotocol/serverInfo": {name: "fake", version: "1.0"}})}}`))},
+		{"a change right after the acknowledgement", over(stdio(jul26)), on(acked,
+			`., (select(.params.notifications.toolsListChanged) | {jsonrpc, method: "`+toolsChange+`", params: {_meta: .params._meta}})`)},
 		{"tasks are listed oldest first, and forgotten once read", over(stdio(nov25)), fake.All(
 			results("tasks/list", `{tasks: [], nextCursor: "more"}`), on("tasks/get", `if .result.status | . == "completed" or . == "cancelled" then `+failing(-32602)+` end`))},
 		{"an API key of its own", over(streamable(nov25).withToken()), fake.All(fake.Bearer(token),

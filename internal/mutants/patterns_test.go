@@ -56,7 +56,7 @@ func subscriptionMutants() []mutant {
 		{"subscriptions.listen", "never acknowledged", stdio(jul26).silently(), acknowledge, fake.On(acked, fake.Drop)},
 		{"subscriptions.ack-first", "a change comes first", stdio(jul26), acknowledge, on(acked, `(select(.params.notifications.toolsListChanged) | `+change+`), .`)},
 		{"subscriptions.id", "left out", streamable(jul26), changed, on(toolsChange, `del(.params)`)},
-		{"subscriptions.id", "made a string", stdio(jul26), acknowledge, on(acked, subscriptionID+` |= tostring`)},
+		{"subscriptions.id", "made a string", stdio(jul26), "prompts/list-changed|" + acknowledge, on(acked, subscriptionID+` |= tostring`)},
 		{"subscriptions.filter", "every change is sent", stdio(jul26), "subscriptions/filter", fake.All(
 			fake.Misread(`if .params.notifications then .params.asked = .params.notifications | .params.notifications.toolsListChanged = true end`),
 			on(acked, `.params.notifications = $request.params.asked`))},
