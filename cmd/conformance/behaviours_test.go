@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"net/http"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -39,8 +38,7 @@ func behaviours() fake.Catalogue {
 		"usage":     fake.All(fake.AtStart(func() { fmt.Println("usage: fake FILE") }), fake.AtStart(func() { os.Exit(0) })),
 		"web-page":  fake.Always(fake.Drop, fake.Add(`"<html>Welcome</html>"`), fake.Status(200), fake.Header("Content-Type", "text/html")),
 		"redirects": fake.Always(fake.Drop, fake.Status(301), fake.Header("Location", "/elsewhere")),
-		"locked": fake.When(func(r *fake.Reply) bool { return r.Request.HTTP.Header.Get("Authorization") == "" },
-			fake.Drop, fake.Status(http.StatusUnauthorized)),
+		"locked":    fake.Bearer("a-token-that-nobody-has"),
 
 		"banner":       fake.AtStart(func() { fmt.Println("Server started \x1b[32mOK") }),
 		"pretty":       fake.Always(fake.Reframe(indent)),

@@ -24,3 +24,12 @@ known:
   - rule: input.declared
     message: elicitation
     reason: test_input_required_result_prompt asks for elicitation from a request that did not declare it.
+  - rule: message.result
+    message: messages is null
+    reason: The prompt that its list-change fixture adds returns null where an array of messages is required.
+  - rule: http.routing-headers
+    scenario: protocol/http/argument-header
+    message: is \[200,null\]
+    reason: It serves a call whose Mcp-Param header holds characters outside ASCII, which it must refuse.
+  - rule: elicitation.mode
+    reason: test_input_required_result_capabilities sends a form to a client that declared only URL mode.

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,9 +12,6 @@ import (
 	"github.com/mcpconform/mcpconform/internal/spec"
 	"github.com/mcpconform/mcpconform/internal/wire"
 )
-
-// maxResumes bounds how often one response stream is reopened.
-const maxResumes = 100
 
 // Request is a request to make.
 type Request struct {
@@ -29,11 +27,9 @@ type Call struct {
 	Request
 	Sent *wire.Event
 
-	seen     int              // the events up to here have been read
-	exchange int              // where the response is expected over HTTP
-	last     wire.StreamEvent // what the stream has said about resuming it
-	resumes  int
-	reply    Reply
+	seen   int // the events up to here have been read
+	stream stream
+	reply  Reply
 }
 
 // Reply is the response to a call.
@@ -60,7 +56,7 @@ func (c *Client) Start(req Request) *Call {
 	sent := c.conn.Send(wire.Frame{
 		Data: jsonval.Encode(msg), Header: c.Header(http.MethodPost, msg), Split: req.Split, HandMade: req.HandMade,
 	})
-	return &Call{Request: req, Sent: sent, seen: sent.Seq, exchange: sent.Seq, reply: Reply{Sent: sent}}
+	return &Call{Request: req, Sent: sent, seen: sent.Seq, stream: stream{exchange: sent.Seq}, reply: Reply{Sent: sent}}
 }
 
 func (c *Client) claimID(id any) any {
@@ -95,7 +91,7 @@ func (c *Client) Peek(ctx context.Context, call *Call, patience time.Duration) (
 		var ended *wire.Event
 		err := c.watch(ctx, call.seen, time.Until(deadline), func(e *wire.Event) bool {
 			call.seen = e.Seq
-			if c.read(call, e); e.Kind == wire.Ended && e.Exchange == call.exchange && !c.accepted(call) {
+			if c.read(call, e); e.Kind == wire.Ended && e.Exchange == call.stream.exchange && !c.accepted(call) {
 				ended = e
 			}
 			return ended != nil || call.reply.Message != nil
@@ -106,8 +102,8 @@ func (c *Client) Peek(ctx context.Context, call *Call, patience time.Duration) (
 		if err == nil && !call.HandMade {
 			err = refusal(call.reply.Status)
 		}
-		if err == nil && ended != nil {
-			err = c.resume(ctx, call, ended, deadline)
+		if err == nil && ended != nil && !c.resume(ctx, &call.stream, deadline) {
+			err = cmp.Or(ctx.Err(), explainEnd(call.reply.Status, ended))
 		}
 		if err != nil {
 			return nil, err
@@ -131,15 +127,12 @@ func (c *Client) accepted(call *Call) bool {
 }
 
 func (c *Client) read(call *Call, e *wire.Event) {
-	own := e.Exchange == call.exchange
+	own := e.Exchange == call.stream.exchange
 	if own && e.Kind == wire.Status && call.reply.Status == nil {
 		call.reply.Status = e
 	}
-	if own && e.SSE != nil && e.SSE.HasID {
-		call.last.ID = e.SSE.ID
-	}
-	if own && e.SSE != nil && e.SSE.HasRetry {
-		call.last.Retry = e.SSE.Retry
+	if own {
+		call.stream.note(e)
 	}
 	if e.Kind != wire.Received {
 		return
@@ -167,33 +160,19 @@ func (c *Client) repliesTo(m wire.Message, id any) bool {
 	return key == jsonval.Key(id) || !c.issued[key]
 }
 
-// resume reopens a response stream that ended early, as a legacy server may
-// ask its client to, or says why there will be no reply.
-func (c *Client) resume(ctx context.Context, call *Call, ended *wire.Event, deadline time.Time) error {
-	status := call.reply.Status
-	switch {
-	case status == nil:
+// explainEnd says why a response that has ended brought no reply.
+func explainEnd(status, ended *wire.Event) error {
+	if status == nil {
 		return &NoReply{Reason: fmt.Sprintf("the connection failed (%s)", ended.Note)}
-	case call.last.ID == "" || c.opts.Revision.Modern() || call.resumes == maxResumes:
-		return &NoReply{Reason: fmt.Sprintf("the HTTP %d response ended without one", status.Code), Status: status}
 	}
-	select {
-	case <-time.After(min(max(call.last.Retry, time.Duration(call.resumes)*10*time.Millisecond), time.Until(deadline))):
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	header := c.Header(http.MethodGet, nil)
-	header.Set("Last-Event-Id", call.last.ID)
-	call.resumes++
-	call.exchange = c.conn.Send(wire.Frame{Verb: http.MethodGet, Header: header}).Seq
-	return nil
+	return &NoReply{Reason: fmt.Sprintf("the HTTP %d response ended without one", status.Code), Status: status}
 }
 
 // Cancel withdraws a call in the way that the transport and era prescribe.
 func (c *Client) Cancel(ctx context.Context, call *Call) error {
 	c.conn.Log().Add(&wire.Event{Kind: wire.Abandoned, Exchange: call.Sent.Seq, ByClient: true})
 	if c.opts.Revision.Modern() && c.conn.Transport() == spec.HTTP {
-		c.conn.Abort(call.exchange)
+		c.conn.Abort(call.stream.exchange)
 		return nil
 	}
 	_, err := c.Notify(ctx, "notifications/cancelled", jsonval.Object{"requestId": call.ID, "reason": "cancelled by a test"})

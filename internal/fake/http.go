@@ -145,6 +145,9 @@ func (r *Request) headersMatch() bool {
 	}
 	for name, want := range mirrored {
 		got := r.HTTP.Header.Get(name)
+		if strings.ContainsFunc(got, func(c rune) bool { return c > '~' }) {
+			return false
+		}
 		if encoded, ok := strings.CutPrefix(got, "=?base64?"); ok {
 			decoded, _ := base64.StdEncoding.DecodeString(strings.TrimSuffix(encoded, "?=")) // what is garbled does not match
 			got = string(decoded)

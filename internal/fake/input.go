@@ -57,6 +57,9 @@ func (r *Request) round() int {
 }
 
 func (r *Request) declares(capability string) bool {
+	if modes := r.Param("_meta", metaCapabilities, capability); jsonval.Has(modes, "url") && !jsonval.Has(modes, "form") {
+		return false // this server has only forms
+	}
 	if r.modern() {
 		return r.Param("_meta", metaCapabilities, capability) != nil
 	}
@@ -91,7 +94,7 @@ func (r *Request) gather(rounds [][]string) Object {
 		return Text("answered")
 	}
 	round := max(0, min(r.round(), len(rounds)-1))
-	if !slices.ContainsFunc(rounds[round], func(kind string) bool { return r.Param("inputResponses", kind) == nil }) {
+	if !slices.ContainsFunc(rounds[round], func(kind string) bool { return jsonval.Map(r.Param("inputResponses", kind)) == nil }) {
 		round++
 	}
 	if round == len(rounds) {

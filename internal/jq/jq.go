@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"github.com/itchyny/gojq"
 )
@@ -34,7 +36,7 @@ func Compile(prelude, src string, vars Vars) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	if prelude != "" {
+	if usesAny(src, prelude) {
 		defs, err := gojq.Parse(prelude + " .")
 		if err != nil {
 			return nil, err
@@ -50,6 +52,17 @@ func Compile(prelude, src string, vars Vars) (*Program, error) {
 		return nil, err
 	}
 	return p, nil
+}
+
+// usesAny reports whether src may call a function of the prelude, which is slow to compile.
+func usesAny(src, prelude string) bool {
+	words := strings.FieldsFunc(prelude, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("(:;", r) })
+	for i := 1; i < len(words); i++ {
+		if words[i-1] == "def" && strings.Contains(src, words[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 // All returns every output of the program.

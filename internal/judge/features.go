@@ -14,6 +14,7 @@ import (
 func (j *Judge) checkFeatures(req *request, ev evidence, result any) {
 	j.checkMetaKeys(ev, result)
 	method := req.Method()
+	j.checkTasks(ev, method, result)
 	switch kind, _ := jsonval.Get(result, "resultType").(string); {
 	case !j.rev.Modern() || kind == "complete" || !jsonval.Has(result, "resultType"):
 	case kind == "input_required":
@@ -93,7 +94,7 @@ func (j *Judge) checkBlocks(ev evidence, blocks []any) {
 			}
 		case "resource":
 			j.checkURI(ev, jsonval.Get(block, "resource", "uri"))
-			if j.lacks("resources") {
+			if j.lacks("resources") && jsonval.String(ev.sent.Value, "method") == "tools/call" {
 				j.report("content.embedded", ev, "the server embeds a resource without declaring resources")
 			}
 		case "resource_link":
@@ -114,6 +115,7 @@ var (
 )
 
 func (j *Judge) checkMetaKeys(ev evidence, owner any) {
+	j.checkTrace(ev, jsonval.Map(owner, "_meta"))
 	for _, key := range slices.Sorted(maps.Keys(jsonval.Map(owner, "_meta"))) {
 		if !metaKey.MatchString(key) {
 			j.report("meta.key-format", ev, "_meta has the key %s", jsonval.Show(key))
@@ -142,6 +144,8 @@ func (j *Judge) checkErrorCode(req *request, ev evidence, m wire.Message) {
 		j.report("errors.reserved", ev, "%s failed with %d, a code kept for the specification", req.Method(), code)
 	case code > spec.CodeHeaderMismatch && code <= -32000:
 		j.report("errors.legacy-range", ev, "%s failed with %d", req.Method(), code)
+	case code <= -32100 && code >= -32768 && code != -32700 && (code > -32600 || code < -32603):
+		j.report("errors.custom-range", ev, "%s failed with %d", req.Method(), code)
 	}
 	if j.over != spec.HTTP {
 		return

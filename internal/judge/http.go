@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpconform/mcpconform/internal/jsonval"
 	"github.com/mcpconform/mcpconform/internal/spec"
 	"github.com/mcpconform/mcpconform/internal/wire"
 )
@@ -15,6 +16,7 @@ type streams struct {
 	body     map[int]*wire.Event // a body that is no message
 	started  map[int]bool        // an event has come
 	retries  map[int]bool        // a retry field has come
+	origins  map[int]int         // the exchange that a GET resumes
 	eventIDs map[string]int      // the exchange that used an SSE id
 
 	unaccepted map[int]*wire.Event // a notification's wrong status, until its body shows whether it was answered
@@ -23,7 +25,7 @@ type streams struct {
 func newStreams() streams {
 	return streams{
 		unaccepted: map[int]*wire.Event{}, status: map[int]*wire.Event{}, body: map[int]*wire.Event{},
-		started: map[int]bool{}, retries: map[int]bool{}, eventIDs: map[string]int{},
+		started: map[int]bool{}, retries: map[int]bool{}, eventIDs: map[string]int{}, origins: map[int]int{},
 	}
 }
 
@@ -135,6 +137,9 @@ func (j *Judge) checkEventID(ev evidence) {
 // checkResume looks back at a stream that the client has had to reopen.
 func (j *Judge) checkResume(get *wire.Event) {
 	stream, known := j.streams.eventIDs[get.Header.Get("Last-Event-Id")]
+	if known {
+		j.streams.origins[get.Seq] = stream
+	}
 	if known && !get.HandMade && !j.streams.retries[stream] {
 		j.report("http.retry", evidence{sent: j.sent[stream]}, "a response stream was closed before its response, without a retry field")
 	}
@@ -149,8 +154,16 @@ func (j *Judge) onPlainGet(e *wire.Event) bool {
 	return sent != nil && sent.Verb == http.MethodGet && sent.Header.Get("Last-Event-Id") == ""
 }
 
-func (j *Judge) checkResponseOnGet(e *wire.Event) {
+// checkResponseOnGet reports whether a response is a replay that belongs to another stream.
+func (j *Judge) checkResponseOnGet(e *wire.Event, m wire.Message) (foreign bool) {
+	ev := evidence{sent: j.sent[e.Exchange], received: e}
 	if j.onPlainGet(e) {
-		j.report("http.get-no-response", evidence{sent: j.sent[e.Exchange], received: e}, "a response came on the GET stream")
+		j.report("http.get-no-response", ev, "a response came on the GET stream")
 	}
+	req := j.byID[jsonval.Key(m["id"])]
+	origin, resumed := j.streams.origins[e.Exchange]
+	if foreign = resumed && req != nil && req.event.Seq != origin; foreign {
+		j.report("http.replay", ev, "a resumed stream carries the response to %s, which was sent on another", req.Method())
+	}
+	return foreign
 }

@@ -16,6 +16,7 @@ func (j *Judge) checkModernRequest(ev evidence, method string) {
 // checkInputRequests looks at what an unfinished result asks of the client.
 func (j *Judge) checkInputRequests(req *request, ev evidence, result any) {
 	declared := jsonval.Map(req.params("_meta", spec.MetaCapabilities))
+	j.checkInputKeys(ev)
 	requests := jsonval.Map(result, "inputRequests")
 	for _, key := range slices.Sorted(maps.Keys(requests)) {
 		j.checkClientFeature(ev, declared, jsonval.String(requests[key], "method"), jsonval.Get(requests[key], "params"))
@@ -30,6 +31,7 @@ func (j *Judge) checkClientFeature(ev evidence, declared jsonval.Object, method 
 		return
 	}
 	ev = ev.because(method)
+	j.checkAsked(ev, feature, params)
 	switch {
 	case declared[feature] == nil && j.rev.Modern():
 		j.report("input.declared", ev, "the server asked for %s, which the request did not declare", feature)
@@ -37,6 +39,8 @@ func (j *Judge) checkClientFeature(ev evidence, declared jsonval.Object, method 
 		j.reportUnnegotiated(ev, "the server sent %s although the client did not declare %s", method, feature)
 	case feature == "elicitation" && jsonval.Get(params, "mode") == "url" && jsonval.Get(declared, feature, "url") == nil:
 		j.report("elicitation.mode", ev, "the server used URL mode, which the client did not declare")
+	case feature == "elicitation" && jsonval.Get(params, "mode") != "url" && jsonval.Get(declared, feature, "url") != nil && jsonval.Get(declared, feature, "form") == nil:
+		j.report("elicitation.mode", ev, "the server sent a form to a client that declared only URL mode")
 	case feature == "sampling" && (jsonval.Get(params, "tools") != nil || jsonval.Get(params, "toolChoice") != nil) && jsonval.Get(declared, feature, "tools") == nil:
 		j.report("sampling.tools", ev, "the server offered tools for sampling, which the client did not declare")
 	}

@@ -19,6 +19,7 @@ func (j *Judge) checkNotification(e *wire.Event, m wire.Message) {
 	problems, _ := shape.Notification(j.rev, method, params, m.Has("params"))
 	j.reportShape("message.notification", ev, method, problems)
 	j.checkMetaKeys(ev, params)
+	j.checkTasks(ev, method, params)
 	if j.rev.Modern() {
 		j.checkSubscription(ev, method, params)
 	}

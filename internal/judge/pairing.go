@@ -113,8 +113,8 @@ func (j *Judge) pair(e *wire.Event, m wire.Message) *request {
 			}
 			return nil
 		}
-	} else if sent != nil {
-		j.checkResponseOnGet(e)
+	} else if sent != nil && j.checkResponseOnGet(e, m) {
+		return nil
 	}
 
 	if i := slices.IndexFunc(candidates, func(r *request) bool { return jsonval.Key(r.Message["id"]) == key }); i >= 0 {

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"github.com/mcpconform/mcpconform/internal/jsonval"
+	"github.com/mcpconform/mcpconform/internal/spec"
 	"github.com/mcpconform/mcpconform/internal/spec/shape"
 	"github.com/mcpconform/mcpconform/internal/wire"
 )
@@ -43,7 +44,7 @@ func (j *Judge) checkServerRequest(e *wire.Event, m wire.Message) {
 	switch key := jsonval.Key(m["id"]); {
 	case !isString && !isInteger:
 		j.report("jsonrpc.request-id", ev, "%s has the id %s", method, jsonval.Show(m["id"]))
-	case j.peers.serverIDs[key]:
+	case j.peers.serverIDs[key] && (j.over != spec.HTTP || j.sent[e.Exchange].Header.Get(spec.HeaderSession) != ""): // else there is no session
 		j.report("jsonrpc.request-id", ev, "%s reuses the id %s", method, jsonval.Show(m["id"]))
 	default:
 		j.peers.serverIDs[key] = true

@@ -99,7 +99,7 @@ func (j *Judge) checkClientLimits(ev evidence, label, name string, doc jsonval.O
 			j.report("client.array-items", ev, "%s: VS Code and the OpenAI API refuse %s, an array without items", label, s.path)
 		}
 		if _, isRef := s.Object["$ref"].(string); isRef && usable { // a broken one has been reported
-			j.report("client.ref", ev, "%s: clients that pass schemas to Gemini as function parameters refuse the $ref at %s", label, s.path)
+			j.report("client.ref", ev, "%s: some Gemini clients fail on the $ref at %s", label, s.path)
 		}
 	})
 }

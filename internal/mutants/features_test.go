@@ -10,6 +10,7 @@ func toolMutants() []mutant {
 		return onTool("count", `if .result.structuredContent then .result |= (`+program+`) end`)
 	}
 	return []mutant{
+		{"tools.case", "names are lowered", stdio(nov25), "tools/letter-case", fake.Misread(`if .method == "tools/call" then .params.name |= ascii_downcase end`)},
 		{"tools.schema-root", "an empty schema", stdio(nov25), schemas, firstTool(`.inputSchema = {}`)},
 		{"tools.schema-root", "no schema", stdio(nov24), schemas, firstTool(`del(.inputSchema)`)},
 		{"tools.schema-root", "a string at the root", stdio(jul26), schemas, firstTool(`.inputSchema = {type: "string"}`)},
@@ -84,6 +85,9 @@ func featureMutants() []mutant {
 		return on("prompts/get", `if .error and $request.params.name == "`+name+`" then `+program+` end`)
 	}
 	return []mutant{
+		{"resources.validate-uri", "anything is a file", stdio(nov25), "resources/malformed-uri", lenient("resources/read", `{contents: [{uri: "file:///x", text: ""}]}`)},
+		{"meta.trace", "an id of its own", stdio(jul26), "tools/text", results("tools/call", `._meta.traceparent = "trace-1"`)},
+		{"errors.custom-range", "a code next to the standard ones", stdio(jul26), "jsonrpc/id-on-error", on(unknown, `.error.code = -32604`)},
 		{"resources.uri", "a listed path", stdio(nov25), "resources/list", results("resources/list", `(.resources[] | select(.name == "c")).uri = "/notes/c"`)},
 		{"resources.uri", "a space in what is read", stdio(jul26), "resources/read", results("resources/read", `.contents[0].uri = "file:///my notes"`)},
 		{"resources.uri", "an embedded path", stdio(nov25), "tools/content", onTool("test_embedded_resource", `.result.content[0].resource.uri = "notes.txt"`)},
@@ -117,6 +121,11 @@ func taskMutants() []mutant {
 	}
 	const missing, ended, succeeds = "unknown task", "the task has ended", `{jsonrpc, id, result: ` + aTask + `}`
 	all := []mutant{
+		{"tasks.timestamps", "seconds since 1970", stdio(nov25), lifecycle, results("tasks/get", `.createdAt = "1764028800"`)},
+		{"tasks.status-message", "a silent failure", stdio(nov25), lifecycle, results("tasks/get", `if .status == "completed" then .status = "failed" end`)},
+		{"tasks.no-related", "named twice", stdio(nov25), lifecycle, results("tasks/get", `._meta["io.modelcontextprotocol/related-task"] = {taskId}`)},
+		{"tasks.id-entropy", "a counter", streamable(nov25), "tasks/cancel", fake.All(func(s *fake.Server) { s.Stateless = true },
+			results("tools/call", `.task.taskId = "\($request.id)"`))},
 		{"tasks.errors", "any cursor will do", stdio(nov25), "tasks/invalid-cursor", lenient("tasks/list", `{tasks: []}`)},
 		{"tasks.errors", "a bad cursor throws", stdio(nov25), "tasks/invalid-cursor", throws("tasks/list")},
 		{"tasks.errors", "an ended task can be cancelled", stdio(nov25), lifecycle, refusal("tasks/cancel", ended, succeeds)},

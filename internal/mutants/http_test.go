@@ -51,6 +51,7 @@ func httpMutants() []mutant {
 		{"http.get", "a web page", streamable(mar25), "http/get", fake.Intercept(homePage)},
 		{"http.get-no-response", "responses are broadcast", streamable(nov25), "http/get", fake.On("ping", fake.OnGetStream)},
 		{"http.one-stream", "progress is broadcast", streamable(nov25), "http/one-stream", fake.On(progressed, fake.OnGetStream)},
+		{"http.replay", "the whole session is replayed", streamable(nov25), "http/resume", onTool("test_reconnection", `{jsonrpc, id: 1, result: {}}, .`)},
 		{"http.retry", "left out", streamable(nov25), "http/resume", fake.Respell(`retry: \d+\n`, "")},
 		{"http.origin", "not checked", streamable(nov25), "http/origin.*", trustsOrigin(always)},
 		{"http.origin", "not checked on the stream", sse(nov24), "http/origin.*", trustsOrigin(always)},
@@ -141,7 +142,13 @@ func routingMutants() []mutant {
 		{rule, "another argument", streamable(jul26), "http/argument-header", excuses("Mcp-Param-Region", "south", "params", "arguments", "region")},
 		{rule, "no argument", streamable(jul26), "http/argument-header", excuses("Mcp-Param-Region", "", "params", "arguments", "region")},
 		{rule, "the argument is not decoded", streamable(jul26), "http/argument-header", encoded("Mcp-Param-Region")},
-		{rule, "another version", streamable(jul26), "http/version-mismatch", excuses(versionHeader, "2026-07-28", inMeta...)},
+		{rule, "a header is due without its argument", streamable(jul26), "http/argument-header", fake.Misread(`if .id == "mirrored" then .params.arguments.region //= "north" end`)},
+		{rule, "an argument need not be encoded", streamable(jul26), "http/argument-header", rehead(func(req *http.Request) {
+			if req.Header.Get("Mcp-Param-Region") == "Zürich" {
+				req.Header.Set("Mcp-Param-Region", "=?base64?WsO8cmljaA==?=")
+			}
+		})},
+		{rule, "another version", streamable(jul26), "http/version-mismatch", excuses(versionHeader, "2999-01-01", inMeta...)},
 		{rule, "no version", streamable(jul26), "http/version-missing", modern(excuses(versionHeader, "", inMeta...))},
 		{"http.legacy-traffic", "GET gets 404", streamable(jul26), legacy, modern(fake.On("GET", fake.Status(404)))},
 		{"http.legacy-traffic", "DELETE gets 200", streamable(jul26), legacy, modern(fake.On("DELETE", fake.Status(200)))},
@@ -171,6 +178,7 @@ func authMutants() []mutant {
 		{"auth.invalid-token", "403", sse(mar25).withToken(), "auth/invalid-token", locked(fake.When(func(r *fake.Reply) bool {
 			return r.Status == 401 && r.Request.HTTP.Header.Get("Authorization") != ""
 		}, fake.Status(403)))},
+		{"auth.missing-token", "403", in(nov25), "auth/missing-token", locked(onStatus(401, fake.Status(403)))},
 		{"auth.every-request", "a session is enough", in(nov25), "auth/every-request", locked(admits(func(req *http.Request) bool { return req.Header.Get(sessionHeader) != "" }))},
 		{"auth.challenge-metadata", "not named", in(jun25), challenge, locked(says(`Bearer realm="mcp"`))},
 		{"auth.metadata", "named but not served", in(nov25), challenge, locked(noMetadata)},

@@ -21,6 +21,13 @@ import (
 
 var whole = flag.Bool("whole", false, "run each mutant against the whole protocol suite")
 
+// The mutant for this rule would have to listen beyond loopback. So it is proven
+// in internal/peers, on real servers of both kinds inside a network namespace.
+const (
+	loopbackRule     = "http.loopback"
+	loopbackScenario = "protocol/http/loopback"
+)
+
 // shortTimeout is what a silent mutant is tried with first.
 const shortTimeout = 500 * time.Millisecond
 
@@ -65,7 +72,7 @@ func TestMutants(t *testing.T) {
 		return // what is missing then says nothing about the tables
 	}
 	for _, line := range expectations(t) {
-		if !failedLines[line] {
+		if !failedLines[line] && !strings.HasPrefix(line, loopbackScenario) {
 			t.Errorf("no mutant fails the expectation at %s", line)
 		}
 	}
@@ -146,7 +153,7 @@ func scenarios(t *testing.T) []mcpconform.Scenario {
 }
 
 func TestEveryCheckedRuleHasAMutant(t *testing.T) {
-	names, proven := map[string]bool{}, map[string]bool{}
+	names, proven := map[string]bool{}, map[string]bool{loopbackRule: true}
 	for _, m := range mutants() {
 		if rule := spec.Lookup(m.rule); rule == nil || rule.Unseen != "" {
 			t.Errorf("%s: the catalogue has no such checked rule", m.name())

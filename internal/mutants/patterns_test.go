@@ -72,6 +72,10 @@ func inputMutants() []mutant {
 	asks := func(kind, program string) fake.Behaviour {
 		return results("tools/call", `(.inputRequests.`+kind+` | select(.)).params |= (`+program+`)`)
 	}
+	const toolUse = `{type: "tool_use", id: "u", name: "t", input: {}}`
+	urlOnly := func(params string) fake.Behaviour {
+		return onTool(asking+"capabilities", `.result |= {_meta, resultType: "input_required", inputRequests: {e: {method: "`+eliciting+`", params: `+params+`}}}`)
+	}
 	unasked := func(answered, program string) fake.Behaviour {
 		return onTool(asking+"elicitation", `if $request.params.inputResponses | .never_asked and (has("elicitation") == `+answered+`) then `+program+` end`)
 	}
@@ -89,6 +93,13 @@ func inputMutants() []mutant {
 		{"sampling.context", "all servers", stdio(nov25), "input/sampling", on(sampling, `.params.includeContext = "allServers"`)},
 		{"input.missing-capability", "it is assumed", stdio(jul26), "input/missing-capability", fake.Misread(`if .params.name == "test_missing_capability" then ` + clientHas + `.sampling = {} end`)},
 		{"input.missing-capability", "another code", stdio(jul26), "input/missing-capability", fake.Respell("-32021", "-32602")},
+		{"sampling.tool-turns", "a use without its result", stdio(nov25), "input/sampling", on(sampling, `.params.messages += [{role: "assistant", content: `+toolUse+`}]`)},
+		{"sampling.tool-turns", "a result beside text", stdio(jul26), roundTrip, asks("sampling", `.messages += [{role: "assistant", content: `+toolUse+`},
+			{role: "user", content: [{type: "tool_result", toolUseId: "u", content: []}, {type: "text", text: "and"}]}]`)},
+		{"elicitation.mode", "a form for a client of URLs", stdio(jul26), "input/url-only", urlOnly(`{message: "Name?", requestedSchema: {type: "object", properties: {}}}`)},
+		{"elicitation.url", "a bare path", stdio(jul26), "input/url-only", urlOnly(`{mode: "url", message: "Sign in", url: "/login"}`)},
+		{"input.unique-keys", "one key twice", stdio(jul26), "input/incomplete-retry", fake.Respell(`"inputRequests":\{`, `"inputRequests":{"elicitation":{},`)},
+		{"input.bad-answer", "a number will do", stdio(jul26), "input/refused", fake.Misread(`if .id == "malformed-answer" then .params.inputResponses[] = {action: "accept"} end`)},
 		{"input.retry", "the roots are never read", stdio(jul26), roundTrip, fake.Misread(`del(.params.inputResponses.roots)`)},
 		{"input.retry", "its own state is refused", stdio(jul26), "input/state", fake.Misread(`if .params.requestState == "1" then .params.requestState = "lost" end`)},
 		{"input.state-integrity", "not verified", stdio(jul26), "input/tampered-state", fake.Misread(`if .params.requestState then .params.requestState |= rtrimstr("-TAMPERED") end`)},

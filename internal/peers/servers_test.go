@@ -24,7 +24,8 @@ func TestEverythingOverStdio(t *testing.T) {
 }
 
 func TestEverythingOverHTTP(t *testing.T) {
-	judge(t, "everything", everythingListening(t, "streamableHttp", "/mcp"), "http", legacy)
+	rep := judge(t, "everything", everythingListening(t, "streamableHttp", "/mcp"), "http", legacy)
+	wantOutcome(t, rep, "protocol/http/loopback", report.Warn)
 }
 
 func TestEverythingOverSSE(t *testing.T) {
@@ -61,7 +62,7 @@ func TestGoSDKOverStdio(t *testing.T) {
 func TestGoSDKOverStatelessHTTP(t *testing.T) {
 	cfg := goSDKListening(t, "-stateless=true")
 	cfg.Revision = modern
-	judge(t, "go-sdk", cfg, "http", modern)
+	wantOutcome(t, judge(t, "go-sdk", cfg, "http", modern), "protocol/http/loopback", report.Pass)
 }
 
 func TestGoSDKOverHTTPWithSessions(t *testing.T) {
@@ -99,7 +100,7 @@ func desktopCommander(t *testing.T) mcpconform.Config {
 
 // judge runs the protocol suite. The server must be recognised as speaking the
 // revisions over the transport, and fail just what its baseline lists.
-func judge(t *testing.T, name string, cfg mcpconform.Config, transport string, revisions ...string) {
+func judge(t *testing.T, name string, cfg mcpconform.Config, transport string, revisions ...string) *mcpconform.Report {
 	t.Helper()
 	cfg.Suites, cfg.Baseline = []string{"protocol"}, baseline(name)
 	rep, err := mcpconform.Run(t.Context(), cfg)
@@ -120,6 +121,14 @@ func judge(t *testing.T, name string, cfg mcpconform.Config, transport string, r
 	t.Logf("verdict: %s %s %+v", rep.Server.Name, rep.Server.Version, rep.Summary)
 	if code := rep.ExitCode(); code != 0 {
 		t.Errorf("the run's exit status is %d; want 0", code)
+	}
+	return rep
+}
+
+func wantOutcome(t *testing.T, rep *mcpconform.Report, scenario string, want report.Outcome) {
+	t.Helper()
+	if !slices.ContainsFunc(rep.Results, func(r mcpconform.Result) bool { return r.Scenario == scenario && r.Outcome == want }) {
+		t.Errorf("%s does not have the outcome %s", scenario, want)
 	}
 }
 

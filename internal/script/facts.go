@@ -20,6 +20,7 @@ type Facts struct {
 	// Over HTTP only.
 	URL     string
 	Headers []string // the names of those that the user adds
+	Exposed *bool    // it listens on every interface; nil if that cannot be seen
 	Locked  bool     // it refuses the runner's credentials, so nothing else is known
 }
 
@@ -42,9 +43,13 @@ func (f *Facts) value() jsonval.Object {
 		}
 		allowed = append(allowed, entry)
 	}
+	var exposed any
+	if f.Exposed != nil {
+		exposed = *f.Exposed
+	}
 	return jsonval.Object{
 		"name": f.Name, "version": f.Version, "revision": string(f.Revision), "transport": string(f.Transport),
 		"probe": f.Revision.Probe(), "newestLegacy": string(f.NewestLegacy), "capabilities": f.Capabilities,
-		"allowed": allowed, "url": f.URL, "anonymous": anonymous, "locked": f.Locked,
+		"allowed": allowed, "url": f.URL, "anonymous": anonymous, "locked": f.Locked, "exposed": exposed,
 	}
 }

@@ -28,13 +28,22 @@ func (r *run) detect(ctx context.Context) ([]*script.Facts, error) {
 	}
 	r.report.Server.Transport = string(pr.transport)
 
+	if rev := spec.Revision(r.cfg.Revision); rev.Known() && !rev.Modern() {
+		// If the server agrees to the one revision that is wanted, the rest need not be known.
+		p, err := pr.greet(ctx, rev, agreesTo(rev))
+		if err != nil {
+			return nil, err
+		}
+		if p.facts != nil {
+			return pr.choose(ctx, nil, p.facts)
+		}
+		pr.noteSilence(p)
+	}
 	modern, err := pr.greet(ctx, spec.NewestModern, func(p *probe, _ *client.Client) bool { return speaksModern(p) })
 	if err != nil {
 		return nil, err
 	}
-	if nr, ok := errors.AsType[*client.NoReply](modern.err); ok && nr.TimedOut && !modern.answered {
-		pr.patience = min(r.cfg.Timeout, r.cfg.StartTimeout) // it has had its time to start
-	}
+	pr.noteSilence(modern)
 	legacy, err := pr.findLegacy(ctx, modern.facts != nil)
 	if err != nil {
 		return nil, err
@@ -81,6 +90,17 @@ func speaksModern(p *probe) bool {
 	}
 	// Some legacy servers answer any request with an empty result, so a result alone proves nothing.
 	return p.result("resultType") != nil && p.result("capabilities") != nil
+}
+
+// noteSilence shortens later waits for a server that has had its time to start.
+func (pr *prober) noteSilence(p *probe) {
+	if nr, ok := errors.AsType[*client.NoReply](p.err); ok && nr.TimedOut && !p.answered {
+		pr.patience = min(pr.cfg.Timeout, pr.cfg.StartTimeout)
+	}
+}
+
+func agreesTo(rev spec.Revision) func(*probe, *client.Client) bool {
+	return func(p *probe, _ *client.Client) bool { return p.result("protocolVersion") == string(rev) }
 }
 
 func agreesToLegacy(p *probe, _ *client.Client) bool {
@@ -199,7 +219,7 @@ func (pr *prober) choose(ctx context.Context, modern, legacy *script.Facts) ([]*
 			pr.note("%s has no Streamable HTTP, so it was not run", rev)
 			continue
 		case legacy != nil && rev < legacy.Revision:
-			p, err := pr.greet(ctx, rev, func(p *probe, _ *client.Client) bool { return p.result("protocolVersion") == string(rev) })
+			p, err := pr.greet(ctx, rev, agreesTo(rev))
 			if err != nil {
 				return nil, err
 			}

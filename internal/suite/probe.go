@@ -142,6 +142,9 @@ func answered(conn wire.Conn, exchange int) bool {
 // on. A list that cannot be read stays empty: the protocol suite says why.
 func (pr *prober) survey(ctx context.Context, c *client.Client, p *probe) *script.Facts {
 	f := pr.newFacts(p.revision, p.transport)
+	if exposed, known := pr.server.Exposed(); known {
+		f.Exposed = &exposed
+	}
 	f.Capabilities = jsonval.Map(p.result("capabilities"))
 	info := p.result("_meta", spec.MetaServerInfo)
 	if info == nil {

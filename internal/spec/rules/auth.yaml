@@ -60,3 +60,10 @@
   link: basic/authorization#refresh-tokens
   asks: The scopes that the server asks for do not include offline_access.
   why: Clients ask for a refresh token that the server itself does not need.
+- id: auth.missing-token
+  level: MUST
+  since: 2025-06-18
+  over: [http, sse]
+  link: basic/authorization#error-handling
+  asks: An OAuth server answers a request without a token with status 401.
+  why: Only 401 makes a client start to log in.

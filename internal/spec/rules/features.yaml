@@ -132,3 +132,14 @@
   link: server/utilities/logging#error-handling
   asks: A log level that does not exist gets -32602.
   why: The client believes that it has set a level, or that the server has failed.
+- id: resources.validate-uri
+  level: MUST
+  link: server/resources#security-considerations
+  asks: Text that is no URI is refused, not read.
+  why: Unchecked text reaches the file system or a database.
+- id: tools.case
+  level: SHOULD
+  since: 2025-11-25
+  link: server/tools#tool-names
+  asks: Tool names are case-sensitive.
+  why: A client's list of allowed or blocked tools is bypassed by a name in other letters.

@@ -173,3 +173,18 @@
   link: basic/transports/streamable-http#earlier-streamable-http-revisions
   asks: A server without a handshake answers GET and DELETE with 405, and ignores session and event ids.
   why: Older clients and gateways wait on a stream, or keep a session, that does not exist.
+- id: http.loopback
+  level: SHOULD
+  over: [http, sse]
+  link: basic/transports#security-warning
+  links: {2026-07-28: basic/transports/streamable-http#security--endpoint}
+  asks: A server that runs locally listens on loopback only.
+  why: Anyone on the same network can call its tools.
+- id: http.replay
+  level: MUST
+  since: 2025-03-26
+  until: 2025-11-25
+  over: [http]
+  link: basic/transports#resumability-and-redelivery
+  asks: A resumed stream replays nothing of another stream.
+  why: The client gets a response twice, or one that it no longer waits for.

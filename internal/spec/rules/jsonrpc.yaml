@@ -200,3 +200,15 @@
   link: basic/transports/stdio#shutdown
   asks: The server exits soon after its stdin closes.
   why: Every client that quits or crashes leaves a process behind.
+- id: meta.trace
+  level: MUST
+  since: 2026-07-28
+  link: basic#_meta
+  asks: traceparent, tracestate and baggage in _meta are in the W3C formats.
+  why: Tracing libraries discard them, and the trace breaks at this server.
+- id: errors.custom-range
+  level: SHOULD
+  since: 2026-07-28
+  link: basic#error-codes
+  asks: The server's own error codes lie outside -32768 to -32000.
+  why: JSON-RPC keeps that range, and may give the code another meaning.

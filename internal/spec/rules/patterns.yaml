@@ -123,3 +123,27 @@
   link: basic/patterns/mrtr#error-handling
   asks: Missing answers are asked for again, and answers that were not asked for are ignored.
   why: A call fails where one more question would have saved it.
+- id: sampling.tool-turns
+  level: MUST
+  since: 2025-11-25
+  link: client/sampling#tool-use-and-result-balance
+  asks: In a sampling request, each use of a tool is answered by the next message, which holds only those results.
+  why: Model APIs refuse the conversation.
+- id: elicitation.url
+  level: MUST
+  since: 2025-11-25
+  link: client/elicitation#url-mode-elicitation-requests
+  asks: An elicitation in URL mode has a valid URL.
+  why: The client cannot open it, and the call never finishes.
+- id: input.unique-keys
+  level: MUST
+  since: 2026-07-28
+  link: basic/patterns/mrtr#server-requirements-basic-workflow
+  asks: No two input requests of a result have the same key.
+  why: The client sees only one of them.
+- id: input.bad-answer
+  level: SHOULD
+  since: 2026-07-28
+  link: basic/patterns/mrtr#error-handling
+  asks: An answer that is malformed is refused, or asked for again.
+  why: The tool acts on an answer that the user never gave.

@@ -41,3 +41,32 @@
   link: basic/utilities/tasks#task-support-and-handling
   asks: A server that does not declare tasks ignores a request for one, and serves the call.
   why: A client that always asks for tasks cannot call any tool.
+- id: tasks.timestamps
+  level: MUST
+  since: 2025-11-25
+  until: 2025-11-25
+  link: basic/utilities/tasks#ttl-and-resource-management
+  asks: A task's times are in ISO 8601.
+  why: Clients cannot tell when the task expires.
+- id: tasks.id-entropy
+  level: MUST
+  since: 2025-11-25
+  until: 2025-11-25
+  over: [http]
+  link: basic/utilities/tasks#task-isolation-and-access-control
+  asks: A task that is tied to no user or session has an id that cannot be guessed. The runner wants 16 characters or more.
+  why: Anyone can read or cancel another's task.
+- id: tasks.status-message
+  level: SHOULD
+  since: 2025-11-25
+  until: 2025-11-25
+  link: basic/utilities/tasks#task-execution-errors
+  asks: A failed task has a statusMessage.
+  why: The user sees that it failed, but not why.
+- id: tasks.no-related
+  level: SHOULD
+  since: 2025-11-25
+  until: 2025-11-25
+  link: basic/utilities/tasks#associating-task-related-messages
+  asks: Replies and notifications that name a task themselves do not repeat it in _meta.
+  why: Clients may route the message to the task instead of the caller.

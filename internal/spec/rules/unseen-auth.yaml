@@ -118,3 +118,20 @@
   asks: A server that delegates login guards the third party's tokens, ties its own to them, and follows their expiry and failures.
   why: Access goes on after the user has revoked it at the third party.
   unseen: The exchange with the third party does not pass the runner.
+- id: auth.malformed
+  level: MUST
+  since: 2025-03-26
+  over: [http, sse]
+  link: basic/authorization#error-handling
+  asks: A malformed authorization request gets status 400.
+  why: The client renews a token that was not the trouble.
+  unseen: The text does not say where an invalid token ends and a malformed request begins, so 400 and 401 are both defensible.
+- id: auth.endpoints
+  level: MUST
+  since: 2025-03-26
+  until: 2025-03-26
+  over: [http, sse]
+  link: basic/authorization#fallbacks-for-servers-without-metadata-discovery
+  asks: The OAuth endpoints are named in metadata or are at the default paths, and use HTTPS.
+  why: Clients cannot log in.
+  unseen: A server without either cannot be told from one with a scheme of its own, and the endpoints may be on hosts that the runner does not contact.

@@ -80,3 +80,23 @@
   asks: The server treats a public result as one that any caller may be given, and controls access itself instead of relying on cacheScope.
   why: A shared cache hands one user's data to another.
   unseen: It takes two users, and knowing what each may see.
+- id: lists.same-for-all
+  level: MUST
+  since: 2026-07-28
+  link: server/tools#capabilities
+  asks: A list does not depend on the connection, or on earlier requests on it.
+  why: A cached list is wrong for the next request.
+  unseen: A list may change at any time, so a difference between two readings proves nothing.
+- id: prompts.embedded-type
+  level: MUST
+  link: server/prompts#embedded-resources
+  asks: A resource that is embedded in a prompt has the appropriate MIME type.
+  why: Clients show it in the wrong way.
+  unseen: Which type is appropriate depends on the content, and the normative schema makes the member optional.
+- id: completion.refusals
+  level: SHOULD
+  since: 2025-03-26
+  link: server/utilities/completion#error-handling
+  asks: Completion fails with -32601 where it is not supported, and with -32602 where a required argument is missing.
+  why: Clients keep asking, or blame the server.
+  unseen: A server without suggestions looks the same as one without support, and nothing says which context arguments are required.

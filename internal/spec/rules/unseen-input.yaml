@@ -89,3 +89,24 @@
   asks: The server keeps its work inside the client's roots, checks paths against them, and caches them sensibly.
   why: It reads or changes files outside the user's project.
   unseen: The server's use of the file system does not show in its messages.
+- id: elicitation.completion
+  level: MUST
+  since: 2025-11-25
+  until: 2025-11-25
+  link: client/elicitation#completion-notifications-for-url-mode-elicitation
+  asks: The notice that a URL elicitation is complete carries its id, and goes only to the client that was asked.
+  why: The wrong user is told, or nobody.
+  unseen: It takes a person who opens the URL and finishes there.
+- id: elicitation.links
+  level: SHOULD
+  since: 2025-11-25
+  link: client/elicitation#safe-url-handling
+  asks: Elicitation URLs use HTTPS outside development, and forms hold no links to click.
+  why: Users are led to pages that they cannot trust.
+  unseen: Whether this is development, and whether a URL in a form is meant to be clicked, is not on the wire.
+- id: input.checked-answers
+  level: SHOULD
+  link: client/sampling#security-considerations
+  asks: The server validates what the client answers, copes with roots that change or cannot be read, and passes on tool results that fit their schemas.
+  why: A wrong answer is acted on.
+  unseen: What a tool does with an answer is not visible in general; input.bad-answer checks the one case that a fixture shows.

@@ -132,3 +132,31 @@
   asks: The server is designed with consent, access control and privacy in mind, and its security implications are documented.
   why: Users grant more than they know.
   unseen: It is a matter of design and documentation.
+- id: errors.concise
+  level: SHOULD
+  link: basic#schema
+  links: {2024-11-05: basic/messages#responses}
+  asks: An error message is one short sentence.
+  why: Clients cut it off, or fill the screen with it.
+  unseen: It is a matter of wording.
+- id: meta.reverse-dns
+  level: SHOULD
+  since: 2025-11-25
+  link: basic#_meta
+  asks: A prefix in _meta is a domain name in reverse.
+  why: Keys of different vendors collide.
+  unseen: Most labels are valid at either end of a domain name.
+- id: features.deprecated
+  level: SHOULD
+  since: 2026-07-28
+  link: deprecated
+  asks: A new server does not take up deprecated features, and an existing one moves away from them.
+  why: They will be removed.
+  unseen: The age and the plans of a server are not on the wire.
+- id: subscriptions.closure
+  level: MUST
+  since: 2026-07-28
+  link: basic/patterns/cancellation
+  asks: A server that ends a subscription of its own accord says so.
+  why: The client takes it for a lost connection, or does not notice.
+  unseen: A client cannot make a server do that; closing stdin ends the subscription from the other side.

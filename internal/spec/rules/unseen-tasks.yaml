@@ -39,3 +39,19 @@
   asks: The life of each task is logged with who asked for it, and misuse and load are watched.
   why: Nobody notices a client that guesses task ids.
   unseen: Logs and monitoring are out of sight.
+- id: tasks.side-messages
+  level: MUST
+  since: 2025-11-25
+  until: 2025-11-25
+  link: basic/utilities/tasks#associating-task-related-messages
+  asks: Each message that belongs to a task names it in _meta, its progress keeps the original token and ends with it, and its result is what a plain call would have given.
+  why: The client cannot tell which task a question or a result is for.
+  unseen: Only the server knows which of its messages belong to a task, and what another call would have returned.
+- id: tasks.guidance
+  level: SHOULD
+  since: 2025-11-25
+  until: 2025-11-25
+  link: basic/utilities/tasks#input-required-status
+  asks: A task that needs input says so in its status, tasks/get is answered without a stream where possible, a tool that forbids tasks refuses one, tasks are listed only where requestors can be told apart, and only a client that declares tasks is asked for one.
+  why: Clients wait on a task that is waiting for them.
+  unseen: It takes a task that is known to need input, knowledge of how the server identifies requestors, or a call that clients are forbidden to make.

@@ -37,3 +37,27 @@
   asks: A transport of the server's own is documented, and from 2026-07-28 frames a byte stream as stdio does.
   why: Nobody else can write a client for it.
   unseen: The runner speaks only the standard transports.
+- id: sse.endpoint
+  level: MUST
+  over: [sse]
+  link: https://modelcontextprotocol.io/specification/2024-11-05/basic/transports#http-with-sse
+  asks: The event stream starts by naming the address for messages.
+  why: No client can send anything.
+  unseen: Without it nothing can be asked, so the stream cannot be told from one that is not MCP. The run ends with status 2 and says so.
+- id: http.stream-choice
+  level: SHOULD
+  since: 2025-03-26
+  until: 2025-11-25
+  over: [http]
+  link: basic/transports#listening-for-messages-from-the-server
+  asks: Messages about a request go on its own stream and others on the GET stream, and a dropped connection does not cancel the request.
+  why: Clients without a GET stream miss messages, and a network blip ends their calls.
+  unseen: Only the server knows which request a message is about, and whether work went on after a disconnection.
+- id: auth.offered
+  level: SHOULD
+  over: [http, sse]
+  link: basic/transports#security-warning
+  links: {2026-07-28: basic/transports/streamable-http#security--endpoint}
+  asks: An HTTP server authenticates its clients.
+  why: Anyone who can reach it can use it.
+  unseen: A gateway in front of the server, or the network, may do it.
