@@ -1,0 +1,82 @@
+package match
+
+// Each step of a DFA waits for the load of the step before. Reading several
+// parts of the text in turn keeps the processor busy meanwhile.
+const (
+	laneCount = 4
+	minLane   = 256 // below this, setting up costs more than it gains
+)
+
+// lane is the DFA's progress through some whole lines.
+type lane struct {
+	start, at, end int
+	state          state
+	found          []Line
+}
+
+// scan appends the matching lines of text[from:], which starts a line.
+func (m *Matcher) scan(text []byte, from int, found []Line) []Line {
+	if from == len(text) {
+		return found
+	}
+	share := max((len(text)-from)/laneCount, minLane)
+	for i := range m.lanes {
+		end := len(text)
+		if i < laneCount-1 && from+share < end {
+			_, end = lineEnd(text, from+share)
+		}
+		m.lanes[i] = lane{from, from, end, m.dfa.start, m.lanes[i].found[:0]}
+		from = end
+	}
+	for !m.dfa.full && m.together(text) {
+		for i := range m.lanes {
+			if l := &m.lanes[i]; m.dfa.table[l.state+state(m.dfa.nfa.alphabet.ofByte[text[l.at]])] <= matched {
+				m.finishLine(text, l)
+			}
+		}
+	}
+	for i := range m.lanes {
+		l := &m.lanes[i]
+		for l.at < l.end && !m.dfa.full {
+			m.finishLine(text, l)
+		}
+		found = append(found, l.found...)
+	}
+	return found
+}
+
+func (m *Matcher) finishLine(text []byte, l *lane) {
+	line, next, isMatch := m.dfa.finishLine(text, l.at, l.state)
+	if isMatch {
+		line.Start = lineStart(text, l.start, l.at)
+		l.found = append(l.found, line)
+	}
+	l.at, l.state = next, m.dfa.start
+}
+
+// together advances all lanes until one needs attention, which it reports, or
+// is at its last byte. That is left to finishLine, in case it is no line end.
+func (m *Matcher) together(text []byte) bool {
+	l := &m.lanes
+	n := min(l[0].end-l[0].at, l[1].end-l[1].at, l[2].end-l[2].at, l[3].end-l[3].at) - 1
+	if n <= 0 {
+		return false
+	}
+	table, classes := m.dfa.table, &m.dfa.nfa.alphabet.ofByte
+	t0, t1, t2, t3 := text[l[0].at:][:n], text[l[1].at:][:n], text[l[2].at:][:n], text[l[3].at:][:n]
+	s0, s1, s2, s3 := l[0].state, l[1].state, l[2].state, l[3].state
+	i := 0
+	for ; i < n; i++ {
+		n0, n1 := table[s0+state(classes[t0[i]])], table[s1+state(classes[t1[i]])]
+		n2, n3 := table[s2+state(classes[t2[i]])], table[s3+state(classes[t3[i]])]
+		if n0 <= matched || n1 <= matched || n2 <= matched || n3 <= matched {
+			break
+		}
+		s0, s1, s2, s3 = n0, n1, n2, n3
+	}
+	l[0].state, l[1].state, l[2].state, l[3].state = s0, s1, s2, s3
+	for k := range l {
+		l[k].at += i
+	}
+	return i < n
+}
