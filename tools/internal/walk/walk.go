@@ -1,0 +1,230 @@
+// Package walk lists the regular files of a tree in path order, leaving out
+// hidden and ignored ones by ripgrep's rules.
+//
+// On Linux it uses system calls directly. The build tag "portable" selects
+// the code that other systems use.
+package walk
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// MaxDepth is how many levels of folders below the root are entered.
+const MaxDepth = 256
+
+var (
+	// ErrSpecial marks a FIFO, socket or device.
+	ErrSpecial = errors.New("not a regular file")
+	// ErrTooDeep marks a folder beyond MaxDepth.
+	ErrTooDeep = fmt.Errorf("more than %d folders deep", MaxDepth)
+)
+
+// Options selects files. Its functions run on the goroutine that called Walk
+// and may be nil.
+type Options struct {
+	// Hidden includes hidden entries, .git among them.
+	Hidden bool
+	// NoIgnore disregards all ignore files.
+	NoIgnore bool
+	// Skip leaves out a file, or a folder with all that it holds. It is asked
+	// only about entries that are neither hidden nor ignored.
+	Skip func(rel string, isDir bool) bool
+	// Problem hears of each thing that could not be read; the walk goes on.
+	Problem func(path string, err error)
+}
+
+// A File names a regular file. It holds no resource and never changes, so it
+// may be shared between goroutines and outlive the walk.
+type File struct {
+	Path string // absolute
+	Rel  string // from the root, with slashes; Name if the root is the file
+	Name string
+
+	follow bool // the caller named this file, so it may be a symlink
+}
+
+// Open opens the file for reading. It does not wait on a FIFO, or follow a
+// symlink, that has taken the file's place.
+func (f *File) Open() (Handle, error) { return open(f.Path, f.follow) }
+
+type kind uint8
+
+const (
+	regular kind = iota
+	folder
+	symlink
+	special
+)
+
+type entry struct {
+	name   string
+	kind   kind
+	hidden bool
+}
+
+// Walk calls visit for each regular file under root, in byte order of Rel,
+// until visit returns false or ctx ends. Symlinks below root are passed over.
+// A root that is a file is visited whatever opts says.
+func Walk(ctx context.Context, root string, opts Options, visit func(*File) bool) {
+	if ctx.Err() != nil {
+		return
+	}
+	if opts.Problem == nil {
+		opts.Problem = func(string, error) {}
+	}
+	abs, err := filepath.Abs(root)
+	if err != nil {
+		opts.Problem(root, err)
+		return
+	}
+	info, err := os.Stat(abs)
+	switch {
+	case err != nil:
+		opts.Problem(abs, err)
+	case info.Mode().IsRegular():
+		name := filepath.Base(abs)
+		visit(&File{Path: abs, Rel: name, Name: name, follow: true})
+	case info.IsDir():
+		w := walker{opts: opts, visit: visit, done: ctx.Done(), loader: loader{problem: opts.Problem}}
+		w.start(abs)
+	default:
+		opts.Problem(abs, ErrSpecial)
+	}
+}
+
+type walker struct {
+	opts   Options
+	visit  func(*File) bool
+	done   <-chan struct{}
+	lister lister
+	loader loader
+
+	root string // ends in a separator
+	// Ignore rules see a path with the root's symlinks resolved, so that the
+	// rules of the root's true parents apply.
+	resolved string
+	// One listing for each level of the descent, reused by siblings.
+	listings [MaxDepth + 1][]entry
+}
+
+func (w *walker) start(root string) {
+	w.root = withSeparator(root)
+	var rules scope
+	if !w.opts.NoIgnore {
+		resolved, err := filepath.EvalSymlinks(root)
+		if err != nil {
+			w.opts.Problem(root, err)
+			resolved = root
+		}
+		w.resolved = filepath.ToSlash(withSeparator(resolved))
+		rules = w.loader.above(resolved)
+	}
+	w.descend(root, 0, rules)
+}
+
+// descend walks one folder and reports whether the walk goes on.
+func (w *walker) descend(dir string, depth int, rules scope) bool {
+	if depth > MaxDepth {
+		w.opts.Problem(dir, ErrTooDeep)
+		return true
+	}
+	entries, err := w.lister.list(w.listings[depth][:0], dir, depth == 0)
+	if err != nil {
+		w.opts.Problem(dir, err)
+	}
+	w.listings[depth] = entries
+	slices.SortFunc(entries, pathOrder)
+
+	dir = withSeparator(dir)
+	if !w.opts.NoIgnore {
+		rules = w.loader.enter(rules, dir, len(w.resolved)+len(dir)-len(w.root), markersIn(entries))
+	}
+	for _, e := range entries {
+		select {
+		case <-w.done:
+			return false
+		default:
+		}
+		if e.kind == symlink {
+			continue
+		}
+		path := dir + e.name
+		rel := filepath.ToSlash(path[len(w.root):])
+		if w.leftOut(&rules, e, path, rel) {
+			continue
+		}
+		switch e.kind {
+		case folder:
+			if !w.descend(path, depth+1, rules) {
+				return false
+			}
+		case regular:
+			if !w.visit(&File{Path: path, Rel: rel, Name: path[len(dir):]}) {
+				return false
+			}
+		default:
+			w.opts.Problem(path, ErrSpecial)
+		}
+	}
+	return true
+}
+
+func (w *walker) leftOut(rules *scope, e entry, path, rel string) bool {
+	v := unmatched
+	if !rules.empty() {
+		if w.resolved != w.root {
+			path = w.resolved + rel
+		}
+		v = rules.judge(path, e.name, e.kind == folder)
+	}
+	if v == ignored || v == unmatched && e.hidden && !w.opts.Hidden {
+		return true
+	}
+	return w.opts.Skip != nil && w.opts.Skip(rel, e.kind == folder)
+}
+
+// pathOrder sorts a folder as if a slash ended its name, which puts "a.go"
+// before "a/b" as a sort of whole paths would.
+func pathOrder(a, b entry) int {
+	n := min(len(a.name), len(b.name))
+	if c := strings.Compare(a.name[:n], b.name[:n]); c != 0 {
+		return c
+	}
+	return cmp.Compare(a.byteAt(n), b.byteAt(n))
+}
+
+func (e entry) byteAt(i int) byte {
+	switch {
+	case i < len(e.name):
+		return e.name[i]
+	case e.kind == folder:
+		return '/'
+	}
+	return 0
+}
+
+func kindOf(mode os.FileMode) kind {
+	switch {
+	case mode.IsRegular():
+		return regular
+	case mode.IsDir():
+		return folder
+	case mode&os.ModeSymlink != 0:
+		return symlink
+	}
+	return special
+}
+
+func withSeparator(dir string) string {
+	if os.IsPathSeparator(dir[len(dir)-1]) {
+		return dir
+	}
+	return dir + string(filepath.Separator)
+}
