@@ -75,10 +75,10 @@ func expect(t *testing.T, root string, opts Options, want string, wantProblems m
 	}
 }
 
-func only(t *testing.T, root string, opts Options) *File {
+func only(t *testing.T, root string) *File {
 	t.Helper()
 	var files []*File
-	Walk(t.Context(), root, opts, func(f *File) bool {
+	Walk(t.Context(), root, Options{}, func(f *File) bool {
 		files = append(files, f)
 		return true
 	})
@@ -141,7 +141,7 @@ func TestWalkStops(t *testing.T) {
 func TestFileOutlivesTheWalk(t *testing.T) {
 	dir := plant(t, tree{"a/b.txt": "hello"})
 	t.Chdir(dir)
-	f := only(t, ".", Options{})
+	f := only(t, ".")
 	if want := (File{Path: filepath.Join(dir, "a", "b.txt"), Rel: "a/b.txt", Name: "b.txt"}); *f != want {
 		t.Errorf("got %+v, want %+v", *f, want)
 	}

@@ -23,7 +23,7 @@ func TestRootMayBeASymlink(t *testing.T) {
 	must(t, os.Symlink("true/sub", dir+"/folder"))
 	must(t, os.Symlink("true/sub/y", dir+"/file"))
 	for root, want := range map[string]string{"/folder": "/folder/y", "/file": "/file"} {
-		f := only(t, dir+root, Options{})
+		f := only(t, dir+root)
 		h, err := f.Open()
 		must(t, err)
 		if text, err := io.ReadAll(h); f.Path != dir+want || string(text) != "text" || err != nil {
@@ -44,7 +44,7 @@ func TestFIFOsAreReported(t *testing.T) {
 
 func TestOpenRefusesASwappedInSymlink(t *testing.T) {
 	dir := plant(t, tree{"f": "", ".target": ""})
-	f := only(t, dir, Options{})
+	f := only(t, dir)
 	must(t, os.Remove(f.Path))
 	must(t, os.Symlink(".target", f.Path))
 	if h, err := f.Open(); err == nil {
@@ -54,7 +54,7 @@ func TestOpenRefusesASwappedInSymlink(t *testing.T) {
 }
 
 func TestOpenDoesNotWaitOnASwappedInFIFO(t *testing.T) {
-	f := only(t, plant(t, tree{"f": ""}), Options{})
+	f := only(t, plant(t, tree{"f": ""}))
 	must(t, os.Remove(f.Path))
 	must(t, syscall.Mkfifo(f.Path, 0o644))
 	writer, err := os.OpenFile(f.Path, os.O_RDWR, 0)
