@@ -71,7 +71,7 @@ func translate(pattern string) (string, error) {
 	for _, span := range token.FindAllStringIndex(pattern, -1) {
 		text := pattern[span[0]:span[1]]
 		switch {
-		case len(text) == 2 && text[0] == '\\' && strings.Contains("wWdDsS", text[1:]):
+		case len(text) == 2 && text[0] == '\\' && strings.ContainsAny(text[1:], "wWdDsS"):
 			if text = classText(text[1]); members < 0 {
 				text = "[" + text + "]"
 			}
