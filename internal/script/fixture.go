@@ -1,7 +1,6 @@
 package script
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -35,10 +34,7 @@ func fixtureCommand() *command {
 			}
 			for _, f := range tree.files {
 				path := s.ts.MkAbs(filepath.FromSlash(strings.TrimPrefix(f.Name, "$WORK/")))
-				if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-					return err
-				}
-				if err := os.WriteFile(path, f.Data, 0o666); err != nil {
+				if err := writeFile(path, f.Data); err != nil {
 					return err
 				}
 			}

@@ -145,7 +145,7 @@ func Reference() string {
 func commands() []*command {
 	return []*command{
 		connectCommand(), requestCommand(), notifyCommand(), callCommand(), listCommand(),
-		expectCommand(), letCommand(), goldenCommand(), collectCommand(), pollCommand(), fixtureCommand(),
+		expectCommand(), letCommand(), goldenCommand(), collectCommand(), pollCommand(), fixtureCommand(), writeCommand(),
 		awaitCommand(), cancelCommand(), answerCommand(),
 		sendCommand(), recvCommand(), httpCommand(), aliveCommand(), hangupCommand(),
 		ruleCommand(), assumeCommand(),
