@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -19,6 +20,8 @@ const (
 	maxSessions = 128
 	keepFor     = 5 * time.Minute // after a search ended or was last read
 	sweepEvery  = 30 * time.Second
+	// collectAbove is how many bytes of rows make the collector's own pace too slow.
+	collectAbove = 32 << 20
 )
 
 // engine owns the searches and their goroutines.
@@ -28,6 +31,7 @@ type engine struct {
 	cancel  context.CancelFunc
 	running sync.WaitGroup
 	held    atomic.Int64
+	served  atomic.Int64 // the weight of pages since the last collection
 
 	mu       sync.Mutex
 	sessions []*session // oldest first
@@ -87,6 +91,16 @@ func (e *engine) launch(q query, limit time.Duration, run func(context.Context, 
 		s.finish(run(ctx, s))
 	})
 	return s, nil
+}
+
+// collect is called before a page is encoded. Left alone, the runtime lets the
+// garbage of replies grow as large as the rows held, doubling their cost. Rows
+// hold no pointers, so a collection is brief.
+func (e *engine) collect(weight int) {
+	if e.held.Load() > collectAbove && e.served.Add(int64(weight)) >= maxPageBytes {
+		e.served.Store(0)
+		runtime.GC()
+	}
 }
 
 // find returns nil for an unknown id.

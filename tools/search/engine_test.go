@@ -29,6 +29,12 @@ func launch(t *testing.T, e *engine, limit time.Duration, run func(context.Conte
 	return s
 }
 
+func oneRow(k kind, file, text string) block {
+	p := packer{at: place{file: file}}
+	p.add(k, 1, []byte(text))
+	return p.take()
+}
+
 func rowEverySecond(ctx context.Context, out findings) error {
 	for {
 		select {
@@ -36,7 +42,7 @@ func rowEverySecond(ctx context.Context, out findings) error {
 			return ctx.Err()
 		case <-time.After(time.Second):
 		}
-		if err := out.add(row{File: "f", Kind: kindFile}); err != nil {
+		if err := out.add(oneRow(kindFile, "f", "")); err != nil {
 			return err
 		}
 	}
@@ -46,15 +52,15 @@ func TestRowsAreReadWhileTheSearchRuns(t *testing.T) {
 	onFakeClock(t, func(t *testing.T, e *engine) {
 		s, start := launch(t, e, 0, rowEverySecond), time.Now()
 		p := s.read(t.Context(), 1, 2, time.Minute)
-		if len(p.Rows) != 2 || p.State != stateRunning || *p.NextOffset != 3 || time.Since(start) != 3*time.Second {
+		if p.count != 2 || p.State != stateRunning || *p.NextOffset != 3 || time.Since(start) != 3*time.Second {
 			t.Errorf("want a full page the moment there is one; got %+v after %v", p, time.Since(start))
 		}
-		if p = s.read(t.Context(), 3, 9, time.Second/2); len(p.Rows) != 0 || *p.NextOffset != 3 {
+		if p = s.read(t.Context(), 3, 9, time.Second/2); p.count != 0 || *p.NextOffset != 3 {
 			t.Errorf("want an empty page once the wait is over; got %+v", p)
 		}
 		s.finish(cutShort(reasonStopped))
 		time.Sleep(time.Minute)
-		if p = s.read(t.Context(), 0, 9, time.Minute); len(p.Rows) != 3 || p.Reason != reasonStopped || p.NextOffset != nil {
+		if p = s.read(t.Context(), 0, 9, time.Minute); p.count != 3 || p.Reason != reasonStopped || p.NextOffset != nil {
 			t.Errorf("want the rows from before the stop; got %+v", p)
 		}
 	})
@@ -62,8 +68,8 @@ func TestRowsAreReadWhileTheSearchRuns(t *testing.T) {
 
 func TestEndings(t *testing.T) {
 	flood := func(_ context.Context, out findings) (err error) {
-		for text := strings.Repeat("x", 1<<20); err == nil; {
-			err = out.add(row{Kind: kindMatch, Text: &text})
+		for text := strings.Repeat("x", 1<<20-100); err == nil; {
+			err = out.add(oneRow(kindMatch, "f", text))
 		}
 		return err
 	}
@@ -77,10 +83,10 @@ func TestEndings(t *testing.T) {
 			{rowEverySecond, statePartial, reasonTimeout, 2},
 			{func(context.Context, findings) error { return errors.New("disk") }, stateFailed, "", 0},
 			// More floods than fit together: older results must give way.
-			{flood, statePartial, reasonMemory, 63}, {flood, statePartial, reasonMemory, 63}, {flood, statePartial, reasonMemory, 63},
-			{flood, statePartial, reasonMemory, 63}, {flood, statePartial, reasonMemory, 63},
+			{flood, statePartial, reasonMemory, 95}, {flood, statePartial, reasonMemory, 95}, {flood, statePartial, reasonMemory, 95},
+			{flood, statePartial, reasonMemory, 95}, {flood, statePartial, reasonMemory, 95},
 		} {
-			p := launch(t, e, 2500*time.Millisecond, tt.run).read(t.Context(), 0, 100, time.Minute)
+			p := launch(t, e, 2500*time.Millisecond, tt.run).read(t.Context(), -100, 0, time.Minute)
 			if p.State != tt.state || p.Reason != tt.reason || p.TotalRows != tt.rows {
 				t.Errorf("got %+v, want %s %s with %d rows", p.status, tt.state, tt.reason, tt.rows)
 			}

@@ -1,13 +1,16 @@
 package search
 
 import (
+	"context"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/mcpconform/mcpconform/tools/search/internal/match"
 )
 
 // maxGlobForms bounds the ways in which a glob's braces can be expanded, each
@@ -17,6 +20,7 @@ const maxGlobForms = 4096
 // glob fits a base name or, if it has a slash, the path from the start of the search.
 type glob struct {
 	pattern    string
+	fits       func(name, pattern string) bool
 	wholePath  bool
 	ignoreCase bool
 }
@@ -33,21 +37,49 @@ func newGlob(pattern string, ignoreCase bool) (glob, error) {
 	}
 	g := glob{wholePath: strings.Contains(pattern, "/"), ignoreCase: ignoreCase}
 	g.pattern = g.fold(strings.TrimPrefix(strings.TrimPrefix(pattern, "./"), "/"))
+	g.fits = func(name, pattern string) bool { return doublestar.MatchUnvalidated(pattern, name) }
+	rest, anyStart := strings.CutPrefix(g.pattern, "*")
+	rest, anyEnd := strings.CutSuffix(rest, "*")
+	if !g.wholePath && !strings.ContainsAny(rest, `*?[{\`) {
+		g = plainGlob(rest, anyStart, anyEnd, ignoreCase)
+	}
 	return g, nil
 }
 
-func (g glob) fold(s string) string {
-	if g.ignoreCase {
-		return strings.ToLower(s)
+// plainGlob fits base names by a string comparison.
+func plainGlob(text string, anyStart, anyEnd, ignoreCase bool) glob {
+	g := glob{ignoreCase: ignoreCase}
+	switch g.pattern = g.fold(text); {
+	case anyStart && anyEnd:
+		g.fits = strings.Contains
+	case anyStart:
+		g.fits = strings.HasSuffix
+	case anyEnd:
+		g.fits = strings.HasPrefix
+	default:
+		g.fits = func(name, text string) bool { return name == text }
 	}
-	return s
+	return g
+}
+
+func (g glob) fold(s string) string {
+	if !g.ignoreCase {
+		return s
+	}
+	for i := range len(s) {
+		if s[i] > unicode.MaxASCII {
+			// By way of upper case, so that ς and σ meet.
+			return strings.ToLower(strings.ToUpper(s))
+		}
+	}
+	return strings.ToLower(s)
 }
 
 func (g glob) match(rel string) bool {
 	if !g.wholePath {
-		rel = path.Base(rel)
+		rel = rel[strings.LastIndexByte(rel, '/')+1:]
 	}
-	return doublestar.MatchUnvalidated(g.pattern, g.fold(rel))
+	return g.fits(g.fold(rel), g.pattern)
 }
 
 // fileFilter is a compiled filePattern.
@@ -93,7 +125,7 @@ func anyFits(globs []glob, rel string) bool {
 
 // nameMatcher is a compiled file-name pattern: a regexp, a glob, or either.
 type nameMatcher struct {
-	re    *regexp.Regexp
+	re    *match.Matcher
 	glob  *glob
 	exact bool // the pattern is one whole name
 }
@@ -105,9 +137,12 @@ func newNameMatcher(pattern string, literal, ignoreCase bool) (nameMatcher, erro
 	g, globErr := newGlob(pattern, ignoreCase)
 	switch {
 	case literal:
-		m.re, err = compileRegexp(regexp.QuoteMeta(pattern), ignoreCase)
+		m.glob = new(plainGlob(pattern, true, true, ignoreCase))
 	case strings.ContainsAny(pattern, `^$|(\+`) || strings.Contains(pattern, ".*"):
-		m.re, err = compileRegexp(pattern, ignoreCase)
+		var re *match.Pattern
+		if re, err = compile(pattern, false, ignoreCase); err == nil {
+			m.re = re.NewMatcher()
+		}
 		if globErr == nil {
 			m.glob = &g
 			if wildcards {
@@ -118,15 +153,17 @@ func newNameMatcher(pattern string, literal, ignoreCase bool) (nameMatcher, erro
 		m.glob, err = &g, globErr
 	case hasExtension(pattern):
 		m.exact = true
-		m.re, err = compileRegexp("^"+regexp.QuoteMeta(pattern)+"$", ignoreCase)
+		m.glob = new(plainGlob(pattern, false, false, ignoreCase))
 	default:
-		m.re, err = compileRegexp(regexp.QuoteMeta(pattern), ignoreCase)
+		m.glob = new(plainGlob(pattern, true, true, ignoreCase))
 	}
 	return m, err
 }
 
-func (m nameMatcher) match(rel string) bool {
-	return (m.re != nil && m.re.MatchString(path.Base(rel))) || (m.glob != nil && m.glob.match(rel))
+// match is for one goroutine at a time.
+func (m nameMatcher) match(ctx context.Context, rel string) bool {
+	return (m.glob != nil && m.glob.match(rel)) ||
+		(m.re != nil && len(m.re.Lines(ctx, []byte(validText(path.Base(rel))), nil)) > 0)
 }
 
 func hasExtension(name string) bool {

@@ -2,6 +2,7 @@ package search
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -23,10 +24,10 @@ func startProse(q query, p page) string {
 	}
 	fmt.Fprintf(&b, "Started %s search session: %s\nPattern: \"%s\"\nPath: %s\n", what, p.SessionID, oneLine(q.pattern), oneLine(q.path))
 	fmt.Fprintf(&b, "Status: %s\nRuntime: %dms\nTotal results: %d\n\n", p.label("RUNNING"), p.runtime.Milliseconds(), p.TotalMatches)
-	if len(p.Rows) > 0 {
+	if p.count > 0 {
 		b.WriteString("Initial results:\n")
-		writeRows(&b, p.Rows)
-		if more := p.TotalRows - len(p.Rows); more > 0 {
+		writeRows(&b, &p)
+		if more := p.TotalRows - p.count; more > 0 {
 			fmt.Fprintf(&b, "... and %d more results\n", more)
 		}
 		b.WriteString("\n")
@@ -43,10 +44,10 @@ func pageProse(p page, tail bool) string {
 	fmt.Fprintf(&b, "Search session: %s\nStatus: %s\nRuntime: %ds\n", p.SessionID, p.label("IN PROGRESS"), int(p.runtime.Seconds()))
 	fmt.Fprintf(&b, "Total results found: %d (%d matches)\n", p.TotalRows, p.TotalMatches)
 	switch {
-	case len(p.Rows) > 0 && tail && p.first+len(p.Rows) == p.TotalRows:
-		fmt.Fprintf(&b, "Showing last %d results\n\nResults:\n", len(p.Rows))
-	case len(p.Rows) > 0:
-		fmt.Fprintf(&b, "Showing results %d-%d\n\nResults:\n", p.first, p.first+len(p.Rows)-1)
+	case p.count > 0 && tail && p.first+p.count == p.TotalRows:
+		fmt.Fprintf(&b, "Showing last %d results\n\nResults:\n", p.count)
+	case p.count > 0:
+		fmt.Fprintf(&b, "Showing results %d-%d\n\nResults:\n", p.first, p.first+p.count-1)
 	case p.State == stateRunning:
 		b.WriteString("\nNo results yet, search is still running...\n")
 	case p.TotalRows == 0:
@@ -54,7 +55,7 @@ func pageProse(p page, tail bool) string {
 	default:
 		b.WriteString("\nNo results in this range.\n")
 	}
-	writeRows(&b, p.Rows)
+	writeRows(&b, &p)
 	b.WriteString("\n")
 	if p.NextOffset != nil {
 		fmt.Fprintf(&b, "📖 More results available. Use get_more_search_results with offset: %d\n", *p.NextOffset)
@@ -96,17 +97,44 @@ func (s status) label(running string) string {
 }
 
 // writeRows indents context, to tell it from matches.
-func writeRows(b *strings.Builder, rows []row) {
-	for _, r := range rows {
-		switch r.Kind {
-		case kindFile:
-			fmt.Fprintf(b, "📁 %s\n", oneLine(r.File))
-			continue
-		case kindContext:
-			b.WriteString("  ")
+func writeRows(b *strings.Builder, p *page) {
+	b.Grow(p.weight - p.count*rowWeight/2 + 512)
+	var where, line []byte
+	for r := range p.rows() {
+		if r.moved {
+			if where = appendOneLine(where[:0], r.file); len(r.part) > 0 {
+				where = appendOneLine(append(where, ':'), r.part)
+			}
 		}
-		fmt.Fprintf(b, "📄 %s:%d - %s\n", oneLine(r.File), r.Line, oneLine(*r.Text))
+		switch line = line[:0]; r.kind {
+		case kindFile:
+			b.WriteString("📁 ")
+		case kindContext:
+			b.WriteString("  📄 ")
+		default:
+			b.WriteString("📄 ")
+		}
+		if r.sheet {
+			line = strconv.AppendInt(append(line, "!Row"...), int64(r.line), 10)
+		}
+		if r.kind != kindFile {
+			line = strconv.AppendInt(append(line, ':'), int64(r.line), 10)
+			line = appendOneLine(append(line, " - "...), r.text)
+		}
+		line = append(line, '\n')
+		b.Write(where)
+		b.Write(line)
 	}
+}
+
+// appendOneLine is oneLine, with a short cut for printable ASCII.
+func appendOneLine(dst, text []byte) []byte {
+	for _, c := range text {
+		if c-' ' > '~'-' ' && c != '\t' {
+			return append(dst, oneLine(string(text))...)
+		}
+	}
+	return append(dst, text...)
 }
 
 func writeEnding(b *strings.Builder, p page) {

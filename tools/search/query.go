@@ -1,12 +1,15 @@
 package search
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
+	"strings"
 	"time"
+
+	"github.com/mcpconform/mcpconform/tools/internal/walk"
+	"github.com/mcpconform/mcpconform/tools/search/internal/match"
 )
 
 // exactNameTimeout is the default limit of a search for one exact file name.
@@ -33,15 +36,14 @@ type plan struct {
 	target string // the real, absolute path
 	isDir  bool
 	filter fileFilter
-	names  nameMatcher // unless content
-	lines  lineMatcher // if content
+	names  nameMatcher    // unless content
+	lines  *match.Pattern // if content
 }
 
 // findings receives what a search turns up.
 type findings interface {
-	// add takes all of the rows or none, and returns an error when the search must end.
-	// Only the last of them may be a match.
-	add(...row) error
+	// add returns an error when the search must end.
+	add(block) error
 	warn(path string, cause error)
 }
 
@@ -63,7 +65,7 @@ func newPlan(q query, target string) (*plan, error) {
 		return nil, err
 	}
 	if q.content {
-		p.lines, err = newLineMatcher(q.pattern, q.literal, q.ignoreCase)
+		p.lines, err = compile(q.pattern, q.literal, q.ignoreCase)
 	} else {
 		p.names, err = newNameMatcher(q.pattern, q.literal, q.ignoreCase)
 	}
@@ -83,33 +85,57 @@ func (p *plan) timeLimit() time.Duration {
 
 // run reports rows in path and line order.
 func (p *plan) run(ctx context.Context, out findings) error {
-	w := walker{hidden: p.hidden, filter: p.filter, warn: out.warn}
 	if p.content {
-		s := newScanner(p.lines, p.contextLines, !p.isDir)
-		w.visit = func(f file) error {
-			err := s.scan(ctx, f, out.add)
-			if _, cut := errors.AsType[cutShort](err); err == nil || cut || ctx.Err() != nil {
-				return err
-			}
-			out.warn(f.path, err)
-			return nil
+		return p.searchContent(ctx, out)
+	}
+	return p.searchNames(ctx, out)
+}
+
+// walk fails if the target itself cannot be read, and warns of anything below it.
+func (p *plan) walk(ctx context.Context, out findings, visit func(*walk.File) bool) (err error) {
+	opts := walk.Options{Hidden: p.hidden, Problem: func(path string, cause error) {
+		if path == p.target {
+			err = cause
+		} else {
+			out.warn(path, cause)
 		}
-	} else {
-		var found bool
-		w.visit = func(f file) error {
+	}}
+	if len(p.filter.excludeDirs) > 0 {
+		opts.Skip = func(rel string, isDir bool) bool { return isDir && !p.filter.admitsDir(rel) }
+	}
+	walk.Walk(ctx, p.target, opts, visit)
+	return cmp.Or(ctx.Err(), err)
+}
+
+func (p *plan) searchNames(ctx context.Context, out findings) error {
+	var rows packer
+	var cut error
+	found, passed := 0, 0
+	walkErr := p.walk(ctx, out, func(f *walk.File) bool {
+		if p.filter.admitsFile(f.Rel) {
 			// Stopping at the next file, not at the hit, tells a cut from a natural end.
-			if found && p.stopAtExact && p.names.exact {
-				return cutShort(reasonExactMatch)
+			if found > 0 && p.stopAtExact && p.names.exact {
+				cut = cutShort(reasonExactMatch)
+				return false
 			}
-			if !p.names.match(f.rel) {
-				return nil
+			if p.names.match(ctx, f.Rel) {
+				found++
+				rows.moveTo(place{file: validText(f.Path)})
+				rows.add(kindFile, 0, nil)
 			}
-			found = true
-			return out.add(row{File: validText(f.path), Kind: kindFile})
 		}
+		if passed++; rows.rows > 0 && (found <= firstRows || passed%patience == 0 || rows.full()) {
+			cut = out.add(rows.take())
+		}
+		return cut == nil
+	})
+	return cmp.Or(out.add(rows.take()), cut, walkErr)
+}
+
+func compile(pattern string, literal, ignoreCase bool) (*match.Pattern, error) {
+	compiled, err := match.Compile(pattern, match.Options{IgnoreCase: ignoreCase, Literal: literal})
+	if err != nil && !literal && !strings.Contains(pattern, "\n") {
+		err = fmt.Errorf("%w; set literalSearch to find the text as it is", err)
 	}
-	if p.isDir {
-		return w.walkTree(ctx, p.target)
-	}
-	return w.walkFile(filepath.Split(p.target))
+	return compiled, err
 }

@@ -37,7 +37,7 @@ const (
 
 	moreInput = `{"type": "object", "additionalProperties": false, "required": ["sessionId"], "properties": {` + sessionProperty + `,
 	"offset": {"type": "integer", "minimum": -2147483647, "maximum": 2147483647, "default": 0, "description": "First row, counted from 0. -n: the last n rows, in place of length."},
-	"length": {"type": "integer", "minimum": 1, "maximum": 2147483647, "default": 100, "description": "Rows wanted. A page holds at most 10000."},
+	"length": {"type": "integer", "minimum": 1, "maximum": 2147483647, "default": 100, "description": "Rows wanted. A page ends early at 2 MiB."},
 	"wait_ms": {"type": "integer", "minimum": 0, "maximum": 60000, "default": 1000, "description": "How long to wait for a full page while the search runs."}}}`
 
 	stopInput = `{"type": "object", "additionalProperties": false, "required": ["sessionId"], "properties": {` + sessionProperty + `}}`
@@ -54,7 +54,8 @@ const (
 
 	pageOutput = `{"type": "object", "required": [` + statusRequired + `, "rows"], "properties": {` + statusProperties + `,
 	"rows": {"type": "array", "items": {"type": "object", "required": ["file", "kind"], "properties": {
-		"file": {"type": "string"}, "line": {"type": "integer"}, "text": {"type": "string"},
+		"file": {"type": "string"}, "part": {"type": "string", "description": "The sheet, or the part of a Word file other than its body."},
+		"line": {"type": "integer"}, "text": {"type": "string"},
 		"kind": {"type": "string", "enum": ["file", "match", "context"]}}}},
 	"nextOffset": {"type": "integer", "description": "Present while rows remain or the search runs."},
 	"warnings": {"type": "array", "items": {"type": "string"}, "description": "What could not be searched, and why."}}}`
@@ -142,7 +143,7 @@ func (h handlers) start(ctx context.Context, req mcp.CallToolRequest) (*mcp.Call
 	if ctx.Err() != nil {
 		s.finish(cutShort(reasonStopped)) // the caller will never learn its id
 	}
-	return h.page(startProse(q, p), p)
+	return h.page(p, func() string { return startProse(q, p) })
 }
 
 func (h handlers) more(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
@@ -153,15 +154,22 @@ func (h handlers) more(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallT
 	}
 	offset, wait := req.GetInt("offset", 0), time.Duration(req.GetInt("wait_ms", 1000))*time.Millisecond
 	p := s.read(ctx, offset, req.GetInt("length", 100), wait)
-	return h.page(pageProse(p, offset < 0), p)
+	return h.page(p, func() string { return pageProse(p, offset < 0) })
 }
 
-func (h handlers) page(prose string, p page) (*mcp.CallToolResult, error) {
-	result, err := reply.New(h.text, prose, p)
-	if err == nil {
-		result.IsError = p.State == stateFailed
+func (h handlers) page(p page, write func() string) (*mcp.CallToolResult, error) {
+	h.engine.collect(p.weight)
+	data, err := p.encode()
+	if err != nil {
+		return nil, err
 	}
-	return result, err
+	var prose string
+	if h.text != tools.TextJSON {
+		prose = write()
+	}
+	result := reply.Encoded(h.text, prose, data)
+	result.IsError = p.State == stateFailed
+	return result, nil
 }
 
 func (h handlers) stop(_ context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {

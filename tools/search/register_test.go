@@ -20,6 +20,16 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
+// decoded is a page as a client reads it.
+type decoded struct {
+	page
+	Rows []struct {
+		File, Part, Kind string
+		Line             int
+		Text             *string
+	}
+}
+
 // tree is a server rooted in a temporary working directory.
 type tree struct {
 	t      *testing.T
@@ -50,7 +60,7 @@ func newTree(t *testing.T, files map[string]string) tree {
 	return tree{t, root + string(filepath.Separator), s}
 }
 
-func (tr tree) call(tool, format string, args ...any) (prose string, p page, isError bool) {
+func (tr tree) call(tool, format string, args ...any) (prose string, p decoded, isError bool) {
 	tr.t.Helper()
 	request := fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":{%s}}}`, tool, fmt.Sprintf(format, args...))
 	response, ok := tr.server.HandleMessage(tr.t.Context(), []byte(request)).(mcp.JSONRPCResponse)
@@ -77,11 +87,11 @@ func (tr tree) search(args string, length int) string {
 	for !isError {
 		for _, r := range p.Rows {
 			switch r.Kind {
-			case kindFile:
+			case "file":
 				got = append(got, tr.short(r.File))
-			case kindMatch:
+			case "match":
 				got = append(got, fmt.Sprintf("%s:%d:%s", tr.short(r.File), r.Line, *r.Text))
-			case kindContext:
+			case "context":
 				got = append(got, fmt.Sprintf("%s-%d-%s", tr.short(r.File), r.Line, *r.Text))
 			}
 		}
@@ -139,8 +149,8 @@ func TestContentSearch(t *testing.T) {
 		`"pattern":"^end$","contextLines":-1,"path":"crlf"`:            "crlf:1:end",
 		`"pattern":".","literalSearch":true,"path":"crlf"`:             "crlf-1-end crlf:2:a.b",
 		`"pattern":"caf","path":"latin"`:                               `latin:1:caf\xe9`,
-		`"pattern":"pin","path":"long"`:                                "long:1:..." + strings.Repeat("é", 50) + "pin" + strings.Repeat("é", 198) + "...",
-		`"pattern":"x","path":"sub"`:                                   "sub/u16: UTF-16 is not supported",
+		`"pattern":"pin","path":"long"`:                                "long:1:..." + strings.Repeat("é", 124) + "pin" + strings.Repeat("é", 125) + "...",
+		`"pattern":"x","path":"sub"`:                                   "sub/u16:1:x",
 	} {
 		if got := tr.search(args+`,"searchType":"content"`, 100); got != want {
 			t.Errorf("%s:\n got %s\nwant %s", args, got, want)
@@ -197,7 +207,7 @@ func TestBadCallsNameTheirCause(t *testing.T) {
 func TestProse(t *testing.T) {
 	tr := newTree(t, map[string]string{"f": "a\x1b\nx\nx\nb\nb\nx\n"})
 	var got []string
-	say := func(tool, format string, args ...any) page {
+	say := func(tool, format string, args ...any) decoded {
 		prose, p, _ := tr.call(tool, format, args...)
 		got = append(got, tr.short(prose))
 		return p
@@ -213,7 +223,7 @@ func TestProse(t *testing.T) {
 	say("list_searches", "")
 	got = append(got, startProse(query{path: ".", pattern: "f"}, page{
 		status: status{SessionID: "ID", State: stateComplete, TotalMatches: 2, TotalRows: 2},
-		Rows:   []row{{File: "/f\n", Kind: kindFile}},
+		blocks: []stored{{block: oneRow(kindFile, "/f\n", "")}}, count: 1,
 	}))
 
 	const head = "Search session: ID\nStatus: COMPLETED (partial: maxResults)\nRuntime: 0s\nTotal results found: 4 (2 matches)\n"

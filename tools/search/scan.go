@@ -1,157 +1,186 @@
 package search
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"path"
-	"strings"
-	"unicode/utf8"
+	"slices"
+
+	"github.com/mcpconform/mcpconform/tools/internal/walk"
+	"github.com/mcpconform/mcpconform/tools/search/internal/match"
+	"github.com/mcpconform/mcpconform/tools/search/internal/office"
 )
 
-const (
-	sniffBytes   = 64 << 10 // how far ahead a NUL marks a file as binary
-	maxLineBytes = 16 << 20
-	maxRowBytes  = 500 // of a line, in a row
-	leadBytes    = 100 // kept before the match when a line is cut
-)
+// flushEvery is how many chunks of a large file may be read while rows wait.
+const flushEvery = 16
 
-// scanner turns the lines of files into match and context rows.
+// scanner turns files into match and context rows, on one goroutine.
 type scanner struct {
-	matcher lineMatcher
+	matcher *match.Matcher
 	context int
-	binary  bool // search binary files too
-	reader  *bufio.Reader
-	buffer  []byte
+	chunks  chunker
+	out     packer
+	emit    func(piece)
+	found   []match.Line
+	scratch []byte
+
+	// The state within a file.
+	path    string
+	matched bool
+	line    int      // the number of the first line not yet passed
+	after   int      // lines of context that the last match is still owed
+	before  [][]byte // unreported lines that directly precede line, from earlier chunks
 }
 
-func newScanner(m lineMatcher, contextLines int, binary bool) *scanner {
+func newScanner(p *plan) *scanner {
 	return &scanner{
-		matcher: m,
-		context: max(contextLines, 0),
-		binary:  binary,
-		reader:  bufio.NewReaderSize(nil, sniffBytes),
-		buffer:  make([]byte, sniffBytes),
+		matcher: p.lines.NewMatcher(),
+		context: max(p.contextLines, 0),
+		chunks:  chunker{maxLine: maxLineBytes, binary: !p.isDir, usual: make([]byte, chunkBytes)},
 	}
 }
 
-func (s *scanner) scan(ctx context.Context, f file, add func(...row) error) error {
-	in, err := f.open()
+// scan returns an error that says what part of the file was not searched.
+func (s *scanner) scan(ctx context.Context, f *walk.File) error {
+	if format := office.Kind(f.Name); format != office.None {
+		return s.scanOffice(ctx, f.Path, format)
+	}
+	in, err := f.Open()
 	if err != nil {
 		return err
 	}
 	defer in.Close()
-	s.reader.Reset(in)
-	head, err := s.reader.Peek(sniffBytes)
-	if err != nil && !errors.Is(err, io.EOF) {
+	size, err := in.Size()
+	if err != nil {
 		return err
 	}
-	if err := unsupported(f.rel, head); err != nil {
+	return s.scanText(ctx, f.Path, in, size)
+}
+
+func (s *scanner) scanOffice(ctx context.Context, path string, format office.Format) error {
+	if format == office.Unsupported {
+		return errors.New("this Office format is not supported; save the file as .xlsx or .docx")
+	}
+	file := validText(path)
+	return office.Read(ctx, path, func(l office.Line) bool {
+		if s.found = s.matcher.Lines(ctx, l.Text, s.found[:0]); len(s.found) > 0 {
+			if at := (place{file, validText(l.Part), format == office.Excel}); at != s.out.at {
+				s.out.moveTo(at)
+			}
+			s.add(kindMatch, l.Number, l.Text, s.found[0].At)
+		}
+		return ctx.Err() == nil
+	})
+}
+
+func (s *scanner) scanText(ctx context.Context, path string, in io.Reader, size int64) error {
+	s.path, s.matched, s.line, s.after, s.before = path, false, 1, 0, s.before[:0]
+	err := s.chunks.open(in, size)
+	for n := 1; err == nil; n++ {
+		var text []byte
+		switch text, err = s.chunks.next(ctx); {
+		case errors.Is(err, errLongLine):
+			s.emit(piece{s.out.take(), path, fmt.Errorf("line %d was skipped: it is longer than %d bytes", s.line, s.chunks.maxLine)})
+			s.line, s.after, s.before, err = s.line+1, max(s.after-1, 0), s.before[:0], nil
+		case err == nil:
+			if s.scanChunk(ctx, text); s.chunks.eof {
+				return nil
+			}
+			if n%flushEvery == 0 {
+				s.flush()
+			}
+		}
+	}
+	switch {
+	case !errors.Is(err, errBinary):
 		return err
+	case s.line == 1:
+		return nil // a binary file, of which nobody expects rows
 	}
-	if !s.binary && bytes.IndexByte(head, 0) >= 0 {
-		return nil
-	}
-	if bom := "\uFEFF"; bytes.HasPrefix(head, []byte(bom)) {
-		_, _ = s.reader.Discard(len(bom)) // already buffered
-	}
-	return s.scanLines(ctx, validText(f.path), add)
+	return fmt.Errorf("not searched from line %d on: binary data follows", s.line)
 }
 
-func (s *scanner) scanLines(ctx context.Context, name string, add func(...row) error) error {
-	lines := bufio.NewScanner(s.reader)
-	lines.Buffer(s.buffer, maxLineBytes)
-	var before []row // context for a match yet to come
-	var after, number int
-	for lines.Scan() {
-		if err := ctx.Err(); err != nil {
-			return err
+func (s *scanner) scanChunk(ctx context.Context, text []byte) {
+	s.found = s.matcher.Lines(ctx, text, s.found[:0])
+	passed := 0
+	for _, m := range s.found {
+		if !s.matched {
+			s.matched = true
+			s.out.moveTo(place{file: validText(s.path)})
 		}
-		number++
-		line := lines.Bytes()
-		if !s.binary && bytes.IndexByte(line, 0) >= 0 {
-			return fmt.Errorf("binary data on line %d", number)
+		near, count := s.pass(text[passed:m.Start])
+		for i, line := range s.before {
+			s.add(kindContext, s.line-count-len(s.before)+i, line, -1)
 		}
-		at := s.matcher.find(line)
-		if at < 0 && s.context == 0 {
-			continue
+		for s.before = s.before[:0]; count > 0; count-- {
+			var line []byte
+			line, near = cutLine(near)
+			s.add(kindContext, s.line-count, line, 0)
 		}
-		r := row{File: name, Line: number, Text: new(excerpt(line, at)), Kind: kindContext}
-		var err error
-		switch {
-		case at >= 0:
-			r.Kind = kindMatch
-			err = add(append(before, r)...)
-			before, after = before[:0], s.context
-		case after > 0:
-			after--
-			err = add(r)
-		default:
-			before = append(before[max(len(before)+1-s.context, 0):], r)
-		}
-		if err != nil {
-			return err
-		}
+		s.add(kindMatch, s.line, text[m.Start:m.End], m.At-m.Start)
+		_, rest := cutLine(text[m.End:])
+		passed, s.line, s.after = len(text)-len(rest), s.line+1, s.context
 	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return fmt.Errorf("line %d is longer than %d MiB", number+1, maxLineBytes>>20)
+	if s.chunks.eof {
+		s.payContext(text[passed:]) // and no need to count what follows
+		return
 	}
-	return lines.Err()
+	for near, _ := s.pass(text[passed:]); len(near) > 0; {
+		var line []byte
+		line, near = cutLine(near)
+		s.before = append(s.before, appendExcerpt(nil, line, 0))
+	}
 }
 
-// unsupported names the formats that hold text which the scanner cannot read,
-// so that they are not passed over in silence like other binary files.
-func unsupported(name string, head []byte) error {
-	switch ext := strings.ToLower(path.Ext(name)); ext {
-	case ".docx", ".xlsx", ".xlsm", ".xlsb", ".xls":
-		return fmt.Errorf("%s files are not supported", ext)
+// pass moves over lines that do not match. It returns those at their end that
+// would be context for a match after them, and keeps in s.before only such lines.
+func (s *scanner) pass(gap []byte) (near []byte, count int) {
+	gap = s.payContext(gap)
+	s.line += bytes.Count(gap, []byte{'\n'})
+	start := len(gap)
+	for ; count < s.context && start > 0; count++ {
+		start = bytes.LastIndexByte(gap[:start-1], '\n') + 1
 	}
-	if bytes.HasPrefix(head, []byte{0xFF, 0xFE}) || bytes.HasPrefix(head, []byte{0xFE, 0xFF}) {
-		return errors.New("UTF-16 is not supported")
+	if extra := len(s.before) + count - s.context; extra > 0 {
+		s.before = slices.Delete(s.before, 0, extra)
 	}
-	return nil
+	return gap[start:], count
 }
 
-// excerpt returns a line, or the part of a long one around an offset, cut between characters.
-func excerpt(line []byte, at int) string {
-	if len(line) <= maxRowBytes {
-		return validText(string(line))
+// payContext reports the lines that follow a match, and returns the rest of gap.
+func (s *scanner) payContext(gap []byte) []byte {
+	for ; s.after > 0 && len(gap) > 0; s.after-- {
+		var line []byte
+		line, gap = cutLine(gap)
+		s.add(kindContext, s.line, line, 0)
+		s.line++
 	}
-	boundary := func(i int) int {
-		for n := 1; n < utf8.UTFMax && i > 0 && i < len(line) && !utf8.RuneStart(line[i]); n++ {
-			i--
-		}
-		return i
-	}
-	start := min(max(at-leadBytes, 0), len(line)-maxRowBytes)
-	start, end := boundary(start), boundary(start+maxRowBytes)
-	text := validText(string(line[start:end]))
-	if start > 0 {
-		text = "..." + text
-	}
-	if end < len(line) {
-		text += "..."
-	}
-	return text
+	return gap
 }
 
-// validText writes bytes that are not UTF-8 as \xNN, where JSON would lose them.
-func validText(s string) string {
-	if utf8.ValidString(s) {
-		return s
+// add makes a row of the part of line around at, or if at is negative, of an excerpt.
+func (s *scanner) add(k kind, number int, line []byte, at int) {
+	if at >= 0 {
+		s.scratch = appendExcerpt(s.scratch[:0], line, at)
+		line = s.scratch
 	}
-	var b strings.Builder
-	for len(s) > 0 {
-		r, size := utf8.DecodeRuneInString(s)
-		if r == utf8.RuneError && size == 1 {
-			fmt.Fprintf(&b, `\x%02x`, s[0])
-		} else {
-			b.WriteString(s[:size])
-		}
-		s = s[size:]
+	if s.out.add(k, number, line); s.out.full() {
+		s.flush()
 	}
-	return b.String()
+}
+
+func (s *scanner) flush() {
+	if s.out.rows > 0 {
+		s.emit(piece{block: s.out.take()})
+	}
+}
+
+func cutLine(text []byte) (line, rest []byte) {
+	i := bytes.IndexByte(text, '\n')
+	if i < 0 {
+		return text, nil
+	}
+	return bytes.TrimSuffix(text[:i], []byte{'\r'}), text[i+1:]
 }

@@ -6,23 +6,22 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"sort"
 	"sync"
 	"sync/atomic"
 	"time"
 )
 
 const (
-	maxPageRows     = 10_000
 	maxWarnings     = 10
-	maxSessionBytes = 64 << 20
+	maxSessionBytes = 96 << 20
 	maxEngineBytes  = 256 << 20
-	rowOverhead     = 80 // a row's size without its strings
+	blockOverhead   = 128 // a block's share of the index
 )
 
 type (
 	state  string
 	reason string // why a result is partial
-	kind   string
 )
 
 const (
@@ -36,18 +35,7 @@ const (
 	reasonMaxResults reason = "maxResults"
 	reasonExactMatch reason = "exactMatch"
 	reasonMemory     reason = "memory"
-
-	kindFile    kind = "file"
-	kindMatch   kind = "match"
-	kindContext kind = "context"
 )
-
-type row struct {
-	File string  `json:"file"`
-	Line int     `json:"line,omitempty"`
-	Text *string `json:"text,omitempty"` // a blank line has text; a file has none
-	Kind kind    `json:"kind"`
-}
 
 // status is how far a search has come.
 type status struct {
@@ -59,13 +47,15 @@ type status struct {
 	runtime      time.Duration
 }
 
-// page is a run of rows and the status at the moment they were read.
-type page struct {
-	status
-	Rows       []row    `json:"rows"`
-	NextOffset *int     `json:"nextOffset,omitempty"`
-	Warnings   []string `json:"warnings,omitempty"`
-	first      int
+// stored is a block, with the totals of those before it.
+type stored struct {
+	block
+	first, weightBefore int
+}
+
+type lastMatch struct {
+	file string
+	line int
 }
 
 // session holds the rows of one search. Rows are only ever appended, and
@@ -77,57 +67,72 @@ type session struct {
 	cancel  context.CancelFunc
 	held    *atomic.Int64 // bytes of rows in all sessions
 
-	mu       sync.Mutex
-	state    state
-	reason   reason
-	rows     []row
-	bytes    int64
-	matches  int
-	warnings []string
-	skipped  int
-	ended    time.Time
-	lastUsed time.Time
-	changed  chan struct{} // non-nil while someone waits
+	mu           sync.Mutex
+	state        state
+	reason       reason
+	blocks       []stored
+	rows, weight int
+	last         lastMatch // kept only near maxResults
+	bytes        int64
+	matches      int
+	warnings     []string
+	skipped      int
+	ended        time.Time
+	lastUsed     time.Time
+	changed      chan struct{} // non-nil while someone waits
 }
 
-func (s *session) add(rows ...row) error {
+func (s *session) add(b block) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.state != stateRunning {
 		return cutShort(s.reason)
 	}
-	last := rows[len(rows)-1]
-	isMatch := last.Kind != kindContext
-	// Only a match beyond the limit shows that the result is partial.
-	if isMatch && s.query.maxResults > 0 && s.matches == s.query.maxResults {
-		return cutShort(reasonMaxResults)
+	size := int64(cap(b.data) + blockOverhead)
+	var cut error
+	if s.query.maxResults > 0 {
+		b, cut = s.limit(b)
 	}
-	var size int64
-	if len(s.rows) == 0 || s.rows[len(s.rows)-1].File != last.File {
-		size = int64(len(last.File)) // a file's rows share its name
-	}
-	for _, r := range rows {
-		size += rowOverhead
-		if r.Text != nil {
-			size += int64(len(*r.Text))
-		}
+	if b.rows == 0 {
+		return cut
 	}
 	if s.bytes+size > maxSessionBytes || s.held.Load()+size > maxEngineBytes {
 		return cutShort(reasonMemory)
 	}
 	s.bytes += size
 	s.held.Add(size)
-	s.rows = append(s.rows, rows...)
-	if isMatch {
-		s.matches++
-	}
+	s.blocks = append(s.blocks, stored{b, s.rows, s.weight})
+	s.rows, s.matches, s.weight = s.rows+b.rows, s.matches+b.matches, s.weight+b.weight
 	s.wake()
-	return nil
+	return cut
+}
+
+// limit returns the rows of b that maxResults allows: the matches, and the
+// context that follows the last. Any other row shows that there is a further
+// match, and only that makes the result partial.
+func (s *session) limit(b block) (block, error) {
+	matches, kept := s.matches, 0
+	if matches+b.matches < s.query.maxResults {
+		return b, nil
+	}
+	for r := range b.all() {
+		switch {
+		case matches < s.query.maxResults:
+			if r.kind != kindContext {
+				matches++
+				s.last = lastMatch{string(r.file), r.line}
+			}
+		case r.kind != kindContext, r.line > s.last.line+s.query.contextLines, string(r.file) != s.last.file:
+			return b.prefix(kept), cutShort(reasonMaxResults)
+		}
+		kept++
+	}
+	return b, nil
 }
 
 func (s *session) warn(path string, cause error) {
 	if e, ok := errors.AsType[*fs.PathError](cause); ok {
-		cause = e.Err // its path is relative, and ours says more
+		cause = e.Err // the warning names the path already
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -176,13 +181,11 @@ func (s *session) read(ctx context.Context, offset, length int, wait time.Durati
 	if offset < 0 {
 		length = -offset
 	}
-	length = min(length, maxPageRows)
 	ctx, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
 
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	for s.state == stateRunning && len(s.rows)-max(offset, 0) < length && ctx.Err() == nil {
+	for s.state == stateRunning && !s.fills(offset, length) && ctx.Err() == nil {
 		if s.changed == nil {
 			s.changed = make(chan struct{})
 		}
@@ -196,16 +199,30 @@ func (s *session) read(ctx context.Context, offset, length int, wait time.Durati
 	}
 	s.lastUsed = time.Now()
 	if offset < 0 {
-		offset = max(len(s.rows)+offset, 0)
+		offset = max(s.rows+offset, 0)
 	}
-	p := page{status: s.statusLocked(), Rows: []row{}, Warnings: slices.Clone(s.warnings), first: offset}
-	if rest := len(s.rows) - offset; rest > 0 {
-		p.Rows = s.rows[offset : offset+min(length, rest)]
-	}
-	if next := offset + len(p.Rows); next < len(s.rows) || s.state == stateRunning {
+	p := page{status: s.statusLocked(), Warnings: slices.Clone(s.warnings), blocks: s.from(offset), first: offset}
+	s.mu.Unlock()
+
+	p.fit(length)
+	if next := offset + p.count; next < p.TotalRows || p.State == stateRunning {
 		p.NextOffset = &next
 	}
 	return p
+}
+
+// fills reports whether there are rows enough for a page, by count or by weight.
+func (s *session) fills(offset, length int) bool {
+	if offset < 0 {
+		return s.rows >= length
+	}
+	blocks := s.from(offset)
+	return s.rows-offset >= length || (len(blocks) > 1 && s.weight-blocks[1].weightBefore >= maxPageBytes)
+}
+
+// from returns the block that holds a row, and those after it.
+func (s *session) from(offset int) []stored {
+	return s.blocks[sort.Search(len(s.blocks), func(i int) bool { return s.blocks[i].first+s.blocks[i].rows > offset }):]
 }
 
 func (s *session) status() status {
@@ -221,7 +238,7 @@ func (s *session) statusLocked() status {
 	}
 	return status{
 		SessionID: s.id, State: s.state, Reason: s.reason,
-		TotalMatches: s.matches, TotalRows: len(s.rows), runtime: end.Sub(s.started),
+		TotalMatches: s.matches, TotalRows: s.rows, runtime: end.Sub(s.started),
 	}
 }
 

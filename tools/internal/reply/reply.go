@@ -2,9 +2,9 @@
 package reply
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
-	"strings"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
@@ -14,19 +14,23 @@ import (
 // New returns a result with data as its structured content and the text blocks
 // that text asks for.
 func New[T any](text tools.Text, prose string, data T) (*mcp.CallToolResult, error) {
-	var b strings.Builder
+	var b bytes.Buffer
 	enc := json.NewEncoder(&b)
 	enc.SetEscapeHTML(false) // a model reads this, and \u003c costs it tokens
 	if err := enc.Encode(data); err != nil {
 		return nil, fmt.Errorf("encoding the result: %w", err)
 	}
-	encoded := strings.TrimSuffix(b.String(), "\n")
-	result := &mcp.CallToolResult{StructuredContent: json.RawMessage(encoded)}
+	return Encoded(text, prose, bytes.TrimSuffix(b.Bytes(), []byte("\n"))), nil
+}
+
+// Encoded is New for data that is already a JSON object, which nothing checks again.
+func Encoded(text tools.Text, prose string, data json.RawMessage) *mcp.CallToolResult {
+	result := &mcp.CallToolResult{StructuredContent: data}
 	if text != tools.TextJSON {
 		result.Content = append(result.Content, mcp.NewTextContent(prose))
 	}
 	if text != tools.TextProse {
-		result.Content = append(result.Content, mcp.NewTextContent(encoded))
+		result.Content = append(result.Content, mcp.NewTextContent(string(data)))
 	}
-	return result, nil
+	return result
 }

@@ -24,6 +24,7 @@ type call struct {
 	finished atomic.Bool // the response is made, so its id is free again
 	client   peer        // for 2026-07-28, where each request brings its own
 	cause    error       // why the dispatcher answered with an error
+	plain    bool        // the result's content suits every revision
 
 	notes chan mcp.JSONRPCNotification
 	room  chan struct{} // offered while notes has space to spare
@@ -153,6 +154,10 @@ func (k *call) handle() (object, *rpcError) {
 		return nil, fault
 	}
 	sealCursor(k.method, result)
+	if content := result["content"]; k.plain {
+		delete(result, "content") // so that restrict does not parse it
+		defer func() { result["content"] = content }()
+	}
 	restrict(result, k.method, cmp.Or(k.revision, k.conn.revision())) // initialize has only now chosen one
 	return result, nil
 }
@@ -162,6 +167,10 @@ func (k *call) handle() (object, *rpcError) {
 func (k *call) query(method string) (object, *rpcError) {
 	switch reply := k.dispatch(encode(k.conn.serial.Add(1)), method).(type) {
 	case mcp.JSONRPCResponse:
+		if result := plainToolResult(reply.Result); result != nil {
+			k.plain = true
+			return result, nil
+		}
 		result, err := toObject(reply.Result)
 		if err != nil {
 			return nil, fail(mcp.INTERNAL_ERROR, "encoding the result: %v", err)

@@ -54,6 +54,11 @@ type envelope struct {
 }
 
 func (e envelope) encode() []byte {
+	if e.Result != nil && e.ID != nil {
+		if data := joinResponse(e.ID, e.Result); data != nil {
+			return data
+		}
+	}
 	e.JSONRPC = mcp.JSONRPC_VERSION
 	data, err := json.Marshal(e)
 	if err != nil {

@@ -58,7 +58,9 @@ func defaultLimits() limits {
 }
 
 // NewDispatcher returns a dispatcher that declares tools and nothing else.
-// A tool family switches on whatever else it serves.
+// A tool family switches on whatever else it serves. Results are not checked
+// against output schemas here, which costs many times a search: the families'
+// tests do that.
 func NewDispatcher(name, version string) *server.MCPServer {
 	hooks := &server.Hooks{}
 	hooks.AddAfterCallTool(nameToolInValidationError)
@@ -66,7 +68,6 @@ func NewDispatcher(name, version string) *server.MCPServer {
 	return server.NewMCPServer(name, version,
 		server.WithToolCapabilities(false),
 		server.WithInputSchemaValidation(),
-		server.WithOutputSchemaValidation(),
 		server.WithPaginationLimit(pageSize),
 		server.WithHooks(hooks),
 	)

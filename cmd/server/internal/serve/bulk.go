@@ -1,0 +1,73 @@
+package serve
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/mcpconform/mcpconform/internal/quote"
+)
+
+// encoding/json scans a value again at each level that holds it, which for a
+// page of search results costs many times the search. These functions write
+// the bulk of a reply in one pass.
+
+// plainToolResult encodes a tool result whose blocks are bare text, which every
+// revision carries as it is. It returns nil for any other result. Structured
+// content that a handler has already encoded is trusted to be JSON.
+func plainToolResult(result any) object {
+	r, ok := result.(*mcp.CallToolResult)
+	if !ok || r == nil || r.RawStructuredContent != nil {
+		return nil
+	}
+	structured, ok := r.StructuredContent.(json.RawMessage)
+	if !ok || len(structured) == 0 {
+		return nil
+	}
+	texts, size := make([]string, len(r.Content)), 64
+	for i, block := range r.Content {
+		text, ok := block.(mcp.TextContent)
+		if !ok || text.Type != mcp.ContentTypeText || text.Annotations != nil || text.Meta != nil {
+			return nil
+		}
+		texts[i], size = text.Text, size+len(text.Text)*9/8+32
+	}
+	rest := *r
+	rest.Content, rest.StructuredContent = nil, nil
+	o, err := toObject(rest)
+	if err != nil {
+		return nil
+	}
+	content := append(make([]byte, 0, size), '[')
+	for i, text := range texts {
+		if i > 0 {
+			content = append(content, ',')
+		}
+		content = append(quote.Append(append(content, `{"type":"text","text":`...), text), '}')
+	}
+	o["content"], o["structuredContent"] = append(content, ']'), structured
+	return o
+}
+
+// joinResponse returns nil if a part needs encoding/json to put it on one line.
+func joinResponse(id json.RawMessage, result object) []byte {
+	size := len(id) + 64 // with room for a transport's line break
+	for name, value := range result {
+		if len(value) == 0 || bytes.IndexByte(value, '\n') >= 0 || bytes.IndexByte(value, '\r') >= 0 {
+			return nil
+		}
+		size += len(name) + len(value) + 4
+	}
+	data := append(make([]byte, 0, size), `{"jsonrpc":"2.0","id":`...)
+	data = append(append(data, id...), `,"result":{`...)
+	for i, name := range slices.Sorted(maps.Keys(result)) {
+		if i > 0 {
+			data = append(data, ',')
+		}
+		data = append(append(quote.Append(data, name), ':'), result[name]...)
+	}
+	return append(data, "}}"...)
+}

@@ -1,0 +1,119 @@
+package search
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+const (
+	chunkBytes   = 64 << 10 // as in ripgrep, so that the same files count as binary
+	maxLineBytes = 16 << 20
+)
+
+var (
+	errBinary   = errors.New("binary data")
+	errLongLine = errors.New("a line is too long")
+)
+
+// chunker reads a file as runs of whole lines in UTF-8.
+type chunker struct {
+	maxLine int
+	binary  bool   // read on past a NUL
+	usual   []byte // the buffer, unless a long line needs a larger one
+
+	in         io.Reader
+	left       int64 // by the file's size, which may be wrong
+	buf        []byte
+	start, end int // of what is read but not returned
+	eof        bool
+	skipping   bool // the rest of a line that is too long
+}
+
+// open starts on a file, and acts on its byte order mark.
+func (c *chunker) open(in io.Reader, size int64) error {
+	*c = chunker{maxLine: c.maxLine, binary: c.binary, usual: c.usual, buf: c.usual, in: in, left: size}
+	if err := c.read(); err != nil {
+		return err
+	}
+	switch head := c.buf[:c.end]; {
+	case bytes.HasPrefix(head, []byte("\uFEFF")):
+		c.start = len("\uFEFF")
+	case bytes.HasPrefix(head, []byte("\xff\xfe")), bytes.HasPrefix(head, []byte("\xfe\xff")):
+		whole := io.MultiReader(bytes.NewReader(bytes.Clone(head)), in)
+		c.in = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Reader(whole)
+		c.left, c.end, c.eof = -1, 0, false
+		if err := c.read(); err != nil {
+			return err
+		}
+	}
+	return c.checkFrom(0)
+}
+
+// read fills the buffer, unless the file ends first.
+func (c *chunker) read() error {
+	for stop := min(len(c.buf), c.end+len(c.usual)); c.end < stop && !c.eof; {
+		n, err := c.in.Read(c.buf[c.end:stop])
+		c.end, c.left = c.end+n, c.left-int64(n)
+		if err != nil && !errors.Is(err, io.EOF) {
+			return err
+		}
+		// A short read alone proves nothing, but one that ends at the file's size saves a call.
+		c.eof = err != nil || (c.left == 0 && c.end < stop)
+	}
+	return nil
+}
+
+func (c *chunker) checkFrom(i int) error {
+	if !c.binary && bytes.IndexByte(c.buf[i:c.end], 0) >= 0 {
+		return errBinary
+	}
+	return nil
+}
+
+// next returns lines that are valid until the next call; they are the last if
+// c.eof is set. After errLongLine, which stands for one line, it can go on.
+func (c *chunker) next(ctx context.Context) ([]byte, error) {
+	for seen := c.start; ; {
+		if c.skipping {
+			if i := bytes.IndexByte(c.buf[c.start:c.end], '\n'); i >= 0 {
+				c.start, c.skipping = c.start+i+1, false
+			} else {
+				c.start = c.end
+			}
+			seen = c.start
+		}
+		if c.eof {
+			return c.buf[c.start:c.end], nil
+		}
+		// IndexByte first: it is much the faster over a long line.
+		if fresh := c.buf[seen:c.end]; bytes.IndexByte(fresh, '\n') >= 0 {
+			lines := c.buf[c.start : seen+bytes.LastIndexByte(fresh, '\n')+1]
+			c.start += len(lines)
+			return lines, nil
+		}
+		if c.end-c.start >= c.maxLine {
+			c.start, c.skipping = c.end, true
+			return nil, errLongLine
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if c.start > 0 {
+			c.start, c.end = 0, copy(c.buf, c.buf[c.start:c.end])
+		}
+		if seen = c.end; c.end == len(c.buf) {
+			c.buf = append(make([]byte, 0, min(4*c.end, c.maxLine)), c.buf...)
+			c.buf = c.buf[:cap(c.buf)]
+		}
+		if err := c.read(); err != nil {
+			return nil, err
+		}
+		if err := c.checkFrom(seen); err != nil {
+			return nil, err
+		}
+	}
+}
