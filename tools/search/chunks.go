@@ -26,7 +26,6 @@ type chunker struct {
 	usual   []byte // the buffer, unless a long line needs a larger one
 
 	in         io.Reader
-	left       int64 // by the file's size, which may be wrong
 	buf        []byte
 	start, end int // of what is read but not returned
 	eof        bool
@@ -34,8 +33,8 @@ type chunker struct {
 }
 
 // open starts on a file, and acts on its byte order mark.
-func (c *chunker) open(in io.Reader, size int64) error {
-	*c = chunker{maxLine: c.maxLine, binary: c.binary, usual: c.usual, buf: c.usual, in: in, left: size}
+func (c *chunker) open(in io.Reader) error {
+	*c = chunker{maxLine: c.maxLine, binary: c.binary, usual: c.usual, buf: c.usual, in: in}
 	if err := c.read(); err != nil {
 		return err
 	}
@@ -45,7 +44,7 @@ func (c *chunker) open(in io.Reader, size int64) error {
 	case bytes.HasPrefix(head, []byte("\xff\xfe")), bytes.HasPrefix(head, []byte("\xfe\xff")):
 		whole := io.MultiReader(bytes.NewReader(bytes.Clone(head)), in)
 		c.in = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Reader(whole)
-		c.left, c.end, c.eof = -1, 0, false
+		c.end, c.eof = 0, false
 		if err := c.read(); err != nil {
 			return err
 		}
@@ -53,16 +52,16 @@ func (c *chunker) open(in io.Reader, size int64) error {
 	return c.checkFrom(0)
 }
 
-// read fills the buffer, unless the file ends first.
+// read adds a chunk to the buffer. It reads on after a short read, which on some
+// file systems is not the end.
 func (c *chunker) read() error {
 	for stop := min(len(c.buf), c.end+len(c.usual)); c.end < stop && !c.eof; {
 		n, err := c.in.Read(c.buf[c.end:stop])
-		c.end, c.left = c.end+n, c.left-int64(n)
+		c.end += n
 		if err != nil && !errors.Is(err, io.EOF) {
 			return err
 		}
-		// A short read alone proves nothing, but one that ends at the file's size saves a call.
-		c.eof = err != nil || (c.left == 0 && c.end < stop)
+		c.eof = err != nil
 	}
 	return nil
 }

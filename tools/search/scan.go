@@ -52,11 +52,7 @@ func (s *scanner) scan(ctx context.Context, f *walk.File) error {
 		return err
 	}
 	defer in.Close()
-	size, err := in.Size()
-	if err != nil {
-		return err
-	}
-	return s.scanText(ctx, f.Path, in, size)
+	return s.scanText(ctx, f.Path, in)
 }
 
 func (s *scanner) scanOffice(ctx context.Context, path string, format office.Format) error {
@@ -75,9 +71,9 @@ func (s *scanner) scanOffice(ctx context.Context, path string, format office.For
 	})
 }
 
-func (s *scanner) scanText(ctx context.Context, path string, in io.Reader, size int64) error {
+func (s *scanner) scanText(ctx context.Context, path string, in io.Reader) error {
 	s.path, s.matched, s.line, s.after, s.before = path, false, 1, 0, s.before[:0]
-	err := s.chunks.open(in, size)
+	err := s.chunks.open(in)
 	for n := 1; err == nil; n++ {
 		var text []byte
 		switch text, err = s.chunks.next(ctx); {

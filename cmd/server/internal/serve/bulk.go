@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"maps"
+	"net/http"
 	"slices"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -52,22 +53,30 @@ func plainToolResult(result any) object {
 	return o
 }
 
-// joinResponse returns nil if a part needs encoding/json to put it on one line.
-func joinResponse(id json.RawMessage, result object) []byte {
-	size := len(id) + 64 // with room for a transport's line break
-	for name, value := range result {
+// resultFrame returns a frame in parts, which share the result's memory.
+func resultFrame(id json.RawMessage, result object) outgoing {
+	out := outgoing{status: http.StatusOK}
+	glue := append(append([]byte(`{"jsonrpc":"2.0","id":`), id...), `,"result":{`...)
+	for _, name := range slices.Sorted(maps.Keys(result)) {
+		value := result[name]
 		if len(value) == 0 || bytes.IndexByte(value, '\n') >= 0 || bytes.IndexByte(value, '\r') >= 0 {
-			return nil
+			// It takes encoding/json to put this on one line.
+			return outgoing{data: envelope{ID: id, Result: result}.encode(), status: http.StatusOK}
 		}
-		size += len(name) + len(value) + 4
-	}
-	data := append(make([]byte, 0, size), `{"jsonrpc":"2.0","id":`...)
-	data = append(append(data, id...), `,"result":{`...)
-	for i, name := range slices.Sorted(maps.Keys(result)) {
-		if i > 0 {
-			data = append(data, ',')
+		if out.parts != nil {
+			glue = []byte{','}
 		}
-		data = append(append(quote.Append(data, name), ':'), result[name]...)
+		out.parts = append(out.parts, append(quote.Append(glue, name), ':'), value)
+		glue = nil
 	}
-	return append(data, "}}"...)
+	out.data = append(glue, "}}"...)
+	return out
+}
+
+// whole returns the frame with all of it in data.
+func (o outgoing) whole() outgoing {
+	if o.parts != nil {
+		o.parts, o.data = nil, bytes.Join(append(o.parts, o.data), nil)
+	}
+	return o
 }

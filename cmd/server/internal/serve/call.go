@@ -71,7 +71,7 @@ func (k *call) run(out sink) outgoing {
 	if fault != nil {
 		return outgoing{data: encodeError(k.id, k.revision, fault), status: fault.status}
 	}
-	return outgoing{data: envelope{ID: k.id, Result: result}.encode(), status: http.StatusOK}
+	return resultFrame(k.id, result)
 }
 
 func (k *call) freeSlot() {

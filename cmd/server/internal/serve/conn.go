@@ -19,6 +19,8 @@ type conn struct {
 	cancel context.CancelFunc
 	// shared says that all exchanges use one channel, with no stream of their own to close.
 	shared bool
+	// gathers says that the sink takes a frame in parts, which saves a copy of a large one.
+	gathers bool
 
 	mu         sync.Mutex
 	negotiated string
@@ -184,13 +186,17 @@ func (e exchange) run(out sink) {
 	}()
 	if !e.batch {
 		k := e.calls[0]
-		out(k.ctx, k.run(out))
+		reply := k.run(out)
+		if !e.conn.gathers {
+			reply = reply.whole()
+		}
+		out(k.ctx, reply)
 		return
 	}
 	replies := make([]outgoing, len(e.calls))
 	var wg sync.WaitGroup
 	for i, k := range e.calls {
-		wg.Go(func() { replies[i] = k.run(out) })
+		wg.Go(func() { replies[i] = k.run(out).whole() })
 	}
 	wg.Wait()
 	var wanted []json.RawMessage

@@ -11,7 +11,9 @@ import (
 
 // outgoing is one frame for the client.
 type outgoing struct {
-	data []byte
+	// parts go before data. Only the sink of a conn that gathers gets any.
+	parts [][]byte
+	data  []byte
 	// status is the HTTP status of a frame that ends its exchange, else zero.
 	status int
 }
@@ -54,11 +56,6 @@ type envelope struct {
 }
 
 func (e envelope) encode() []byte {
-	if e.Result != nil && e.ID != nil {
-		if data := joinResponse(e.ID, e.Result); data != nil {
-			return data
-		}
-	}
 	e.JSONRPC = mcp.JSONRPC_VERSION
 	data, err := json.Marshal(e)
 	if err != nil {

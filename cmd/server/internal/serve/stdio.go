@@ -23,16 +23,21 @@ func Stdio(ctx context.Context, dispatcher *server.MCPServer, in io.Reader, out 
 func (s *service) stdio(ctx context.Context, in io.Reader, out io.Writer) error {
 	c := s.newConn(context.WithoutCancel(ctx))
 	defer c.close()
+	c.gathers = true
 	ended := make(chan error, 2) // by the reader, and by the first failed write
 
 	var mu sync.Mutex
+	buffered := bufio.NewWriterSize(out, 64<<10)
 	write := func(ctx context.Context, o outgoing) {
 		mu.Lock()
 		defer mu.Unlock()
 		if ctx.Err() != nil || c.ctx.Err() != nil {
 			return
 		}
-		if _, err := out.Write(append(o.data, '\n')); err != nil {
+		for _, part := range append(o.parts, o.data, []byte{'\n'}) {
+			_, _ = buffered.Write(part) // Flush repeats any error
+		}
+		if err := buffered.Flush(); err != nil {
 			c.cancel()
 			ended <- fmt.Errorf("writing to the client: %w", err)
 		}
