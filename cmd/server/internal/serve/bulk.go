@@ -69,7 +69,7 @@ func resultFrame(id json.RawMessage, result object) outgoing {
 		out.parts = append(out.parts, append(quote.Append(glue, name), ':'), value)
 		glue = nil
 	}
-	out.data = append(glue, "}}"...)
+	out.data = slices.Concat(glue, []byte("}}"))
 	return out
 }
 
