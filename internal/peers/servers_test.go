@@ -88,7 +88,7 @@ func TestDesktopCommander(t *testing.T) {
 // isolation proof does, since every scenario is then skipped.
 func TestDesktopCommanderSearch(t *testing.T) {
 	cfg := desktopCommander(t)
-	cfg.Suites, cfg.Baseline = []string{"search"}, baseline("desktop-commander")
+	cfg.Suites, cfg.Baseline = []string{"search", "timeouts"}, baseline("desktop-commander")
 	mcpconform.Test(t, cfg)
 }
 
