@@ -4,13 +4,14 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"os"
 	"regexp"
+	"strings"
 	"testing"
 	"time"
 )
 
-// pollPause keeps the polling of Desktop Commander, which never waits for rows,
-// from taking a core away from its search.
+// pollPause is the time between looks at whether Desktop Commander has finished.
 const pollPause = 5 * time.Millisecond
 
 // BenchmarkSearch times searches of Go's source tree from start_search to the
@@ -99,7 +100,12 @@ func (d *driver) searchInProse(args arguments) (rows int) {
 	if found == nil {
 		d.tb.Fatalf("start_search named no session: %.1000s", reply)
 	}
-	for id := string(found[1]); ; {
+	id := string(found[1])
+	// Each call holds up its search, which polling would make several times slower.
+	for d.runsRipgrep() {
+		time.Sleep(pollPause)
+	}
+	for {
 		reply = d.call("get_more_search_results", arguments{"sessionId": id, "offset": rows, "length": pageRows})
 		n := bytes.Count(reply, mark)
 		if rows += n; !bytes.Contains(reply, []byte(`\n📖 `)) {
@@ -109,4 +115,17 @@ func (d *driver) searchInProse(args arguments) (rows int) {
 			time.Sleep(pollPause)
 		}
 	}
+}
+
+// runsRipgrep reports whether the server has a child named rg. It needs Linux.
+func (d *driver) runsRipgrep() bool {
+	d.tb.Helper()
+	children, err := os.ReadFile(fmt.Sprintf("/proc/%d/task/%[1]d/children", d.group.Pid()))
+	must(d.tb, err)
+	for pid := range strings.FieldsSeq(string(children)) {
+		if name, _ := os.ReadFile("/proc/" + pid + "/comm"); string(name) == "rg\n" {
+			return true
+		}
+	}
+	return false
 }
