@@ -124,7 +124,7 @@ func TestFileSearch(t *testing.T) {
 		`"pattern":"auth.js","timeout_ms":0,"earlyTermination":false`: "auth.js sub/AUTH.JS",
 		`"pattern":"^auth.*js"`:                                       "auth.js sub/AUTH.JS",
 		`"pattern":"auth.*"`:                                          "auth.js auth.md oauth.js sub/AUTH.JS",
-		`"pattern":"*.txt"`:                                           "sub.txt sub/z (1).txt",
+		`"pattern":"*.txt"`:                                           "sub/z (1).txt sub.txt",
 		`"pattern":"*(1).txt"`:                                        "sub/z (1).txt",
 		`"pattern":"sub/*.js"`:                                        "sub/AUTH.JS",
 		`"pattern":"[id].tsx","literalSearch":true`:                   "[id].tsx",

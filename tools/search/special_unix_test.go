@@ -3,7 +3,9 @@
 package search
 
 import (
+	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -27,8 +29,17 @@ func TestAnUnreadableFolderIsReported(t *testing.T) {
 	if err := os.Mkdir("locked", 0); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := os.ReadDir("locked"); err == nil {
-		t.Skip("this user can read any folder")
+	if os.Geteuid() == 0 { // root reads any folder
+		const nobody = 65534
+		here, err := os.Getwd()
+		if err := errors.Join(err, os.Chmod(filepath.Dir(here), 0o755), os.Chmod("z", 0o644), syscall.Seteuid(nobody)); err != nil {
+			t.Fatal(err)
+		}
+		defer func() {
+			if err := syscall.Seteuid(0); err != nil {
+				t.Fatal(err)
+			}
+		}()
 	}
 	if got := tr.search(`"pattern":"x","searchType":"content"`, 9); got != "z:1:x locked: permission denied" {
 		t.Errorf("got %s", got)

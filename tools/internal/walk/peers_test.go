@@ -112,7 +112,7 @@ func TestRandomTreesAgreeWithGit(t *testing.T) {
 	run(t, root, "", "git", "init", "-q")
 
 	var all []string
-	for _, path := range slices.Sorted(maps.Keys(files)) {
+	for _, path := range slices.SortedFunc(maps.Keys(files), pathOrder) {
 		all = append(all, strings.TrimPrefix(path, "r/"))
 	}
 	left := splitPaths(run(t, root, strings.Join(all, "\x00"), "git", "-c", "core.ignoreCase=false", "check-ignore", "--stdin", "-z"))
@@ -134,7 +134,7 @@ func compareWithRipgrep(t *testing.T, root string, opts Options) {
 		args = append(args, "--no-ignore")
 	}
 	want := splitPaths(run(t, root, "", "rg", args...))
-	slices.Sort(want)
+	slices.SortFunc(want, pathOrder)
 	got, _ := collect(root, opts)
 	compare(t, got, want)
 }
@@ -177,3 +177,5 @@ func BenchmarkGoSource(b *testing.B) {
 	}
 	b.ReportMetric(float64(ours)/float64(theirs), "x-ripgrep")
 }
+
+func pathOrder(a, b string) int { return slices.Compare(strings.Split(a, "/"), strings.Split(b, "/")) }

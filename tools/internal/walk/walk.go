@@ -6,7 +6,6 @@
 package walk
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -69,7 +68,7 @@ type entry struct {
 	hidden bool
 }
 
-// Walk calls visit for each regular file under root, in byte order of Rel,
+// Walk calls visit for each regular file under root, each folder in byte order of its names,
 // until visit returns false or ctx ends. Symlinks below root are passed over.
 // A root that is a file is visited whatever opts says.
 func Walk(ctx context.Context, root string, opts Options, visit func(*File) bool) {
@@ -140,7 +139,7 @@ func (w *walker) descend(dir string, depth int, rules scope) bool {
 		w.opts.Problem(dir, err)
 	}
 	w.listings[depth] = entries
-	slices.SortFunc(entries, pathOrder)
+	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.name, b.name) })
 
 	dir = withSeparator(dir)
 	if !w.opts.NoIgnore {
@@ -188,26 +187,6 @@ func (w *walker) leftOut(rules *scope, e entry, path, rel string) bool {
 		return true
 	}
 	return w.opts.Skip != nil && w.opts.Skip(rel, e.kind == folder)
-}
-
-// pathOrder sorts a folder as if a slash ended its name, which puts "a.go"
-// before "a/b" as a sort of whole paths would.
-func pathOrder(a, b entry) int {
-	n := min(len(a.name), len(b.name))
-	if c := strings.Compare(a.name[:n], b.name[:n]); c != 0 {
-		return c
-	}
-	return cmp.Compare(a.byteAt(n), b.byteAt(n))
-}
-
-func (e entry) byteAt(i int) byte {
-	switch {
-	case i < len(e.name):
-		return e.name[i]
-	case e.kind == folder:
-		return '/'
-	}
-	return 0
 }
 
 func kindOf(mode os.FileMode) kind {

@@ -89,7 +89,7 @@ func only(t *testing.T, root string) *File {
 }
 
 func TestFilesComeInPathOrder(t *testing.T) {
-	const want = "B a-b/x a.go a/b.c a/b/c a0 ab/c z"
+	const want = "B a/b/c a/b.c a-b/x a.go a0 ab/c z"
 	files := tree{}
 	for _, name := range strings.Fields(want) {
 		files[name] = ""
