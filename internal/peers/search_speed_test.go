@@ -17,7 +17,7 @@ const pollPause = 5 * time.Millisecond
 // BenchmarkSearch times searches of Go's source tree from start_search to the
 // last page, beside Desktop Commander and ripgrep, which is left to print in any
 // order. An iteration is a round of every query on all three; a figure is the
-// median of the rounds' ratios. Use -benchtime=6x -timeout=30m.
+// median of the rounds' ratios. Use an even -benchtime, such as 6x, and -timeout=30m.
 func BenchmarkSearch(b *testing.B) {
 	queries := []searchQuery{
 		{name: "fold-rare", pattern: "quiescent", fold: true},
@@ -44,12 +44,13 @@ func BenchmarkSearch(b *testing.B) {
 		rg: func(q searchQuery) int { return bytes.Count(q.ripgrep(b, root, &out), []byte("\n")) },
 		dc: func(q searchQuery) int { return commander.searchInProse(q.arguments(root)) },
 	}
-	// race starts with a different searcher each round, so that none always follows the same one.
+	// Whoever runs after Desktop Commander shares the machine with its clean-up,
+	// so ours and ripgrep take turns at that.
 	race := func(q searchQuery, round int) (ms [len(searchers)]float64, rows int) {
 		q.hidden = true
 		var found [len(searchers)]int
-		for i := range searchers {
-			who, start := (i+round)%len(searchers), time.Now()
+		for _, who := range [][]int{{ours, rg, dc}, {rg, ours, dc}}[round%2] {
+			start := time.Now()
 			found[who] = searchers[who](q)
 			ms[who] = time.Since(start).Seconds() * 1000
 		}

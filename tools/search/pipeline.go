@@ -14,7 +14,7 @@ const (
 	// patience is how many files the walk may pass while a batch waits to fill.
 	patience = 512
 	// With blockBytes, these bound the rows that wait for their turn.
-	batchesPerWorker = 4
+	batchesPerWorker = 8
 	piecesPerBatch   = 8
 )
 
@@ -95,11 +95,9 @@ func (p *plan) deal(ctx context.Context, out findings, hand func(batch) bool) er
 }
 
 func (p *plan) work(ctx context.Context, todo <-chan batch) {
-	var s *scanner
+	s := newScanner(p)
+	defer s.opener.Close()
 	for b := range todo {
-		if s == nil {
-			s = newScanner(p)
-		}
 		s.emit = func(found piece) { send(ctx, b.pieces, found) }
 		for _, f := range b.files {
 			if ctx.Err() != nil {

@@ -20,6 +20,7 @@ const flushEvery = 16
 type scanner struct {
 	matcher *match.Matcher
 	context int
+	opener  walk.Opener
 	chunks  chunker
 	out     packer
 	emit    func(piece)
@@ -47,7 +48,7 @@ func (s *scanner) scan(ctx context.Context, f *walk.File) error {
 	if format := office.Kind(f.Name); format != office.None {
 		return s.scanOffice(ctx, f.Path, format)
 	}
-	in, err := f.Open()
+	in, err := s.opener.Open(f)
 	if err != nil {
 		return err
 	}

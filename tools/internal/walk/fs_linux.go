@@ -9,8 +9,13 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
+
+const readFlags = syscall.O_RDONLY | syscall.O_CLOEXEC | syscall.O_NONBLOCK | syscall.O_NOCTTY
 
 // A Handle is an open file. Close it exactly once.
 type Handle struct {
@@ -21,7 +26,7 @@ type Handle struct {
 func open(path string, follow bool) (Handle, error) { return openWith(path, follow, 0) }
 
 func openWith(path string, follow bool, flags int) (Handle, error) {
-	flags |= syscall.O_RDONLY | syscall.O_CLOEXEC | syscall.O_NONBLOCK | syscall.O_NOCTTY
+	flags |= readFlags
 	if !follow {
 		flags |= syscall.O_NOFOLLOW
 	}
@@ -139,4 +144,36 @@ func direntKind(typ byte, dir, name string) kind {
 		return kindOf(info.Mode())
 	}
 	return special
+}
+
+// Opener opens many files faster than File.Open, by resolving the path of their
+// folder once. It serves one goroutine, and its zero value is ready.
+type Opener struct{ folder Handle }
+
+// Open is like f.Open.
+func (o *Opener) Open(f *File) (Handle, error) {
+	dir := strings.TrimSuffix(f.Path, f.Name)
+	if f.follow {
+		return f.Open()
+	}
+	if dir != o.folder.path {
+		o.Close()
+		var err error
+		if o.folder, err = openWith(dir, true, unix.O_PATH|syscall.O_DIRECTORY); err != nil {
+			return f.Open() // for the error
+		}
+	}
+	fd, err := uninterrupted(func() (int, error) { return syscall.Openat(o.folder.fd, f.Name, readFlags|syscall.O_NOFOLLOW, 0) })
+	if err != nil {
+		return Handle{}, &fs.PathError{Op: "open", Path: f.Path, Err: err}
+	}
+	return Handle{fd, f.Path}, nil
+}
+
+// Close releases the folder that it holds.
+func (o *Opener) Close() {
+	if o.folder.path != "" {
+		o.folder.Close()
+		o.folder = Handle{}
+	}
 }

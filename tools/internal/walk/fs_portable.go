@@ -81,3 +81,12 @@ func (*lister) list(dst []entry, dir string, follow bool) ([]entry, error) {
 	}
 	return dst, err
 }
+
+// Opener opens many files. Only on Linux is it faster than File.Open.
+type Opener struct{}
+
+// Open is like f.Open.
+func (*Opener) Open(f *File) (Handle, error) { return f.Open() }
+
+// Close releases what it holds.
+func (*Opener) Close() {}
