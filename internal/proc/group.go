@@ -17,6 +17,7 @@ type Group struct {
 	cmd  *exec.Cmd
 	tag  Tag
 	done chan struct{}
+	gone bool // nothing was left in the group when the program exited, so its id may be reused
 }
 
 // Start starts cmd in a process group of its own. Its standard streams must
@@ -35,6 +36,7 @@ func Start(cmd *exec.Cmd) (*Group, error) {
 		started <- err
 		if err == nil {
 			_ = cmd.Wait() // the outcome is in cmd.ProcessState
+			g.gone = g.isEmpty()
 			close(g.done)
 		}
 	}()
@@ -79,7 +81,12 @@ func (g *Group) Stop(grace time.Duration) {
 		g.terminate()
 		g.Wait(grace)
 	}
-	g.kill()
+	if g.State() == nil || !g.gone {
+		g.kill()
+	}
 	g.tag.Kill()
 	g.Wait(killWait)
 }
+
+// LeftAny reports whether the program has exited and left others in its group.
+func (g *Group) LeftAny() bool { return g.State() != nil && !g.gone }

@@ -16,6 +16,8 @@ func isolate(cmd *exec.Cmd) {
 	dieWithParent(cmd.SysProcAttr)
 }
 
+func (g *Group) isEmpty() bool { return syscall.Kill(-g.Pid(), 0) != nil }
+
 // The only failure of these is that nothing is left to signal.
 func (g *Group) terminate() { _ = syscall.Kill(-g.Pid(), syscall.SIGTERM) }
 func (g *Group) kill()      { _ = syscall.Kill(-g.Pid(), syscall.SIGKILL) }

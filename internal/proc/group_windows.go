@@ -16,10 +16,10 @@ func isolate(cmd *exec.Cmd) {
 // Windows has no polite signal for a program without a console.
 func (g *Group) terminate() { g.kill() }
 
+// Once the program has exited, its descendants cannot be found by its id.
+func (g *Group) isEmpty() bool { return true }
+
 func (g *Group) kill() {
-	if g.State() != nil {
-		return // the id may belong to another process by now
-	}
 	if exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(g.Pid())).Run() != nil {
 		_ = g.cmd.Process.Kill()
 	}

@@ -1,0 +1,153 @@
+// Package process runs commands, and tells when they wait for input.
+package process
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/sourcegraph/conc"
+
+	"github.com/mcpconform/mcpconform/internal/proc"
+	"github.com/mcpconform/mcpconform/tools/process/internal/blocklist"
+	"github.com/mcpconform/mcpconform/tools/process/internal/kernel"
+)
+
+// Limits on sessions.
+const (
+	maxLive     = 256 // those whose command, or a child of it, can still write
+	maxFinished = 100 // that have been read to the end, and can be read again
+	maxUnread   = 2000
+)
+
+// engine owns every session.
+type engine struct {
+	blocked blocklist.List
+	probe   func(root int, input []string) kernel.Reading
+	kept    atomic.Int64
+	tag     proc.Tag // finds what a forgotten session has left running
+
+	mu       sync.Mutex
+	sessions []*session // oldest first
+	started  bool
+	closed   bool
+}
+
+func newEngine(blocked blocklist.List) *engine {
+	return &engine{blocked: blocked, probe: kernel.Probe, tag: proc.NewTag()}
+}
+
+// blockedError is the error for a command on the block list.
+type blockedError string
+
+func (e blockedError) Error() string { return string(e) + " is on the server's block list" }
+
+func (e *engine) check(commands ...string) error {
+	for _, command := range commands {
+		if name := e.blocked.Find(command); name != "" {
+			return blockedError(name)
+		}
+	}
+	return nil
+}
+
+// start runs a command. Without a shell it uses the user's.
+func (e *engine) start(command, shell string, withTerminal bool) (*session, error) {
+	if err := e.check(command, blocklist.BaseName(shell)); err != nil {
+		return nil, err
+	}
+	s := &session{
+		command: command, shell: cmp.Or(shell, defaultShell()), probe: e.probe, history: history{inAll: &e.kept},
+		exited: make(chan struct{}), closed: make(chan struct{}), writing: make(chan struct{}, 1),
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.closed {
+		return nil, errors.New("the server is shutting down")
+	}
+	if live := e.tidy(); live >= maxLive {
+		return nil, fmt.Errorf("%d sessions are running, which is the limit; end one with force_terminate", live)
+	}
+	cmd := shellCommand(s.shell, command)
+	cmd.Env = append(cmd.Env, e.tag.Env())
+	streams, started, err := connect(cmd, withTerminal, s.receive)
+	if err != nil {
+		return nil, err
+	}
+	s.streams, s.began, s.active = streams, time.Now(), time.Now()
+	s.group, err = proc.Start(cmd)
+	if started(); err != nil {
+		streams.close()
+		return nil, err
+	}
+	s.pid, e.sessions, e.started = s.group.Pid(), append(e.sessions, s), true
+	go s.follow() // these two end with the command, which terminate waits for
+	go s.awaitExit()
+	return s, nil
+}
+
+// tidy forgets the oldest finished sessions, and leaves the others at most half
+// of the memory for output. It returns the number of live sessions.
+func (e *engine) tidy() (live int) {
+	var read, unread int
+	room := int64(maxKeptInAll / 2)
+	for i, s := range slices.Backward(e.sessions) {
+		if !isClosed(s.closed) {
+			live++
+			continue
+		}
+		count, limit := &read, maxFinished
+		if s.hasUnread() {
+			count, limit = &unread, maxUnread
+		}
+		s.mu.Lock()
+		if *count++; *count > limit {
+			s.history.shrink(0)
+			e.sessions = slices.Delete(e.sessions, i, i+1)
+		}
+		s.history.shrink(room)
+		room -= s.history.size()
+		s.mu.Unlock()
+	}
+	return live
+}
+
+// find returns the newest session with a pid, or nil. So only our own children can be signalled.
+func (e *engine) find(pid int) *session {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for _, s := range slices.Backward(e.sessions) {
+		if s.pid == pid {
+			return s
+		}
+	}
+	return nil
+}
+
+// running returns the sessions whose command has not exited, oldest first.
+func (e *engine) running() []*session {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(e.sessions), func(s *session) bool { return isClosed(s.exited) })
+}
+
+// close ends everything that was ever started.
+func (e *engine) close() {
+	e.mu.Lock()
+	sessions, started := e.sessions, e.started
+	e.sessions, e.closed = nil, true
+	e.mu.Unlock()
+	var all conc.WaitGroup
+	for _, s := range sessions {
+		if !isClosed(s.closed) || s.group.LeftAny() {
+			all.Go(s.terminate)
+		}
+	}
+	if all.Wait(); started {
+		e.tag.Kill()
+	}
+}

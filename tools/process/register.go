@@ -1,0 +1,108 @@
+package process
+
+import (
+	"encoding/json"
+	"os"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/mcpconform/mcpconform/tools"
+	"github.com/mcpconform/mcpconform/tools/process/internal/blocklist"
+)
+
+const (
+	pidProperty    = `"pid": {"type": "integer", "minimum": -2147483648, "maximum": 4294967295, "description": "As returned by start_process."}`
+	timingProperty = `"verbose_timing": {"type": "boolean", "default": false, "description": "Add to the text when output came and why the wait ended."}`
+	timeoutBounds  = `"type": "number", "minimum": 0, "description": "How long to wait, at most an hour. Running out ends the wait, not the process."`
+
+	startInput = `{"type": "object", "additionalProperties": false, "required": ["command", "timeout_ms"], "properties": {
+	"command": {"type": "string", "minLength": 1, "maxLength": 100000, "description": "A shell command."},
+	"timeout_ms": {` + timeoutBounds + `},
+	"shell": {"type": "string", "maxLength": 4096, "description": "Default: $SHELL, else /bin/sh."},
+	"pty": {"type": "boolean", "default": false, "description": "Give it a terminal instead of pipes, for programs that buffer their output or prompt only on one."},
+	` + timingProperty + `}}`
+
+	interactInput = `{"type": "object", "additionalProperties": false, "required": ["pid", "input"], "properties": {` + pidProperty + `,
+	"input": {"type": "string", "description": "One or more lines. A final newline is added if it is missing."},
+	"timeout_ms": {"default": 8000, ` + timeoutBounds + `},
+	"wait_for_prompt": {"type": "boolean", "default": true, "description": "false: return once the input is sent."},
+	` + timingProperty + `}}`
+
+	readInput = `{"type": "object", "additionalProperties": false, "required": ["pid"], "properties": {` + pidProperty + `,
+	"timeout_ms": {"default": 5000, ` + timeoutBounds + `},
+	"offset": {"type": "integer", "minimum": -2147483647, "maximum": 2147483647, "default": 0, "description": "0: output not yet delivered. n: from line n, counted from 0. -n: from n lines before the end."},
+	"length": {"type": "integer", "minimum": 1, "maximum": 2147483647, "default": 1000, "description": "Most lines. A reply holds at most 256 KiB."},
+	` + timingProperty + `}}`
+
+	terminateInput = `{"type": "object", "additionalProperties": false, "required": ["pid"], "properties": {` + pidProperty + `}}`
+	listInput      = `{"type": "object", "additionalProperties": false, "properties": {}}`
+)
+
+const (
+	statusProperties = `"pid": {"type": "integer"}, "state": {"type": "string", "enum": ["waiting", "running", "exited"]},
+	"exitCode": {"type": "integer"}, "signal": {"type": "string"}, "prompt": {"type": "string"},
+	"detectedBy": {"type": "string", "enum": ["kernel", "text"], "description": "kernel is a fact, text a guess."}`
+
+	resultOutput = `{"type": "object", "required": ["pid", "state", "output"], "properties": {` + statusProperties + `,
+	"output": {"type": "string"}, "timedOut": {"type": "boolean"}, "totalLines": {"type": "integer"},
+	"truncated": {"type": "boolean", "description": "More output follows, or some was dropped."},
+	"remainingLines": {"type": "integer"}, "droppedBytes": {"type": "integer"}}}`
+
+	terminateOutput = `{"type": "object", "required": ["pid", "found"], "properties": {` + statusProperties + `, "found": {"type": "boolean"}}}`
+
+	listOutput = `{"type": "object", "required": ["sessions"], "properties": {"sessions": {"type": "array", "items": {
+	"type": "object", "required": ["pid", "state", "command", "runtimeMs"], "properties": {` + statusProperties + `,
+		"command": {"type": "string"}, "runtimeMs": {"type": "integer"}}}}}}`
+)
+
+// Register adds the process tools to s, which must validate arguments against
+// input schemas. Calling stop ends every process that they started.
+func Register(s *server.MCPServer, config tools.Config) (stop func(), err error) {
+	blocked := blocklist.Default()
+	if names, set := os.LookupEnv("MCPCONFORM_BLOCKED_COMMANDS"); set {
+		blocked = blocklist.Parse(names)
+	}
+	h := handlers{engine: newEngine(blocked), text: config.Text}
+	for _, t := range []struct {
+		name, title, description                     string
+		input, output                                string
+		readOnly, destructive, idempotent, openWorld bool
+		handler                                      server.ToolHandlerFunc
+	}{
+		{
+			name: "start_process", title: "Start a process", destructive: true, openWorld: true,
+			description: "Run a shell command or start a REPL. Returns its pid and output as soon as it exits or waits for input, or else at the timeout.",
+			input:       startInput, output: resultOutput, handler: h.start,
+		},
+		{
+			name: "interact_with_process", title: "Send input to a process", destructive: true, openWorld: true,
+			description: "Send input to a running process. Returns its new output as soon as it has read it all and waits for more, or exits, or else at the timeout.",
+			input:       interactInput, output: resultOutput, handler: h.interact,
+		},
+		{
+			name: "read_process_output", title: "Read a process's output", readOnly: true,
+			description: "Get the output that has not been delivered yet, waiting for some while the process works. With an offset, look at earlier lines again.",
+			input:       readInput, output: resultOutput, handler: h.read,
+		},
+		{
+			name: "force_terminate", title: "End a process", destructive: true, idempotent: true,
+			description: "End a process from start_process and everything that it started. Its output stays readable.",
+			input:       terminateInput, output: terminateOutput, handler: h.terminate,
+		},
+		{
+			name: "list_sessions", title: "List processes", readOnly: true, idempotent: true,
+			description: "List the processes from start_process that have not exited, oldest first.",
+			input:       listInput, output: listOutput, handler: h.list,
+		},
+	} {
+		s.AddTool(mcp.Tool{
+			Name: t.name, Title: t.title, Description: t.description,
+			RawInputSchema: json.RawMessage(t.input), RawOutputSchema: json.RawMessage(t.output),
+			Annotations: mcp.ToolAnnotation{
+				ReadOnlyHint: &t.readOnly, IdempotentHint: &t.idempotent, DestructiveHint: &t.destructive, OpenWorldHint: &t.openWorld,
+			},
+		}, t.handler)
+	}
+	return h.engine.close, nil
+}

@@ -1,0 +1,171 @@
+package process
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/mcpconform/mcpconform/internal/proc"
+	"github.com/mcpconform/mcpconform/tools/process/internal/kernel"
+)
+
+const (
+	// termGrace is how long a program has to end by itself before it is killed.
+	termGrace = time.Second
+	// maxEvents is how many arrivals of output are remembered, for verbose_timing.
+	maxEvents = 50
+)
+
+// session is one command and its output.
+type session struct {
+	pid     int
+	command string
+	shell   string
+	began   time.Time
+	group   *proc.Group
+	streams *streams
+	probe   func(root int, input []string) kernel.Reading
+
+	exited  chan struct{} // closed once the shell has ended and its output is in
+	closed  chan struct{} // closed once nothing can write any more
+	writing chan struct{} // held by whoever writes input
+
+	mu       sync.Mutex
+	cleaner  cleaner
+	history  history
+	cursor   int64     // what has been delivered
+	inputAt  int64     // how much output there was at the last input
+	inputs   int       // how many there have been
+	active   time.Time // of the last input or output
+	events   []event
+	prompt   string // of the last wait
+	reader   string // the program that was waiting then
+	ended    time.Time
+	timedOut bool // the call that started it stopped waiting
+}
+
+type event struct {
+	at    time.Time
+	bytes int
+}
+
+// receive takes output. It may change chunk.
+func (s *session) receive(chunk []byte) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.active = time.Now()
+	if len(s.events) < maxEvents {
+		s.events = append(s.events, event{s.active, len(chunk)})
+	}
+	s.history.append(s.cleaner.clean(chunk))
+}
+
+// follow reads output until there can be no more, which may be long after the
+// exit if the command has left a child behind.
+func (s *session) follow() {
+	s.streams.pump()
+	<-s.exited
+	s.flush()
+	s.streams.close()
+	close(s.closed)
+}
+
+func (s *session) awaitExit() {
+	<-s.group.Done()
+	s.streams.finish()
+	s.flush()
+	s.mu.Lock()
+	s.ended = time.Now()
+	s.mu.Unlock()
+	close(s.exited)
+}
+
+func (s *session) flush() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.history.append(s.cleaner.flush())
+}
+
+func isClosed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
+}
+
+var errExited = errors.New("it has exited")
+
+// send writes input, waiting until the deadline for a program that is slow to read it.
+func (s *session) send(ctx context.Context, input string, deadline time.Time) error {
+	if s.group.State() != nil {
+		return errExited // a terminal would still take it
+	}
+	ctx, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	select {
+	case s.writing <- struct{}{}:
+		defer func() { <-s.writing }()
+	case <-ctx.Done():
+		return errors.New("it has not yet read an earlier input")
+	}
+	s.streams.drain() // so that nothing older is taken for the answer
+	s.mu.Lock()
+	s.inputs++
+	s.inputAt, s.active, s.events = s.history.end, time.Now(), nil
+	s.mu.Unlock()
+	n, err := s.streams.write(ctx, input)
+	switch {
+	case err == nil:
+		return nil
+	case s.group.State() != nil:
+		return errExited
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return fmt.Errorf("it took only %d of the %d bytes in time", n, len(input))
+	}
+	return errors.New("it has closed its input")
+}
+
+// terminate ends the command and all that it started, and waits until its output is in.
+func (s *session) terminate() {
+	s.group.Stop(termGrace)
+	select {
+	case <-s.exited:
+		s.streams.close() // in case something that could not be found holds the other end
+		<-s.closed
+	case <-time.After(termGrace): // it is stuck in the kernel, and will be noticed when it comes out
+	}
+}
+
+// take delivers the output after the cursor.
+func (s *session) take(maxLines int) excerpt {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	e := s.history.read(s.cursor, maxLines)
+	s.cursor = e.next
+	return e
+}
+
+// lookUp reads from a line, counted from the end if negative, and moves nothing.
+func (s *session) lookUp(line, maxLines int) excerpt {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if line < 0 {
+		line = max(0, s.history.lines()+line)
+	}
+	e := s.history.read(s.history.seek(line), maxLines)
+	if line <= s.history.droppedLines {
+		e.dropped += s.history.start
+	}
+	return e
+}
+
+func (s *session) hasUnread() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.cursor < s.history.end
+}
