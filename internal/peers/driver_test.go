@@ -162,7 +162,7 @@ func driveReference(tb testing.TB, server, families, root string) *driver {
 // driveDesktopCommander starts Desktop Commander as its profile says.
 func driveDesktopCommander(tb testing.TB, root string) *driver {
 	tb.Helper()
-	node, program := peerPath(tb, "conda/bin/node"), peerPath(tb, "node_modules/.bin/desktop-commander")
+	node, program := installed(tb, "conda/bin/node"), installed(tb, "node_modules/.bin/desktop-commander")
 	if !onlyLoopback() {
 		tb.Skip("Desktop Commander calls out, so it runs only in a network namespace")
 	}
@@ -171,16 +171,6 @@ func driveDesktopCommander(tb testing.TB, root string) *driver {
 	env, err := p.Prepare(tb.Context(), root, tb.TempDir(), time.Minute)
 	must(tb, err)
 	return drive(tb, env, node, program, "--no-onboarding")
-}
-
-// peerPath is installed, for benchmarks too.
-func peerPath(tb testing.TB, name string) string {
-	tb.Helper()
-	dir := os.Getenv(peersVar)
-	if dir == "" {
-		tb.Skip(peersVar + " is unset; it names the folder that .ci/install prints")
-	}
-	return filepath.Join(dir, filepath.FromSlash(name))
 }
 
 func median(values []float64) float64 {

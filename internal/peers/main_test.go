@@ -63,7 +63,7 @@ func needNamespace(t *testing.T) {
 }
 
 // installed returns the path of a file that .ci/install makes.
-func installed(t *testing.T, name string) string {
+func installed(t testing.TB, name string) string {
 	t.Helper()
 	dir := os.Getenv(peersVar)
 	if dir == "" {

@@ -21,7 +21,7 @@ type searchRow struct {
 
 func TestSearchEqualsRipgrep(t *testing.T) {
 	trees := []struct{ name, root string }{
-		{"node_modules", resolved(t, peerPath(t, "node_modules"))},
+		{"node_modules", resolved(t, installed(t, "node_modules"))},
 		{"go", goSource(t)},
 	}
 	server := buildReference(t)

@@ -61,7 +61,7 @@ func (q searchQuery) ripgrep(tb testing.TB, root string, out *bytes.Buffer, flag
 	}
 	var said bytes.Buffer
 	out.Reset()
-	cmd := exec.CommandContext(tb.Context(), peerPath(tb, "conda/bin/rg"), append(args, root)...)
+	cmd := exec.CommandContext(tb.Context(), installed(tb, "conda/bin/rg"), append(args, root)...)
 	cmd.Stdout, cmd.Stderr = out, &said
 	err := cmd.Run()
 	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) { // 1: no match
