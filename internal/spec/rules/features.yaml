@@ -87,8 +87,10 @@
   link: server/tools#capabilities
   asks: The same tools are listed in the same order.
   why: Each reordering misses the model's prompt cache, which costs time and money.
+# The specification says that inputs MUST be validated, not that bad ones must be
+# refused: from outside, a server that validates and then ignores one looks the same.
 - id: tools.validate-input
-  level: MUST
+  level: ROBUST
   link: server/tools#security-considerations
   asks: A call whose arguments break the tool's inputSchema is refused.
   why: The tool acts on a model's mistake, and the model is not told to correct it.
@@ -132,8 +134,9 @@
   link: server/utilities/logging#error-handling
   asks: A log level that does not exist gets -32602.
   why: The client believes that it has set a level, or that the server has failed.
+# As for tools.validate-input, the MUST is to validate, and serving is only a sign that it was not done.
 - id: resources.validate-uri
-  level: MUST
+  level: ROBUST
   link: server/resources#security-considerations
   asks: Text that is no URI is refused, not read.
   why: Unchecked text reaches the file system or a database.

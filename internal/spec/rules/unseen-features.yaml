@@ -100,3 +100,9 @@
   asks: Completion fails with -32601 where it is not supported, and with -32602 where a required argument is missing.
   why: Clients keep asking, or blame the server.
   unseen: A server without suggestions looks the same as one without support, and nothing says which context arguments are required.
+- id: inputs.validated
+  level: MUST
+  link: server/tools#security-considerations
+  asks: Tool arguments and resource URIs are validated.
+  why: Unchecked text reaches a shell, the file system or a database.
+  unseen: A server that validates a value and then ignores it looks like one that does not validate. tools.validate-input and resources.validate-uri warn when bad input is served.
