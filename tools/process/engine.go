@@ -61,8 +61,8 @@ func (e *engine) start(command, shell string, withTerminal bool) (*session, erro
 		return nil, err
 	}
 	s := &session{
-		command: command, shell: cmp.Or(shell, defaultShell()), probe: e.probe, history: history{inAll: &e.kept},
-		exited: make(chan struct{}), closed: make(chan struct{}), writing: make(chan struct{}, 1),
+		command: command, shell: cmp.Or(shell, defaultShell()), terminal: withTerminal, probe: e.probe, history: history{inAll: &e.kept},
+		exited: make(chan struct{}), closed: make(chan struct{}), writing: make(chan struct{}, 1), turn: make(chan struct{}, 1),
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()

@@ -11,7 +11,6 @@ import (
 
 	"github.com/mcpconform/mcpconform/tools"
 	"github.com/mcpconform/mcpconform/tools/internal/reply"
-	"github.com/mcpconform/mcpconform/tools/process/internal/blocklist"
 )
 
 const (
@@ -89,22 +88,23 @@ func (h handlers) interact(ctx context.Context, req mcp.CallToolRequest) (*mcp.C
 	if s == nil {
 		return failure(errors.New("no session has this PID"))
 	}
-	s.mu.Lock()
-	toShell := blocklist.IsShell(s.reader) && blocklist.IsShell(strings.Fields(s.command + " x")[0])
-	s.mu.Unlock()
-	if toShell {
-		if err := h.engine.check(input); err != nil {
-			return refusal(input, err), nil
-		}
+	until, waits, isKey := deadline(req, began, 8000), req.GetBool("wait_for_prompt", true), s.isKey(input)
+	if waits && !isKey { // Ctrl-C must not queue behind what it is to interrupt
+		defer s.takeTurn(ctx, until)()
 	}
-	if !strings.HasSuffix(input, "\n") {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if err := h.engine.check(input); err != nil && s.feedsShell() {
+		return refusal(input, err), nil
+	}
+	if !isKey && !strings.HasSuffix(input, "\n") {
 		input += "\n"
 	}
-	until := deadline(req, began, 8000)
-	if err := s.send(ctx, input, began.Add(max(until.Sub(began), minSendTime))); err != nil {
+	if err := s.send(ctx, input, time.Now().Add(max(time.Until(until), minSendTime))); err != nil {
 		return failure(err)
 	}
-	r, prose, waits := result{PID: pid, status: status{State: stateRunning}}, sentProse(s), req.GetBool("wait_for_prompt", true)
+	r, prose := result{PID: pid, status: status{State: stateRunning}, TotalLines: s.totalLines()}, sentProse(s)
 	if waits {
 		st, err := s.await(ctx, until, false)
 		if err != nil {

@@ -49,7 +49,7 @@ func (s signs) detect() string {
 		needed = settled
 	case looksLikePrompt(s.prompt), s.kernel == kernel.Idle && s.earlier == "":
 		needed = quiet
-	case s.kernel == kernel.Idle, s.earlier == "":
+	case s.kernel == kernel.Idle, s.kernel == kernel.Timed, s.earlier == "":
 		needed = longHush
 	default:
 		return "" // an event loop that has shown a prompt before is still at its work

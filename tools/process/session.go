@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/mcpconform/mcpconform/internal/proc"
+	"github.com/mcpconform/mcpconform/tools/process/internal/blocklist"
 	"github.com/mcpconform/mcpconform/tools/process/internal/kernel"
 )
 
@@ -21,17 +23,19 @@ const (
 
 // session is one command and its output.
 type session struct {
-	pid     int
-	command string
-	shell   string
-	began   time.Time
-	group   *proc.Group
-	streams *streams
-	probe   func(root int, input []string) kernel.Reading
+	pid      int
+	command  string
+	shell    string
+	terminal bool
+	began    time.Time
+	group    *proc.Group
+	streams  *streams
+	probe    func(root int, input []string) kernel.Reading
 
 	exited  chan struct{} // closed once the shell has ended and its output is in
 	closed  chan struct{} // closed once nothing can write any more
 	writing chan struct{} // held by whoever writes input
+	turn    chan struct{} // held from an input until its answer has been taken
 
 	mu       sync.Mutex
 	cleaner  cleaner
@@ -41,8 +45,10 @@ type session struct {
 	inputs   int       // how many there have been
 	active   time.Time // of the last input or output
 	events   []event
-	prompt   string // of the last wait
-	reader   string // the program that was waiting then
+	prompt   string    // of the last wait
+	reader   []string  // the command line of the program that was waiting then
+	listened bool      // the kernel has shown it listening since the last input
+	busy     time.Time // when it was last seen before that
 	ended    time.Time
 	timedOut bool // the call that started it stopped waiting
 }
@@ -100,6 +106,36 @@ func isClosed(c <-chan struct{}) bool {
 
 var errExited = errors.New("it has exited")
 
+// takeTurn waits for the calls before it to be answered, so that each gets its
+// own output. At the deadline it goes ahead, as if the input had been typed early.
+func (s *session) takeTurn(ctx context.Context, deadline time.Time) (done func()) {
+	ctx, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	select {
+	case s.turn <- struct{}{}:
+		return func() { <-s.turn }
+	case <-ctx.Done():
+		return func() {}
+	}
+}
+
+// isKey reports whether input ends in a key that a terminal acts on without
+// Enter: Ctrl-C, Ctrl-D, Ctrl-Z or Ctrl-\.
+func (s *session) isKey(input string) bool {
+	return s.terminal && input != "" && strings.ContainsAny(input[len(input)-1:], "\x03\x04\x1a\x1c")
+}
+
+// feedsShell reports whether input would be run as shell commands.
+func (s *session) feedsShell() bool {
+	s.look() // the reader may have changed since a call last waited
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.reader == nil {
+		return blocklist.RunsInput(strings.Fields(s.command))
+	}
+	return blocklist.RunsInput(s.reader)
+}
+
 // send writes input, waiting until the deadline for a program that is slow to read it.
 func (s *session) send(ctx context.Context, input string, deadline time.Time) error {
 	if s.group.State() != nil {
@@ -113,9 +149,13 @@ func (s *session) send(ctx context.Context, input string, deadline time.Time) er
 	case <-ctx.Done():
 		return errors.New("it has not yet read an earlier input")
 	}
+	if err := s.streams.wouldCut(input); err != nil {
+		return err
+	}
 	s.streams.drain() // so that nothing older is taken for the answer
 	s.mu.Lock()
 	s.inputs++
+	s.listened = false
 	s.inputAt, s.active, s.events = s.history.end, time.Now(), nil
 	s.mu.Unlock()
 	n, err := s.streams.write(ctx, input)
@@ -162,6 +202,12 @@ func (s *session) lookUp(line, maxLines int) excerpt {
 		e.dropped += s.history.start
 	}
 	return e
+}
+
+func (s *session) totalLines() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.history.lines()
 }
 
 func (s *session) hasUnread() bool {

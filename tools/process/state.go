@@ -57,16 +57,30 @@ func (s *session) look() status {
 	defer s.mu.Unlock()
 	h := &s.history
 	prompt := lastLine(h.slice(max(s.inputAt, h.start, h.end-maxPrompt), maxPrompt))
-	by := signs{reading.Verdict, time.Since(s.active), prompt, s.prompt}.detect()
+	by := signs{reading.Verdict, s.quietFor(reading.Verdict, prompt), prompt, s.prompt}.detect()
 	if by == "" || inputs != s.inputs {
 		return status{State: stateRunning}
 	}
-	// Output without a newline runs into a prompt that comes back, but is no part of it.
+	// Output without a newline may have run into the prompt, so the shorter one is looked for next time.
 	if s.prompt == "" || !strings.HasSuffix(prompt, s.prompt) {
 		s.prompt = prompt
 	}
-	s.reader = reading.Program
-	return status{State: stateWaiting, Prompt: s.prompt, DetectedBy: by}
+	if reading.Reader != nil {
+		s.reader = reading.Reader
+	}
+	return status{State: stateWaiting, Prompt: prompt, DetectedBy: by}
+}
+
+// quietFor measures the silence. Without a prompt, the time that a program took
+// to start listening is left out, or a slow start would pass for a wait.
+func (s *session) quietFor(verdict kernel.Verdict, prompt string) time.Duration {
+	if s.listened = s.listened || verdict >= kernel.Listening; !s.listened {
+		s.busy = time.Now()
+	}
+	if prompt == "" {
+		return min(time.Since(s.active), time.Since(s.busy))
+	}
+	return time.Since(s.active)
 }
 
 // await waits until the process wants input, has exited or, if orOutput, has

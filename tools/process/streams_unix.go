@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -18,6 +19,9 @@ import (
 
 // maxDrain is the most that a pipe can hold. More than that was written after the drain began.
 const maxDrain = 1 << 20
+
+// maxTerminalLine is the longest line that Linux collects for a program without line editing.
+const maxTerminalLine = 4095
 
 // streams is our side of a command's input and its merged output.
 type streams struct {
@@ -145,6 +149,25 @@ func (s *streams) inputPending() (pending bool) {
 		pending = errors.Is(err, unix.EINTR) || ready[0].Revents&unix.POLLIN != 0
 	})
 	return pending
+}
+
+// wouldCut returns an error for input of which a terminal would silently drop a part.
+func (s *streams) wouldCut(input string) (err error) {
+	if s.terminal == nil {
+		return nil
+	}
+	for _, line := range strings.FieldsFunc(input, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		if len(line) <= maxTerminalLine {
+			continue
+		}
+		control(s.terminal, func(fd int) {
+			if collectsLines(fd) {
+				err = fmt.Errorf("its terminal would cut a line of %d bytes at %d, so nothing was sent; use shorter lines or no pty", len(line), maxTerminalLine)
+			}
+		})
+		break
+	}
+	return err
 }
 
 func (s *streams) write(ctx context.Context, text string) (int, error) {

@@ -69,6 +69,8 @@ func programs() []program {
 		{"bash", bash + " -i", both, steps(waits(""), on("sleep 100 &", waits("")), on("echo $((6*7)); wait", works("42")))},
 		{"bash", `bash -c 'read -t 100 -p "Sure? " a'`, both, steps(waits(""))},
 		{"bash", `bash -c 'select x in a b; do echo chose-$x; break; done'`, both, steps(waits("#? "), on("2", exits("chose-b")))},
+		{"bash", `bash -c 'echo began; while :; do printf "\r%s" $((n++)); read -t 0.01; done'`, pipes, steps(works("began"))},
+		{"less", `seq 500 | LESS= less -d`, terminal, steps(waits("49"), on("q", exits("")))},
 		{"bash python3", bash, both, steps(waits(""), on("python3 -i -q", waits(">>> ")), on("6*7", waits("42")), on("exit()", waits("")))},
 		{"python3", "python3 -i -q", both, steps(waits(">>> "), on("x = 6\nimport time; time.sleep(0.2)\nx * 7", waits("42")), on("exit(4)", exits("")))},
 		{"python3", "python3 -i -q", both, steps(waits(">>> "), on("def f():", waits("... ")), on("  1/0\n\nf()", waits("ZeroDivisionError")))},
@@ -173,5 +175,27 @@ func TestPromptsAreToldFromProgress(t *testing.T) {
 		if looksLikePrompt(line) {
 			t.Errorf("%q is taken for a prompt", line)
 		}
+	}
+}
+
+func TestASlowStartIsNotSilence(t *testing.T) {
+	s := &session{active: time.Now().Add(-2 * time.Hour)}
+	s.quietFor(kernel.Busy, "")
+	if got := s.quietFor(kernel.Listening, ""); got > time.Hour {
+		t.Errorf("got %v of silence from a program that has only begun to listen", got)
+	}
+	if got := s.quietFor(kernel.Listening, "> "); got < time.Hour {
+		t.Errorf("got %v of silence after an old prompt", got)
+	}
+}
+
+func TestAREPLWithAComputingThreadWaits(t *testing.T) {
+	needLinux(t)
+	needPrograms(t, "python3")
+	s := begin(t, testEngine(t), "python3 -i -q", false)
+	settle(t, s)
+	say(t, s, `import threading, hashlib; threading.Thread(target=hashlib.pbkdf2_hmac, args=("sha1", b"", b"", 2**31 - 1)).start()`)
+	if st, output := settle(t, s); st.State != stateWaiting || output != ">>> " {
+		t.Errorf("got %+v and %q; want it waiting at its prompt", st, output)
 	}
 }

@@ -36,6 +36,29 @@ func IsShell(program string) bool {
 	return slices.Contains([]string{"sh", "bash", "dash", "ash", "ksh", "mksh", "zsh", "fish"}, BaseName(program))
 }
 
+// RunsInput reports whether a command line is that of a shell that takes its
+// commands from its input. One that has a script reads only data from there.
+func RunsInput(words []string) bool {
+	if len(words) == 0 || !IsShell(strings.TrimPrefix(words[0], "-")) {
+		return false
+	}
+	for i := 1; i < len(words); i++ {
+		switch word := words[i]; {
+		case !strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "+"):
+			return false
+		case strings.HasPrefix(word, "--"):
+			if word == "--rcfile" || word == "--init-file" {
+				i++
+			}
+		case strings.ContainsAny(word, "cs"):
+			return !strings.Contains(word, "c")
+		case strings.ContainsAny(word, "oO"):
+			i++
+		}
+	}
+	return true
+}
+
 // BaseName returns a program's name in lower case, without its folder or .exe.
 func BaseName(program string) string {
 	return strings.TrimSuffix(strings.ToLower(program[strings.LastIndexAny(program, `/\`)+1:]), ".exe")

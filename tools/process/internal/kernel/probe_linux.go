@@ -37,21 +37,25 @@ func (t *tree) waitsOn(input []string, stages int) Reading {
 			verdict = min(verdict, t.waitsOn([]string{out}, stages-1).Verdict)
 		}
 		if verdict > best.Verdict {
-			best = Reading{verdict, p.name()}
+			best = Reading{verdict, p.commandLine()}
 		}
 	}
 	return best
 }
 
 func (t *tree) judge(p *process, input []string) Verdict {
-	verdict, mainSleeps := Busy, false
+	verdict, mainSleeps, computes := Busy, false, false
 	for _, tid := range p.threads {
 		c, err := p.call(tid)
 		if errors.Is(err, fs.ErrPermission) || errors.Is(err, errors.ErrUnsupported) {
 			t.closed = true
 		}
-		if err != nil || c.running {
+		if err != nil || c.running && tid == p.pid {
 			return Busy
+		}
+		if c.running {
+			computes = true
+			continue
 		}
 		w, err := p.awaited(c)
 		t.closed = t.closed || errors.Is(err, fs.ErrPermission)
@@ -62,6 +66,8 @@ func (t *tree) judge(p *process, input []string) Verdict {
 		}
 		others := slices.DeleteFunc(w.links, reads)
 		switch isSocket := func(link string) bool { return strings.HasPrefix(link, "socket:") }; {
+		case len(others) == 0 && !w.loop && tid == p.pid && w.timed:
+			verdict = max(verdict, Timed)
 		case len(others) == 0 && !w.loop && tid == p.pid:
 			verdict = Blocked
 		case w.timed || p.hasChildren || slices.ContainsFunc(others, isSocket):
@@ -70,8 +76,13 @@ func (t *tree) judge(p *process, input []string) Verdict {
 			verdict = max(verdict, Idle)
 		}
 	}
-	if mainSleeps {
+	switch {
+	case mainSleeps:
 		return Busy // a helper thread reads ahead while the program does something else
+	case computes && verdict == Blocked:
+		return Unknown // a REPL with a job in the background, or a reader that feeds a worker
+	case computes:
+		return Busy
 	}
 	return verdict
 }

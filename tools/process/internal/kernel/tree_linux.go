@@ -62,9 +62,9 @@ func (p *process) link(fd int) string {
 	return target
 }
 
-func (p *process) name() string {
-	comm, _ := p.read(p.pid, "comm") // it may have exited
-	return strings.TrimSpace(string(comm))
+func (p *process) commandLine() []string {
+	line, _ := p.read(p.pid, "cmdline") // it may have exited
+	return strings.Split(strings.TrimSuffix(string(line), "\x00"), "\x00")
 }
 
 // asleep tells a thread that waits from one that is stopped, or held up inside the same call.
