@@ -81,12 +81,12 @@ func (h handlers) start(ctx context.Context, req mcp.CallToolRequest) (*mcp.Call
 
 func (h handlers) interact(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	began, pid, input := time.Now(), req.GetInt("pid", 0), req.GetString("input", "")
-	failure := func(err error) (*mcp.CallToolResult, error) {
-		return mcp.NewToolResultErrorf("Error: Failed to send input to process %d. The cause: %v.", pid, err), nil
+	failure := func(err error) *mcp.CallToolResult {
+		return mcp.NewToolResultErrorf("Error: Failed to send input to process %d. The cause: %v.", pid, err)
 	}
 	s := h.engine.find(pid)
 	if s == nil {
-		return failure(errors.New("no session has this PID"))
+		return failure(errors.New("no session has this PID")), nil
 	}
 	until, waits, isKey := deadline(req, began, 8000), req.GetBool("wait_for_prompt", true), s.isKey(input)
 	if waits && !isKey { // Ctrl-C must not queue behind what it is to interrupt
@@ -102,7 +102,7 @@ func (h handlers) interact(ctx context.Context, req mcp.CallToolRequest) (*mcp.C
 		input += "\n"
 	}
 	if err := s.send(ctx, input, time.Now().Add(max(time.Until(until), minSendTime))); err != nil {
-		return failure(err)
+		return failure(err), nil
 	}
 	r, prose := result{PID: pid, status: status{State: stateRunning}, TotalLines: s.totalLines()}, sentProse(s)
 	if waits {
