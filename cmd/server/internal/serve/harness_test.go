@@ -110,6 +110,7 @@ type client struct {
 	send     func(frame string)
 	inbox    chan string
 	hangUp   func() // stdio only
+	signal   func() // stdio only
 	exited   chan error
 }
 
@@ -121,9 +122,11 @@ func (f *fixture) overStdio(revision string) *client {
 	c := f.newClient(revision)
 	inR, inW := io.Pipe()
 	outR, outW := io.Pipe()
+	ctx, signal := context.WithCancel(context.Background())
+	c.signal = signal
 	var wg sync.WaitGroup
 	wg.Go(func() {
-		c.exited <- f.stdio(context.Background(), inR, outW)
+		c.exited <- f.stdio(ctx, inR, outW)
 		outW.Close()
 	})
 	wg.Go(func() {

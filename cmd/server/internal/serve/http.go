@@ -59,7 +59,7 @@ func (s *service) http(ctx context.Context, l net.Listener, access Access) error
 		defer close(done)
 		_ = srv.Shutdown(waiting) // what it leaves open, Close ends
 	}()
-	s.shutDown(done)
+	s.shutDown(done, nil)
 	return err
 }
 

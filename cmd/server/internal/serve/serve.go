@@ -130,13 +130,14 @@ func (s *service) takeSlot() bool {
 }
 
 // shutDown gives calls in flight time to finish, which done reports, and then
-// fails the rest.
-func (s *service) shutDown(done <-chan struct{}) {
+// fails the rest. hurry, which may be nil, cuts that time short.
+func (s *service) shutDown(done, hurry <-chan struct{}) {
 	close(s.closing)
 	select {
 	case <-done:
 		return
 	case <-time.After(s.limits.drain):
+	case <-hurry:
 	}
 	close(s.aborted)
 	select {

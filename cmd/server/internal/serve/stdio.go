@@ -14,8 +14,8 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 )
 
-// Stdio serves one client until in or ctx ends, then lets calls in flight
-// finish. If ctx ends first, one goroutine stays in Read until in is closed.
+// Stdio serves one client until in ends, then lets calls in flight finish.
+// The end of ctx fails them at once. If ctx ends first, one goroutine stays in Read until in is closed.
 func Stdio(ctx context.Context, dispatcher *server.MCPServer, in io.Reader, out io.Writer) error {
 	return newService(dispatcher, defaultLimits()).stdio(ctx, in, out)
 }
@@ -54,7 +54,8 @@ func (s *service) stdio(ctx context.Context, in io.Reader, out io.Writer) error 
 	case err = <-ended:
 	case <-ctx.Done():
 	}
-	s.shutDown(done)
+	// A client that has sent a signal sends SIGKILL next, and commands must be ended before that.
+	s.shutDown(done, ctx.Done())
 	return err
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 )
@@ -80,6 +81,22 @@ func TestEndOfInputFailsCallsThatOutstayTheDrain(t *testing.T) {
 		c.hangUp()
 		c.expect(`"id":1,`, `shut down`)
 		await(t, f.cancelled)
+	})
+}
+
+func TestASignalDoesNotWaitForCalls(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := newFixture(t)
+		c := f.overStdio(modern)
+		c.call(`1`, "block")
+		c.hangUp()
+		synctest.Wait()
+		began := time.Now()
+		c.signal()
+		await(t, f.cancelled)
+		if waited := time.Since(began); waited != 0 { // the clock here moves only when everything waits
+			t.Errorf("the call was given %v more", waited)
+		}
 	})
 }
 
