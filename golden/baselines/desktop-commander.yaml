@@ -82,3 +82,61 @@ known:
     message: state of an unfinished search
     flaky: true
     reason: A search of contents whose pattern ends like a file name is cut off after 1,500 ms.
+  - scenario: process/busy-error-like
+    message: after an error message
+    flaky: true
+    reason: A running command that prints an error message is called finished.
+  - scenario: process/busy-prompt-like
+    message: state of a busy program
+    reason: A busy command whose last line looks like a prompt is called waiting.
+  - scenario: process/closed-input
+    rule: jsonrpc.response
+    message: the server ended
+    reason: Input for a command that has closed its stdin crashes the server.
+  - scenario: process/exit-code
+    message: the exit code is null
+    reason: A start does not give the exit code of a command that has ended.
+  - scenario: process/exit-on-input
+    message: after the last input
+    reason: An input that ends the program waits out its timeout, and the exit goes unreported.
+  - scenario: process/fast-output
+    message: output of a fast command
+    flaky: true
+    reason: On a busy machine, output written just before an exit is lost.
+  - scenario: process/paging
+    message: the second page
+    reason: Reads of a finished command return the first page again and again.
+  - scenario: process/prompt-coloured
+    message: after a coloured prompt
+    reason: A colour code after a prompt hides it.
+  - scenario: process/prompt-silent
+    message: of a silent reader
+    reason: A program that reads without a prompt is never seen to wait.
+  - scenario: process/prompt-wording
+    message: after a question
+    reason: Only prompts with certain characters are recognised.
+  - scenario: process/read-once
+    message: since the last read
+    reason: The first line written after a read is skipped.
+  - scenario: process/several-lines
+    message: all three lines
+    flaky: true
+    reason: It answers at the first prompt, with lines of the input still to run.
+  - scenario: process/split-character
+    message: split character
+    reason: A character that spans two writes becomes U+FFFD.
+  - scenario: process/tail
+    message: the last line
+    reason: It counts an empty line after the final newline, so offset -1 gives nothing.
+  - scenario: process/terminate-tree
+    message: survived
+    reason: It signals only the shell, whose children live on.
+  - scenario: process/unaltered
+    message: unaltered output
+    reason: It removes output that equals the input or begins like a prompt.
+  - scenario: timeouts/process-cancel-start
+    message: survived
+    reason: A cancelled start leaves its command running.
+  - scenario: timeouts/process-hangup
+    message: whether the server exited
+    reason: With a command running, it outlives its stdin.

@@ -89,6 +89,16 @@ func TestDesktopCommander(t *testing.T) {
 func TestDesktopCommanderSearch(t *testing.T) {
 	cfg := desktopCommander(t)
 	cfg.Suites, cfg.Baseline = []string{"search", "timeouts"}, baseline("desktop-commander")
+	cfg.Run = "search"
+	mcpconform.Test(t, cfg)
+}
+
+// Most of the time goes in timeouts that the server should not have waited out,
+// so several scenarios run at once.
+func TestDesktopCommanderProcess(t *testing.T) {
+	cfg := desktopCommander(t)
+	cfg.Suites, cfg.Baseline = []string{"process", "timeouts"}, baseline("desktop-commander")
+	cfg.Run, cfg.Parallel = "process", 3
 	mcpconform.Test(t, cfg)
 }
 
