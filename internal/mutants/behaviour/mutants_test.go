@@ -34,7 +34,7 @@ func arguments(name, scenario, tool, edit string) mutant {
 	return mutant{name, scenario, tool, edit, true}
 }
 
-func mutants() []mutant { return slices.Concat(searchMutants(), timeoutMutants()) }
+func mutants() []mutant { return slices.Concat(searchMutants(), processMutants(), timeoutMutants()) }
 
 // harmless goes through all of the proxy's rewriting, and changes nothing.
 func harmless() mutant { return result("harmless", "", more, ".") }
