@@ -32,4 +32,5 @@ known:
     message: is \[200,null\]
     reason: It serves a call whose Mcp-Param header holds characters outside ASCII, which it must refuse.
   - rule: elicitation.mode
+    revision: "2026-07-28"
     reason: test_input_required_result_capabilities sends a form to a client that declared only URL mode.

@@ -102,7 +102,7 @@ func (j *Judge) checkError(req *request, ev evidence, m wire.Message) {
 		j.report("message.error-data", ev.because(p.Path), "error %d: %s", m.Code(), p.Message)
 	}
 	j.checkErrorCode(req, ev, m)
-	if req.event.HandMade {
+	if req.event.HandMade || req.dropped { // a cancelled request may well end in an error
 		return
 	}
 	method, failure := req.Method(), jsonval.Show(m["error"])
