@@ -1,13 +1,12 @@
 package process
 
 import (
-	"encoding/json"
 	"os"
 
-	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/mcpconform/mcpconform/tools"
+	"github.com/mcpconform/mcpconform/tools/internal/register"
 	"github.com/mcpconform/mcpconform/tools/process/internal/blocklist"
 )
 
@@ -64,45 +63,32 @@ func Register(s *server.MCPServer, config tools.Config) (stop func(), err error)
 		blocked = blocklist.Parse(names)
 	}
 	h := handlers{engine: newEngine(blocked), text: config.Text}
-	for _, t := range []struct {
-		name, title, description                     string
-		input, output                                string
-		readOnly, destructive, idempotent, openWorld bool
-		handler                                      server.ToolHandlerFunc
-	}{
+	register.Tools(s, []register.Tool{
 		{
-			name: "start_process", title: "Start a process", destructive: true, openWorld: true,
-			description: "Run a shell command or start a REPL. Returns its pid and output as soon as it exits or waits for input, or else at the timeout.",
-			input:       startInput, output: resultOutput, handler: h.start,
+			Name: "start_process", Title: "Start a process", Destructive: true, OpenWorld: true,
+			Description: "Run a shell command or start a REPL. Returns its pid and output as soon as it exits or waits for input, or else at the timeout.",
+			Input:       startInput, Output: resultOutput, Handler: h.start,
 		},
 		{
-			name: "interact_with_process", title: "Send input to a process", destructive: true, openWorld: true,
-			description: "Send input to a running process. Returns its new output as soon as it has read it all and waits for more, or exits, or else at the timeout.",
-			input:       interactInput, output: resultOutput, handler: h.interact,
+			Name: "interact_with_process", Title: "Send input to a process", Destructive: true, OpenWorld: true,
+			Description: "Send input to a running process. Returns its new output as soon as it has read it all and waits for more, or exits, or else at the timeout.",
+			Input:       interactInput, Output: resultOutput, Handler: h.interact,
 		},
 		{
-			name: "read_process_output", title: "Read a process's output", readOnly: true,
-			description: "Get the output that has not been delivered yet, waiting for some while the process works. With an offset, look at earlier lines again.",
-			input:       readInput, output: resultOutput, handler: h.read,
+			Name: "read_process_output", Title: "Read a process's output", ReadOnly: true,
+			Description: "Get the output that has not been delivered yet, waiting for some while the process works. With an offset, look at earlier lines again.",
+			Input:       readInput, Output: resultOutput, Handler: h.read,
 		},
 		{
-			name: "force_terminate", title: "End a process", destructive: true, idempotent: true,
-			description: "End a process from start_process and everything that it started. Its output stays readable.",
-			input:       terminateInput, output: terminateOutput, handler: h.terminate,
+			Name: "force_terminate", Title: "End a process", Destructive: true, Idempotent: true,
+			Description: "End a process from start_process and everything that it started. Its output stays readable.",
+			Input:       terminateInput, Output: terminateOutput, Handler: h.terminate,
 		},
 		{
-			name: "list_sessions", title: "List processes", readOnly: true, idempotent: true,
-			description: "List the processes from start_process that have not exited, oldest first.",
-			input:       listInput, output: listOutput, handler: h.list,
+			Name: "list_sessions", Title: "List processes", ReadOnly: true, Idempotent: true,
+			Description: "List the processes from start_process that have not exited, oldest first.",
+			Input:       listInput, Output: listOutput, Handler: h.list,
 		},
-	} {
-		s.AddTool(mcp.Tool{
-			Name: t.name, Title: t.title, Description: t.description,
-			RawInputSchema: json.RawMessage(t.input), RawOutputSchema: json.RawMessage(t.output),
-			Annotations: mcp.ToolAnnotation{
-				ReadOnlyHint: &t.readOnly, IdempotentHint: &t.idempotent, DestructiveHint: &t.destructive, OpenWorldHint: &t.openWorld,
-			},
-		}, t.handler)
-	}
+	})
 	return h.engine.close, nil
 }

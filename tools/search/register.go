@@ -2,7 +2,6 @@ package search
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"time"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/mcpconform/mcpconform/tools"
+	"github.com/mcpconform/mcpconform/tools/internal/register"
 	"github.com/mcpconform/mcpconform/tools/internal/reply"
 	"github.com/mcpconform/mcpconform/tools/internal/roots"
 )
@@ -75,42 +75,28 @@ func Register(s *server.MCPServer, config tools.Config) (stop func(), err error)
 		return nil, err
 	}
 	h := handlers{engine: newEngine(allowed), text: config.Text}
-	for _, t := range []struct {
-		name, title, description string
-		input, output            string
-		readOnly, idempotent     bool
-		handler                  server.ToolHandlerFunc
-	}{
+	register.Tools(s, []register.Tool{
 		{
-			name: "start_search", title: "Start a search", readOnly: true,
-			description: "Search for files by name, or for lines within files, in the background. Returns a sessionId and the first rows, in path and line order. While nextOffset is present, read on with get_more_search_results.",
-			input:       startInput, output: pageOutput, handler: h.start,
+			Name: "start_search", Title: "Start a search", ReadOnly: true,
+			Description: "Search for files by name, or for lines within files, in the background. Returns a sessionId and the first rows, in path and line order. While nextOffset is present, read on with get_more_search_results.",
+			Input:       startInput, Output: pageOutput, Handler: h.start,
 		},
 		{
-			name: "get_more_search_results", title: "Read search results", readOnly: true, idempotent: true,
-			description: "Read a page of a search's rows, waiting briefly if it is not yet full. Pass nextOffset as offset until it is absent. Rows can be read again.",
-			input:       moreInput, output: pageOutput, handler: h.more,
+			Name: "get_more_search_results", Title: "Read search results", ReadOnly: true, Idempotent: true,
+			Description: "Read a page of a search's rows, waiting briefly if it is not yet full. Pass nextOffset as offset until it is absent. Rows can be read again.",
+			Input:       moreInput, Output: pageOutput, Handler: h.more,
 		},
 		{
-			name: "stop_search", title: "Stop a search", idempotent: true,
-			description: "Stop a running search. The rows found so far stay readable.",
-			input:       stopInput, output: stopOutput, handler: h.stop,
+			Name: "stop_search", Title: "Stop a search", Idempotent: true,
+			Description: "Stop a running search. The rows found so far stay readable.",
+			Input:       stopInput, Output: stopOutput, Handler: h.stop,
 		},
 		{
-			name: "list_searches", title: "List searches", readOnly: true, idempotent: true,
-			description: "List the searches that are running or can still be read, oldest first.",
-			input:       listInput, output: listOutput, handler: h.list,
+			Name: "list_searches", Title: "List searches", ReadOnly: true, Idempotent: true,
+			Description: "List the searches that are running or can still be read, oldest first.",
+			Input:       listInput, Output: listOutput, Handler: h.list,
 		},
-	} {
-		s.AddTool(mcp.Tool{
-			Name: t.name, Title: t.title, Description: t.description,
-			RawInputSchema: json.RawMessage(t.input), RawOutputSchema: json.RawMessage(t.output),
-			Annotations: mcp.ToolAnnotation{
-				ReadOnlyHint: &t.readOnly, IdempotentHint: &t.idempotent,
-				DestructiveHint: new(false), OpenWorldHint: new(false),
-			},
-		}, t.handler)
-	}
+	})
 	return h.engine.close, nil
 }
 

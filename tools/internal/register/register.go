@@ -1,0 +1,30 @@
+// Package register adds tools to a dispatcher, the same way for every family.
+package register
+
+import (
+	"encoding/json"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+)
+
+// Tool describes a tool. All four hints are sent, since a missing one means destructive or open-world.
+type Tool struct {
+	Name, Title, Description                     string
+	Input, Output                                string // JSON Schemas
+	ReadOnly, Destructive, Idempotent, OpenWorld bool
+	Handler                                      server.ToolHandlerFunc
+}
+
+// Tools adds each tool to s.
+func Tools(s *server.MCPServer, tools []Tool) {
+	for _, t := range tools {
+		s.AddTool(mcp.Tool{
+			Name: t.Name, Title: t.Title, Description: t.Description,
+			RawInputSchema: json.RawMessage(t.Input), RawOutputSchema: json.RawMessage(t.Output),
+			Annotations: mcp.ToolAnnotation{
+				ReadOnlyHint: &t.ReadOnly, IdempotentHint: &t.Idempotent, DestructiveHint: &t.Destructive, OpenWorldHint: &t.OpenWorld,
+			},
+		}, t.Handler)
+	}
+}
