@@ -16,6 +16,7 @@ func processMutants() []mutant {
 		result("takes prompt-like text for a prompt", "process/busy-prompt-like", launch, claimWaiting),
 		result("drops a line of a page", "process/paging", read, `.output |= sub("three\n"; "")`),
 		result("garbles a character", "process/split-character", read, `.output |= gsub("€"; "\ufffd\ufffd")`),
+		arguments("forgets its state after a cancelled wait", "timeouts/process-cancel-input", interact, `.input |= sub("^echo sum"; "n=0; echo sum")`),
 		result("hides that a start timed out", "timeouts/process-start", launch, claimWaiting),
 		result("loses the output of a wait that timed out", "timeouts/process-interact", interact, `if .timedOut then .output = "" end`),
 	}
