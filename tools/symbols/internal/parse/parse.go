@@ -1,0 +1,119 @@
+// Package parse finds the declarations in a source file.
+package parse
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mcpconform/mcpconform/internal/textfile"
+)
+
+// Kind is what a declaration declares.
+type Kind string
+
+// The kinds, as search_symbols names them.
+const (
+	Function  Kind = "function"
+	Class     Kind = "class"
+	Interface Kind = "interface"
+	Method    Kind = "method"
+	Variable  Kind = "variable"
+	Type      Kind = "type"
+)
+
+// Version changes whenever a file may yield other symbols than before, so that indexes are rebuilt.
+const Version = 1
+
+// A Symbol is a declaration outside any function body.
+type Symbol struct {
+	// Name is Owner.method for a method.
+	Name string
+	Kind Kind
+	// StartLine and EndLine count from 1, and are inclusive.
+	StartLine, EndLine int
+	// Exported says that code outside the file, package or class may use it.
+	Exported bool
+	// Test marks test code that the file's path does not give away, such as Rust's #[cfg(test)].
+	Test bool
+}
+
+const (
+	langGo         = "Go"
+	langTypeScript = "TypeScript"
+	langTSX        = "TSX"
+	langJavaScript = "JavaScript"
+	langPython     = "Python"
+	langJava       = "Java"
+	langCSharp     = "C#"
+	langRust       = "Rust"
+)
+
+// Languages names those that this build can parse, in a fixed order.
+func Languages() []string {
+	if !haveTreeSitter {
+		return []string{langGo}
+	}
+	return []string{langGo, langTypeScript, langTSX, langJavaScript, langPython, langJava, langCSharp, langRust}
+}
+
+// Language names the language of a file name, or gives "" if it is none that the
+// server knows. supported is false for one that this build cannot parse.
+func Language(name string) (language string, supported bool) {
+	switch strings.ToLower(filepath.Ext(name)) {
+	case ".go":
+		return langGo, true
+	case ".ts", ".mts", ".cts":
+		return langTypeScript, haveTreeSitter
+	case ".tsx":
+		return langTSX, haveTreeSitter
+	case ".js", ".jsx", ".mjs", ".cjs":
+		return langJavaScript, haveTreeSitter
+	case ".py", ".pyi":
+		return langPython, haveTreeSitter
+	case ".java":
+		return langJava, haveTreeSitter
+	case ".cs":
+		return langCSharp, haveTreeSitter
+	case ".rs":
+		return langRust, haveTreeSitter
+	}
+	return "", false
+}
+
+// A Parser serves one goroutine. Its zero value is ready.
+type Parser struct {
+	golang goParser
+	trees  treeParser
+}
+
+// Parse returns the symbols of the file called name, in order of position. A file with
+// syntax errors yields what can be read. An error means that the file was given up on.
+func (p *Parser) Parse(name string, source []byte) ([]Symbol, error) {
+	language, supported := Language(name)
+	if language == "" {
+		return nil, fmt.Errorf("%s is in no known language", name)
+	}
+	if !supported {
+		return nil, fmt.Errorf("%s: parsing %s needs a build with cgo", name, language)
+	}
+	source, err := textfile.Clean(source)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if language == langGo {
+		return p.golang.parse(source), nil
+	}
+	symbols, err := p.trees.parse(language, bytes.ToValidUTF8(source, []byte("_")))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	slices.SortStableFunc(symbols, func(a, b Symbol) int { return cmp.Compare(a.StartLine, b.StartLine) })
+	return symbols, nil
+}
+
+// Close frees what the parser holds.
+func (p *Parser) Close() { p.trees.close() }
