@@ -8,8 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
-	"github.com/mcpconform/mcpconform/internal/textfile"
+	"golang.org/x/text/encoding/unicode"
 )
 
 // Kind is what a declaration declares.
@@ -100,14 +101,14 @@ func (p *Parser) Parse(name string, source []byte) ([]Symbol, error) {
 	if !supported {
 		return nil, fmt.Errorf("%s: parsing %s needs a build with cgo", name, language)
 	}
-	source, err := textfile.Clean(source)
+	source, err := decode(source)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	if language == langGo {
 		return p.golang.parse(source), nil
 	}
-	symbols, err := p.trees.parse(language, bytes.ToValidUTF8(source, []byte("_")))
+	symbols, err := p.trees.parse(language, source)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -117,3 +118,28 @@ func (p *Parser) Parse(name string, source []byte) ([]Symbol, error) {
 
 // Close frees what the parser holds.
 func (p *Parser) Close() { p.trees.close() }
+
+// decode returns source as UTF-8 with LF line ends. Unlike textfile.Clean it accepts any
+// bytes, since a comment in Latin-1 must not hide a file's declarations.
+func decode(source []byte) ([]byte, error) {
+	if bytes.HasPrefix(source, []byte("\xff\xfe")) || bytes.HasPrefix(source, []byte("\xfe\xff")) {
+		var err error
+		if source, err = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(source); err != nil {
+			return nil, err
+		}
+	}
+	source = bytes.TrimPrefix(source, []byte("\ufeff"))
+	if !utf8.Valid(source) {
+		source = bytes.ToValidUTF8(source, []byte("_"))
+	}
+	if bytes.IndexByte(source, 0) >= 0 {
+		source = bytes.ReplaceAll(source, []byte{0}, []byte(" "))
+	}
+	if bytes.IndexByte(source, '\r') < 0 {
+		return source, nil
+	}
+	if bytes.IndexByte(source, '\n') < 0 {
+		return bytes.ReplaceAll(source, []byte("\r"), []byte("\n")), nil
+	}
+	return bytes.ReplaceAll(source, []byte("\r\n"), []byte("\n")), nil
+}
