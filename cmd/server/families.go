@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcpconform/mcpconform/tools"
 	"github.com/mcpconform/mcpconform/tools/exercise"
+	"github.com/mcpconform/mcpconform/tools/memory"
 	"github.com/mcpconform/mcpconform/tools/process"
 	"github.com/mcpconform/mcpconform/tools/search"
 )
@@ -18,7 +19,7 @@ import (
 type family func(*server.MCPServer, tools.Config) (stop func(), err error)
 
 func families() map[string]family {
-	return map[string]family{"search": search.Register, "process": process.Register, "exercise": exercise.Register}
+	return map[string]family{"search": search.Register, "process": process.Register, "memory": memory.Register, "exercise": exercise.Register}
 }
 
 func familyNames() []string { return slices.Sorted(maps.Keys(families())) }

@@ -1,0 +1,126 @@
+package terms
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// maxPhrase is how many words of a phrase count. FTS5 holds a cursor open for each.
+const maxPhrase = 256
+
+// A Term is one or more words that must follow each other.
+type Term struct {
+	// Text has only words and single spaces, so it is safe between FTS5's quotes.
+	Text string
+	// Prefix says that Text is whole words, the last unfinished. Otherwise it is stems.
+	Prefix bool
+}
+
+// Parse returns a query's distinct terms, in order. Any text is a query.
+func Parse(query string) []Term {
+	var p parser
+	rest := strings.NewReplacer("“", `"`, "”", `"`, "„", `"`, "’", "'", "ʼ", "'").Replace(fold(query))
+	for rest != "" {
+		before, after, _ := strings.Cut(rest, `"`)
+		p.loose(before)
+		inside, after, closed := strings.Cut(after, `"`)
+		if closed {
+			p.phrase(inside, after)
+		} else {
+			p.loose(inside)
+		}
+		rest = after
+	}
+	if len(p.terms) == 0 {
+		p.terms = p.stopped
+	}
+	seen := map[Term]bool{}
+	return slices.DeleteFunc(p.terms, func(t Term) bool {
+		again := seen[t]
+		seen[t] = true
+		return again
+	})
+}
+
+type parser struct{ terms, stopped []Term }
+
+func (p *parser) add(words []word, stop bool) {
+	if term := (Term{Text: stemmed(words)}); stop {
+		p.stopped = append(p.stopped, term)
+	} else {
+		p.terms = append(p.terms, term)
+	}
+}
+
+func (p *parser) phrase(inside, after string) {
+	switch words := split(inside); {
+	case len(words) == 0:
+	case len(words) <= maxPhrase && (starred(inside[words[len(words)-1].end:]) || starred(after)):
+		p.terms = append(p.terms, Term{Text: plain(words), Prefix: true})
+	default:
+		p.add(words[:min(len(words), maxPhrase)], false)
+	}
+}
+
+// starred reports whether rest starts with a star that ends a word, unlike the one in 2*3.
+func starred(rest string) bool {
+	rest, found := strings.CutPrefix(rest, "*")
+	next, _ := utf8.DecodeRuneInString(rest)
+	return found && scriptOf(next) != spaced
+}
+
+// loose adds the terms of text outside quotes.
+func (p *parser) loose(text string) {
+	words := split(text)
+	for i := 0; i < len(words); {
+		w, n := words[i], 1
+		switch {
+		case w.script > symbol:
+			for i+n < len(words) && words[i+n].script == w.script && words[i+n].start == words[i+n-1].end {
+				n++
+			}
+			p.unspaced(words[i : i+n])
+		case starred(text[w.end:]):
+			p.terms = append(p.terms, Term{Text: w.text, Prefix: true})
+		default:
+			p.add(words[i:i+1], isStopWord(w.text) || contracted(text, words, i))
+		}
+		i += n
+	}
+}
+
+// unspaced adds the overlapping pieces of a run whose word boundaries are unknown,
+// each about as long as a word in its script.
+func (p *parser) unspaced(run []word) {
+	size := 2
+	switch run[0].script {
+	case hiragana:
+		size = 3
+	case katakana, southeastAsian:
+		size = 4
+	}
+	particle := run[0].script == hiragana && len(run) == 1
+	size = min(size, len(run))
+	for i := range len(run) - size + 1 {
+		p.add(run[i:i+size], particle)
+	}
+	// So long a run is a sentence, in which single characters may be words.
+	if run[0].script == han && len(run) > 4 {
+		for i := range run {
+			p.add(run[i:i+1], false)
+		}
+	}
+}
+
+// contracted reports whether words[i] is an ending such as 's or 'll, or the verb before n't.
+// Listing these as stop words would lose "Don", "won" and "vitamin D".
+func contracted(text string, words []word, i int) bool {
+	ending := func(i int) string {
+		if i > 0 && i < len(words) && text[words[i-1].end:words[i].start] == "'" {
+			return words[i].text
+		}
+		return ""
+	}
+	return ending(i+1) == "t" || slices.Contains([]string{"s", "t", "d", "m", "ll", "re", "ve"}, ending(i))
+}
