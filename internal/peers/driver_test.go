@@ -17,6 +17,7 @@ import (
 
 	"github.com/mcpconform/mcpconform/internal/proc"
 	"github.com/mcpconform/mcpconform/internal/profile"
+	"github.com/mcpconform/mcpconform/internal/target"
 )
 
 // callLimit is how long a server may take over one request before it is stopped.
@@ -168,9 +169,9 @@ func driveDesktopCommander(tb testing.TB, root string) *driver {
 	}
 	p, err := profile.Load(os.DirFS("../.."), "desktop-commander")
 	must(tb, err)
-	env, err := p.Prepare(tb.Context(), root, tb.TempDir(), time.Minute)
+	confined, err := p.Confine(tb.Context(), target.Target{}, root, tb.TempDir())
 	must(tb, err)
-	return drive(tb, env, node, program, "--no-onboarding")
+	return drive(tb, confined.Env, node, program, "--no-onboarding")
 }
 
 func median(values []float64) float64 {

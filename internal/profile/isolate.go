@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"time"
 
 	"github.com/mcpconform/mcpconform/internal/proc"
+	"github.com/mcpconform/mcpconform/internal/target"
 	"github.com/mcpconform/mcpconform/internal/textfile"
 )
 
@@ -22,12 +22,14 @@ const maxSetupLog = 2000
 // folderVariable matches whole names only, which leaves $DATABASE_URL alone.
 var folderVariable = regexp.MustCompile(`\$(WORK|DATA)\b|\$\{(WORK|DATA)\}`)
 
-// Prepare makes the profile's files in data, runs its set-up command for at
-// most patience, and returns the environment that confines a server to the two
-// folders.
-func (p *Profile) Prepare(ctx context.Context, work, data string, patience time.Duration) ([]string, error) {
+// serverWord stands for the server's command in a set-up command.
+const serverWord = "$SERVER"
+
+// Confine makes the profile's files in data, runs its set-up command, and returns
+// the target as it must be started to keep to the two folders.
+func (p *Profile) Confine(ctx context.Context, t target.Target, work, data string) (*target.Target, error) {
 	if p == nil {
-		return nil, nil
+		return &t, nil
 	}
 	expand := func(text string) string {
 		return folderVariable.ReplaceAllStringFunc(text, func(variable string) string {
@@ -37,9 +39,13 @@ func (p *Profile) Prepare(ctx context.Context, work, data string, patience time.
 			return data
 		})
 	}
-	var env []string
+	env := make([]string, 0, len(p.Env))
 	for _, name := range slices.Sorted(maps.Keys(p.Env)) {
 		env = append(env, name+"="+expand(p.Env[name]))
+	}
+	t.Env = slices.Concat(env, t.Env) // the user's come last, and so win
+	if p.Dir != "" {
+		t.MoveTo(expand(p.Dir))
 	}
 	if err := os.MkdirAll(data, 0o700); err != nil {
 		return nil, err
@@ -50,26 +56,33 @@ func (p *Profile) Prepare(ctx context.Context, work, data string, patience time.
 		}
 	}
 	if len(p.Setup) == 0 {
-		return env, nil
+		return &t, nil
 	}
-	args := slices.Clone(p.Setup)
-	for i := range args {
-		args[i] = expand(args[i])
+	var args []string
+	for _, word := range p.Setup {
+		switch {
+		case word != serverWord:
+			args = append(args, expand(word))
+		case len(t.Command) == 0:
+			return nil, fmt.Errorf("profile %s: its setup runs the server's command, so give -- COMMAND", p.Name)
+		default:
+			args = append(args, t.Command...)
+		}
 	}
-	if err := runSetup(ctx, args, env, filepath.Join(data, "setup.log"), patience); err != nil {
+	if err := runSetup(ctx, args, &t, filepath.Join(data, "setup.log")); err != nil {
 		return nil, fmt.Errorf("profile %s: setup: %w", p.Name, err)
 	}
-	return env, nil
+	return &t, nil
 }
 
-func runSetup(ctx context.Context, args, env []string, logPath string, patience time.Duration) error {
+func runSetup(ctx context.Context, args []string, t *target.Target, logPath string) error {
 	log, err := os.Create(logPath)
 	if err != nil {
 		return err
 	}
 	defer log.Close()
-	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), env...), log, log
+	cmd := t.Cmd(args)
+	cmd.Stdout, cmd.Stderr = log, log
 	group, err := proc.Start(cmd)
 	if err != nil {
 		return err
@@ -79,8 +92,8 @@ func runSetup(ctx context.Context, args, env []string, logPath string, patience 
 	case <-group.Done():
 	case <-ctx.Done():
 		return ctx.Err()
-	case <-time.After(patience):
-		return fmt.Errorf("%s did not finish within %v (--start-timeout)", args[0], patience)
+	case <-time.After(t.StartTimeout):
+		return fmt.Errorf("%s did not finish within %v (--start-timeout)", args[0], t.StartTimeout)
 	}
 	if group.State().Success() {
 		return nil

@@ -33,11 +33,16 @@ type Profile struct {
 	Server  string   // the serverInfo.name that it is written for
 	Suites  []string // the behaviour suites that the server takes part in
 	Shared  bool     // one server process may serve every scenario
+	Dir     string   // where the server starts
 	Env     map[string]string
 	Files   map[string]string // made under $DATA before the server starts
 	Setup   []string          // a command to run before the server starts
 	JQ      string            // functions for the tools' Data
 	Tools   map[string]*Tool  // by the name that scenarios use
+
+	// Languages is jq that makes, from the server's tools, the names of the languages that it indexes.
+	Languages string
+	languages *jq.Program
 }
 
 // Tool adapts one tool.
@@ -97,6 +102,12 @@ func parse(data []byte) (*Profile, error) {
 			return nil, fmt.Errorf("files: %q must be a relative path that stays inside $DATA", name)
 		}
 	}
+	if p.Languages != "" {
+		var err error
+		if p.languages, err = jq.Compile(p.JQ+"\n", p.Languages, nil); err != nil {
+			return nil, fmt.Errorf("languages: %w", err)
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(p.Tools)) {
 		tool := p.Tools[name]
 		if tool == nil {
@@ -118,6 +129,26 @@ func (p *Profile) tool(name string) *Tool {
 		return &Tool{}
 	}
 	return p.Tools[name]
+}
+
+// Indexed names the languages that a server with these tools indexes, or gives nil if the profile does not say.
+func (p *Profile) Indexed(ctx context.Context, tools []any) ([]string, error) {
+	if p == nil || p.languages == nil {
+		return nil, nil
+	}
+	outputs, err := p.languages.All(ctx, tools, nil)
+	if err != nil {
+		return nil, fmt.Errorf("profile %s: languages: %w", p.Name, err)
+	}
+	var names []string
+	for _, output := range outputs {
+		name, isString := output.(string)
+		if !isString {
+			return nil, fmt.Errorf("profile %s: languages gave %s; want a string for each", p.Name, jsonval.Show(output))
+		}
+		names = append(names, name)
+	}
+	return names, nil
 }
 
 // ToolName returns what the server calls a tool.

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -12,14 +13,23 @@ func callCommand() *command {
 	return &command{
 		name: "call",
 		params: []param{
-			optional("-any", toggle), optional("-meta", program), optional("-bg", label), optional("-timeout", duration),
+			optional("-any", toggle), optional("-each", toggle), optional("-meta", program), optional("-bg", label), optional("-timeout", duration),
 			arg("TOOL", plain), optional("JQ", program),
 		},
 		doc: "Call a tool with JQ as its arguments, which must succeed unless `-any` is given. `.` becomes the result, plus `.text` (its text blocks joined) " +
-			"and `.data` (what the profile extracts, else `structuredContent`, else the text as JSON). The text is also testscript's `stdout`.",
+			"and `.data` (what the profile extracts, else `structuredContent`, else the text as JSON). The text is also testscript's `stdout`. " +
+			"`-each` makes one call for each output of JQ, in turn, and `.` becomes the array of results.",
 		negated: "it must fail, and a JSON-RPC error appears as `{isError: true, error, text}`",
-		lint:    (*linter).startBackground,
+		lint: func(l *linter, in invocation) error {
+			if in.has("-each") && (in.has("-bg") || !in.has("JQ")) {
+				return errors.New("-each needs JQ, and cannot go with -bg")
+			}
+			return l.startBackground(in)
+		},
 		run: func(s *state, in invocation) error {
+			if in.has("-each") {
+				return s.callEach(in)
+			}
 			p, err := s.startCall(in)
 			if err != nil {
 				return err
@@ -38,15 +48,18 @@ func (s *state) startCall(in invocation) (*pending, error) {
 	if err != nil {
 		return nil, err
 	}
+	return s.sendCall(in.get("TOOL"), args, meta), nil
+}
+
+func (s *state) sendCall(tool string, args, meta any) *pending {
 	if args == nil {
 		args = jsonval.Object{}
 	}
-	tool := in.get("TOOL")
 	params := jsonval.Object{"name": s.env.Profile.ToolName(tool), "arguments": s.env.Profile.Arguments(tool, args)}
 	if meta != nil {
 		params["_meta"] = meta
 	}
-	return &pending{tool: tool, args: args, call: s.session.Client.Start(client.Request{Method: "tools/call", Params: params})}, nil
+	return &pending{tool: tool, args: args, call: s.session.Client.Start(client.Request{Method: "tools/call", Params: params})}
 }
 
 // unreadableReply is the error for a reply that the profile cannot parse.

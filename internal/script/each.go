@@ -41,6 +41,31 @@ func (s *state) requestEach(in invocation) error {
 	return nil
 }
 
+func (s *state) callEach(in invocation) error {
+	all, err := s.evalAll(in.get("JQ"))
+	if err != nil {
+		return err
+	}
+	if len(all) == 0 {
+		return failf("jq %s has no output, so nothing would be called", in.get("JQ"))
+	}
+	meta, err := s.evalArg(in, "-meta")
+	if err != nil {
+		return err
+	}
+	var results, bare []any
+	for _, args := range all {
+		if err := s.finishCall(s.sendCall(in.get("TOOL"), args, meta), in); err != nil {
+			return err
+		}
+		results, bare = append(results, s.dot), append(bare, s.bare)
+	}
+	if s.dot, s.bare = results, bare; len(all) > 1 {
+		s.sent, s.received = nil, nil
+	}
+	return nil
+}
+
 // awaitOne waits for a response. The specification sets no deadline, so under
 // -slow, silence from a server that still answers other requests is no fault of its own.
 func (s *state) awaitOne(call *client.Call, in invocation) (jsonval.Object, error) {

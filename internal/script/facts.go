@@ -16,6 +16,7 @@ type Facts struct {
 	Capabilities jsonval.Object
 	Lists        map[string][]any // by the list's member, for those that could be read
 	Allowed      []Allowed
+	Languages    []string // those that it indexes; nil if that is not known
 
 	// Over HTTP only.
 	URL     string

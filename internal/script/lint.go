@@ -43,7 +43,7 @@ type linter struct {
 func newLinter(s *Scenario, fixtures Fixtures) *linter {
 	l := &linter{
 		scenario: s, fixtures: fixtures, commands: map[string]*command{}, vars: presetVars(),
-		env: strings.Fields("WORK PROBE PATH HOME TMPDIR devnull exe / : $"),
+		env: strings.Fields("WORK DATA PROBE PATH HOME TMPDIR devnull exe / : $"),
 	}
 	for _, c := range commands() {
 		l.commands[c.name] = c

@@ -45,7 +45,7 @@ func needKinds() map[string][]string {
 		lists = append(lists, list.Member)
 	}
 	return map[string][]string{
-		"tool": nil, "prompt": nil, "resource": nil, "capability": nil, "exec": nil, "os": nil,
+		"tool": nil, "prompt": nil, "resource": nil, "capability": nil, "language": nil, "exec": nil, "os": nil,
 		"has": lists, "transport": {"stdio", "http", "sse"}, "era": {"legacy", "modern"},
 		"since": revisions, "until": revisions,
 	}
@@ -55,7 +55,7 @@ func parseNeed(text string) (Need, error) {
 	kind, values, _ := strings.Cut(text, ":")
 	allowed, known := needKinds()[kind]
 	if !known || values == "" {
-		return Need{}, fmt.Errorf("%q is not a need; write KIND:VALUE, where KIND is tool, prompt, resource, capability, has, transport, era, since, until, exec or os", text)
+		return Need{}, fmt.Errorf("%q is not a need; write KIND:VALUE, where KIND is tool, prompt, resource, capability, has, transport, era, since, until, language, exec or os", text)
 	}
 	need := Need{kind, strings.Split(values, ",")}
 	for _, value := range need.Values {
@@ -82,6 +82,8 @@ func (n Need) Unmet(f *Facts, p *profile.Profile) string {
 		return "the server does not declare " + values
 	case "has":
 		return "the server lists no " + values
+	case "language":
+		return "the server indexes only " + strings.Join(f.Languages, ", ")
 	case "exec":
 		return values + " is not installed"
 	}
@@ -112,6 +114,8 @@ func meets(kind, value string, f *Facts, p *profile.Profile) bool {
 		return f.Revision >= spec.Revision(value)
 	case "until":
 		return f.Revision <= spec.Revision(value)
+	case "language":
+		return f.Languages == nil || slices.ContainsFunc(f.Languages, func(name string) bool { return strings.EqualFold(name, value) })
 	case "os":
 		return value == runtime.GOOS || value == "unix" && imports.UnixOS[runtime.GOOS]
 	}

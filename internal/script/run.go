@@ -46,6 +46,9 @@ type Env struct {
 	Release func(ctx context.Context, s *Session)
 }
 
+// DataDir is the folder for the state of a server that has a work folder to itself.
+func DataDir(work string) string { return filepath.Join(filepath.Dir(work), "data") }
+
 // Finding is a finding and where in the scenario it arose.
 type Finding struct {
 	judge.Finding
@@ -113,9 +116,9 @@ func (s *state) params(file string, tag proc.Tag, deadline time.Time) testscript
 		Files: []string{file}, WorkdirRoot: s.env.Dir, Deadline: deadline, Condition: s.condition,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){},
 		Setup: func(e *testscript.Env) error {
-			e.Vars = append(e.Vars, tag.Env(), "PROBE="+s.env.Facts.Revision.Probe())
+			e.Vars = append(e.Vars, tag.Env(), "PROBE="+s.env.Facts.Revision.Probe(), "DATA="+DataDir(e.WorkDir))
 			e.Defer(s.ending)
-			s.work, s.vars["WORK"] = e.WorkDir, e.WorkDir
+			s.work, s.vars["WORK"], s.vars["DATA"] = e.WorkDir, e.WorkDir, DataDir(e.WorkDir)
 			return nil
 		},
 	}

@@ -30,7 +30,7 @@ def greeting: if $meta != {} then rpc("greeting"; "server/discover") else rpc("g
 // presetVars are the jq variables that every scenario has.
 func presetVars() jq.Vars {
 	return jq.Vars{
-		"WORK": nil, "n": 0, "last": nil, "server": nil, "meta": jsonval.Object{},
+		"WORK": nil, "DATA": nil, "n": 0, "last": nil, "server": nil, "meta": jsonval.Object{},
 		"http": nil, "notifications": []any{}, "elapsed": nil,
 	}
 }

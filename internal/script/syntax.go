@@ -145,7 +145,8 @@ func Reference() string {
 func commands() []*command {
 	return []*command{
 		connectCommand(), requestCommand(), notifyCommand(), callCommand(), listCommand(),
-		expectCommand(), letCommand(), goldenCommand(), collectCommand(), pollCommand(), fixtureCommand(), writeCommand(),
+		expectCommand(), letCommand(), goldenCommand(), collectCommand(), pollCommand(),
+		fixtureCommand(), writeCommand(), readCommand(),
 		awaitCommand(), cancelCommand(), answerCommand(),
 		sendCommand(), recvCommand(), httpCommand(), aliveCommand(), hangupCommand(),
 		ruleCommand(), assumeCommand(),

@@ -78,6 +78,9 @@ func (r *run) execute(ctx context.Context) (err error) {
 		r.chooseProfile(lanes[0])
 	}
 	for _, facts := range lanes {
+		if facts.Languages, err = r.profile.Indexed(ctx, facts.Lists["tools"]); err != nil {
+			return err
+		}
 		r.attempts = append(r.attempts, (&lane{run: r, facts: facts}).execute(ctx)...)
 	}
 	if ctx.Err() != nil {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -84,7 +83,7 @@ func (w *worker) scenarioDir() (dir string, err error) {
 func (w *worker) canShare(s *Scenario) bool {
 	stdio := w.facts.Transport == spec.Stdio
 	switch {
-	case stdio && s.Alone:
+	case s.Alone && (stdio || s.isBehaviour()):
 		return false
 	case s.isProtocol():
 		return true
@@ -106,7 +105,7 @@ func (w *worker) connect(ctx context.Context, a *attempt, work string, features 
 	}
 	if !share || !w.shared || w.kept != nil || w.server.Exited() {
 		w.stop(ctx)
-		data := filepath.Join(filepath.Dir(work), "data")
+		data := script.DataDir(work)
 		if share {
 			work, data = w.dir, w.dir+"-data"
 		}
@@ -158,11 +157,11 @@ func (w *worker) stop(ctx context.Context) {
 
 // startServer starts the server, confined by the profile to two folders.
 func (r *run) startServer(ctx context.Context, work, data string) (*target.Server, error) {
-	env, err := r.profile.Prepare(ctx, work, data, r.cfg.StartTimeout)
+	confined, err := r.profile.Confine(ctx, *r.target, work, data)
 	if err != nil {
 		return nil, err
 	}
-	return r.target.Start(ctx, env)
+	return confined.Start(ctx)
 }
 
 const cannotOpenSSE = "cannot open the HTTP+SSE stream: "

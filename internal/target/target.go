@@ -11,6 +11,8 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/mcpconform/mcpconform/internal/proc"
@@ -22,15 +24,39 @@ import (
 type Target struct {
 	Command      []string
 	Env          []string // NAME=value, added to the caller's environment
+	Dir          string   // where the command runs; "" for the caller's directory
 	URL          *url.URL
 	Header       http.Header
 	StartTimeout time.Duration
 }
 
-// Start makes the server available. A command runs in the caller's directory
-// and environment, which npx and version managers depend on; env lies over
-// that, and t.Env over both.
-func (t *Target) Start(ctx context.Context, env []string) (*Server, error) {
+// MoveTo makes the command run in dir. Its words that are relative paths of
+// files become absolute, so that node dist/index.js still works.
+func (t *Target) MoveTo(dir string) {
+	t.Command = slices.Clone(t.Command)
+	for i, word := range t.Command {
+		if filepath.IsAbs(word) || i == 0 && filepath.Base(word) == word {
+			continue
+		}
+		path, _ := filepath.Abs(filepath.Join(t.Dir, word)) // Stat fails if this does
+		if info, err := os.Stat(path); err == nil && !info.IsDir() {
+			t.Command[i] = path
+		}
+	}
+	t.Dir = dir
+}
+
+// Cmd returns a command with the server's directory and environment. Unless
+// changed, those are the caller's, which npx and version managers depend on.
+func (t *Target) Cmd(args []string) *exec.Cmd {
+	cmd := exec.Command(args[0], args[1:]...)
+	cmd.Dir = t.Dir
+	cmd.Env = append(cmd.Environ(), t.Env...)
+	return cmd
+}
+
+// Start makes the server available.
+func (t *Target) Start(ctx context.Context) (*Server, error) {
 	s := &Server{target: t}
 	if t.URL != nil {
 		err := t.dial(ctx)
@@ -43,7 +69,7 @@ func (t *Target) Start(ctx context.Context, env []string) (*Server, error) {
 			return nil, fmt.Errorf("something already listens at %s, and would be judged in place of %s; stop it or choose another port", t.URL.Host, t.Command[0])
 		}
 	}
-	if err := s.launch(env); err != nil {
+	if err := s.launch(); err != nil {
 		return nil, fmt.Errorf("cannot start %s: %w", t.Command[0], cause(err))
 	}
 	if t.URL != nil {
@@ -55,10 +81,9 @@ func (t *Target) Start(ctx context.Context, env []string) (*Server, error) {
 	return s, nil
 }
 
-func (s *Server) launch(env []string) error {
+func (s *Server) launch() error {
 	t := s.target
-	cmd := exec.Command(t.Command[0], t.Command[1:]...)
-	cmd.Env = append(append(os.Environ(), env...), t.Env...)
+	cmd := t.Cmd(t.Command)
 	var pipes [3]struct{ r, w *os.File }
 	closeAll := func() {
 		for _, p := range pipes {
