@@ -48,9 +48,12 @@ func newCommand() *cobra.Command {
 		SilenceErrors: true,
 		RunE:          func(cmd *cobra.Command, _ []string) error { return o.run(cmd) },
 	}
-	f := cmd.Flags()
+	cmd.CompletionOptions.DisableDefaultCmd = true
+	cmd.AddCommand(newIndexCommand(&o))
+	f := cmd.PersistentFlags()
 	f.StringArrayVar(&o.roots, "root", nil, "let tools reach `DIR`; repeatable (default $MCPCONFORM_ROOT, else the working directory)")
 	f.StringVar(&o.data, "data", "", "keep what tools store in `DIR` (default $MCPCONFORM_DATA, else mcpconform in the user's data folder)")
+	f = cmd.Flags()
 	f.StringVar(&o.tools, "tools", "", "comma-separated `LIST` of tool families, from "+strings.Join(familyNames(), ", ")+" (default $MCPCONFORM_TOOLS, else "+strings.Join(defaultFamilies(), ",")+")")
 	f.StringVar(&o.text, "text", string(tools.TextBoth), "text blocks in results: `both|prose|json`")
 	f.StringVar(&o.http, "http", "", "serve /mcp and /sse on `ADDR`, with the bearer token in $MCPCONFORM_TOKEN")
@@ -63,13 +66,7 @@ func (o options) run(cmd *cobra.Command) error {
 	if o.noAuth && !useHTTP {
 		return errors.New("--no-auth needs --http")
 	}
-	if !cmd.Flags().Changed("data") {
-		o.data = os.Getenv("MCPCONFORM_DATA")
-	} else if o.data == "" {
-		// Most likely an unset variable, which should not lead to the user's own data.
-		return errors.New("--data is empty; name a folder or leave the flag out")
-	}
-	config, err := o.config()
+	config, err := o.config(cmd)
 	if err != nil {
 		return err
 	}
@@ -93,7 +90,13 @@ func (o options) run(cmd *cobra.Command) error {
 	return serve.HTTP(cmd.Context(), dispatcher, l, access)
 }
 
-func (o options) config() (tools.Config, error) {
+func (o options) config(cmd *cobra.Command) (tools.Config, error) {
+	if !cmd.Flags().Changed("data") {
+		o.data = os.Getenv("MCPCONFORM_DATA")
+	} else if o.data == "" {
+		// Most likely an unset variable, which should not lead to the user's own data.
+		return tools.Config{}, errors.New("--data is empty; name a folder or leave the flag out")
+	}
 	c := tools.Config{Roots: o.roots, Text: tools.Text(o.text)}
 	if !slices.Contains([]tools.Text{tools.TextBoth, tools.TextProse, tools.TextJSON}, c.Text) {
 		return c, fmt.Errorf("--text is %q; it must be both, prose or json", o.text)

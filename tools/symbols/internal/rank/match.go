@@ -1,0 +1,207 @@
+package rank
+
+import (
+	"math/bits"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A fit says how well a term matches a name, out of 100.
+type fit uint8
+
+const (
+	fitExact   fit = 100
+	fitStem    fit = 94
+	fitPrefix  fit = 80 // and up to 10 more, as the term nears the whole word
+	fitTypo    fit = 78
+	fitShort   fit = 76 // the term abbreviates the word
+	fitClipped fit = 70 // the word abbreviates the term
+)
+
+// A candidate is a name that matches some terms.
+type candidate struct {
+	id      ID
+	terms   uint32 // those that match, a bit each
+	fits    [MaxTerms]fit
+	first   [MaxTerms]uint8 // the word at which each term matches
+	length  [MaxTerms]uint8 // and how many words it spans
+	nearly  bool            // the whole query is one typo from the name or its member
+	score   float32
+	mending []Correction
+}
+
+// Matches are the names that match a query.
+type Matches struct {
+	names      *Names
+	query      Query
+	slots      []int32 // by ID: 1 + the index in candidates
+	candidates []candidate
+	found      [MaxTerms]bool // whether each term matches anything as typed
+}
+
+func (n *Names) match(q Query, loosely bool) (*Matches, error) {
+	m := &Matches{names: n, query: q, slots: make([]int32, len(n.names))}
+	// Filler comes last, since it only adds to names that match something else.
+	for _, required := range []bool{true, false} {
+		for t := range q.terms {
+			if q.requires(t) != required {
+				continue
+			}
+			if err := m.matchTerm(t, loosely && required); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return m, nil
+}
+
+func (m *Matches) matchTerm(t int, loosely bool) error {
+	term := m.query.terms[t]
+	if w, ok := m.names.wordIDs[term]; ok {
+		m.creditWord(t, w, fitExact)
+	}
+	if !m.query.requires(t) {
+		return nil
+	}
+	stems, err := m.names.sameStem(term)
+	if err != nil {
+		return err
+	}
+	for _, w := range stems {
+		if m.names.words[w].text != term {
+			m.creditWord(t, w, fitStem)
+		}
+	}
+	m.matchRuns(t, loosely)
+	m.matchJoined(t)
+	if loosely {
+		m.matchParts(t)
+	}
+	return nil
+}
+
+// matchRuns finds a term that spans several words, as sqlite does in SQLiteStore.
+func (m *Matches) matchRuns(t int, loosely bool) {
+	term := m.query.terms[t]
+	singular := strings.TrimSuffix(term, "s")
+	for cut := 1; cut < len(term); cut++ {
+		w, ok := m.names.wordIDs[term[:cut]]
+		if !ok {
+			continue
+		}
+		for _, id := range m.names.words[w].names {
+			entry := &m.names.names[id]
+			if !strings.Contains(entry.flat, singular) {
+				continue
+			}
+			for i, start := range entry.words {
+				if start != w {
+					continue
+				}
+				if f, length := m.names.run(term[cut:], entry.words[i+1:]); f >= fitStem || f > 0 && loosely && len(term) > 3 {
+					m.credit(t, id, f, i, 1+length)
+				}
+			}
+		}
+	}
+}
+
+// run matches the rest of a term with the words that follow, and says how many it takes.
+func (n *Names) run(rest string, words []int32) (fit, int) {
+	for i, w := range words {
+		switch text := n.words[w].text; {
+		case rest == text:
+			return fitExact, i + 1
+		case rest == text+"s", rest+"s" == text:
+			return fitStem, i + 1
+		case strings.HasPrefix(text, rest):
+			return fitPrefix, i + 1
+		case !strings.HasPrefix(rest, text):
+			return 0, 0
+		default:
+			rest = rest[len(text):]
+		}
+	}
+	return 0, 0
+}
+
+// matchJoined finds two terms that a name writes as one word, as in Filename.
+func (m *Matches) matchJoined(t int) {
+	if t+1 < len(m.query.terms) {
+		if w, ok := m.names.wordIDs[m.query.terms[t]+m.query.terms[t+1]]; ok {
+			m.creditWord(t, w, fitStem)
+			m.creditWord(t+1, w, fitStem)
+		}
+	}
+}
+
+// matchParts finds prefixes and abbreviations.
+func (m *Matches) matchParts(t int) {
+	term, alone := m.query.terms[t], len(m.query.terms) == 1
+	initial, _ := utf8.DecodeRuneInString(term)
+	if unicode.IsDigit(initial) || len(term) == 1 && !alone {
+		return
+	}
+	unspaced := unicode.In(initial, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+	mayBeShort := len(term) >= 3 && !(alone && m.found[t])
+	for w := range m.names.words {
+		switch text := m.names.words[w].text; {
+		case text[0] != term[0] && !unspaced, text == term:
+		case strings.HasPrefix(text, term), unspaced && strings.Contains(text, term):
+			m.creditWord(t, int32(w), fitPrefix+fit(10*len(term)/len(text)))
+		case mayBeShort && abbreviates(term, text):
+			m.creditWord(t, int32(w), fitShort)
+		case !alone && len(text) >= 4 && len(term) >= len(text)+3 && strings.HasPrefix(term, text):
+			m.creditWord(t, int32(w), fitClipped)
+		}
+	}
+}
+
+func (m *Matches) creditWord(t int, w int32, f fit) {
+	for _, id := range m.names.words[w].names {
+		if m.slots[id] > 0 || m.query.requires(t) {
+			m.credit(t, id, f, m.names.position(id, w), 1)
+		}
+	}
+}
+
+func (n *Names) position(id ID, w int32) (i int) {
+	for n.names[id].words[i] != w {
+		i++
+	}
+	return i
+}
+
+// credit records that a term matches some words of a name, and returns the
+// candidate if that is the term's best match there so far.
+func (m *Matches) credit(t int, id ID, f fit, first, length int) *candidate {
+	if m.names.names[id].uses == 0 {
+		return nil
+	}
+	m.found[t] = m.found[t] || f >= fitPrefix
+	c := m.candidate(id)
+	if f <= c.fits[t] {
+		return nil
+	}
+	c.terms |= 1 << t
+	c.fits[t], c.first[t], c.length[t] = f, uint8(first), uint8(length)
+	return c
+}
+
+func (m *Matches) candidate(id ID) *candidate {
+	if m.slots[id] == 0 {
+		m.candidates = append(m.candidates, candidate{id: id})
+		m.slots[id] = int32(len(m.candidates))
+	}
+	return &m.candidates[m.slots[id]-1]
+}
+
+// worst returns the poorest fit among the required terms.
+func (m *Matches) worst(c *candidate) fit {
+	worst := fitExact
+	for left := m.query.required; left != 0; left &= left - 1 {
+		worst = min(worst, c.fits[bits.TrailingZeros32(left)])
+	}
+	return worst
+}

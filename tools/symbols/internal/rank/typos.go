@@ -1,0 +1,146 @@
+package rank
+
+import (
+	"math/bits"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	minTypo     = 4 // shorter words are one edit from too many others
+	minTwoTypos = 8
+)
+
+// A Correction is a typo and what it was taken for.
+type Correction struct {
+	Original  string `json:"original"`
+	Corrected string `json:"corrected"`
+}
+
+// matchWhole finds the names that are the query but for where words break.
+// If there is none, and mend is set, it finds those that are one typo away.
+func (m *Matches) matchWhole(mend bool) (found bool) {
+	q := m.query
+	var near []ID
+	mend = mend && utf8.RuneCountInString(q.flat) >= minTypo
+	slack := 1
+	if utf8.RuneCountInString(q.flat) < len(q.flat) {
+		slack = utf8.UTFMax
+	}
+	similar := func(flat string) bool {
+		return max(len(flat)-len(q.flat), len(q.flat)-len(flat)) <= slack && within(q.flat, flat, 1)
+	}
+	for i := range m.names.names {
+		entry := &m.names.names[i]
+		switch member := entry.flat[entry.member:]; {
+		case entry.uses == 0:
+		case entry.text == q.text, q.flat != "" && (entry.flat == q.flat || member == q.flat):
+			found = true
+			m.creditWhole(ID(i), entry.flat != q.flat, fitExact)
+		case mend && (similar(entry.flat) || entry.member > 0 && similar(member)):
+			near = append(near, ID(i))
+		}
+	}
+	if found {
+		return true
+	}
+	for _, id := range near {
+		entry, c := &m.names.names[id], m.candidate(id)
+		if c.nearly = true; m.worst(c) < fitPrefix {
+			corrected, onlyMember := entry.text, !similar(entry.flat)
+			if onlyMember {
+				corrected = corrected[strings.LastIndexByte(corrected, '.')+1:]
+			}
+			m.creditWhole(id, onlyMember, fitTypo)
+			c.mending = []Correction{{q.text, corrected}}
+		}
+	}
+	return len(near) > 0
+}
+
+func (m *Matches) creditWhole(id ID, onlyMember bool, f fit) {
+	entry, c := &m.names.names[id], m.candidate(id)
+	first := uint8(0)
+	if onlyMember {
+		first = entry.ownWords
+	}
+	for t := range m.query.terms {
+		c.terms |= 1 << t
+		c.fits[t], c.first[t], c.length[t] = max(f, c.fits[t]), first, uint8(len(entry.words))-first
+	}
+}
+
+// mend looks for typos, unless some name has every term as it was typed.
+// The terms in elsewhere are known to be real words.
+func (m *Matches) mend(elsewhere uint32) {
+	var best fit
+	for i := range m.candidates {
+		best = max(best, m.worst(&m.candidates[i]))
+	}
+	meant := best >= fitStem || best >= fitPrefix && len(m.query.terms) == 1
+	whole := m.matchWhole(!meant)
+	if meant {
+		return
+	}
+	for t, term := range m.query.terms {
+		if !m.query.requires(t) || elsewhere&(1<<t) != 0 && !m.found[t] || !strings.ContainsFunc(term, unicode.IsLetter) {
+			continue
+		}
+		unknown, length := !m.found[t], utf8.RuneCountInString(term)
+		mended := length >= minTypo-1 && m.mendWord(t, 1, unknown && length >= minTypo)
+		if unknown && !mended && !whole && length >= minTwoTypos && !m.mendWord(t, 2, true) {
+			m.mendRun(t)
+		}
+	}
+}
+
+// mendWord credits a term to the words within so many edits of it. Unless
+// freely, as for a real word, it does so only where that completes a match.
+func (m *Matches) mendWord(t, edits int, freely bool) (mended bool) {
+	term, others := m.query.terms[t], m.query.required&^(1<<t)
+	for w, entry := range m.names.words {
+		if entry.text == term || len(entry.text) < minTypo-1 || !within(term, entry.text, edits) {
+			continue
+		}
+		for _, id := range entry.names {
+			slot := m.slots[id]
+			if !freely && (slot == 0 || others == 0 || m.candidates[slot-1].terms&m.query.required != others) {
+				continue
+			}
+			if c := m.credit(t, id, fitTypo, m.names.position(id, int32(w)), 1); c != nil {
+				c.mending = append(c.mending, Correction{term, entry.text})
+			}
+			mended = mended || m.slots[id] > 0
+		}
+	}
+	return mended
+}
+
+// mendRun credits a term to the runs of words that are one typo from it.
+func (m *Matches) mendRun(t int) {
+	term := m.query.terms[t]
+	// One edit, even a swap, leaves one of these whole.
+	head, tail := term[:len(term)/2], term[len(term)/2+1:]
+	for id := range m.names.names {
+		entry := &m.names.names[id]
+		if !strings.Contains(entry.flat, head) && !strings.Contains(entry.flat, tail) {
+			continue
+		}
+		start := 0
+		for i, first := range entry.words {
+			end := start
+			for j, w := range entry.words[i:] {
+				if end += len(m.names.words[w].text); !within(term, entry.flat[start:end], 1) {
+					continue
+				}
+				if c := m.credit(t, ID(id), fitTypo, i, j+1); c != nil {
+					c.mending = append(c.mending, Correction{term, entry.flat[start:end]})
+				}
+			}
+			start += len(m.names.words[first].text)
+		}
+	}
+}
+
+func count(terms uint32) float32 { return float32(bits.OnesCount32(terms)) }

@@ -1,0 +1,86 @@
+package rank
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// split returns the lower-case words of a name or a query. They end at punctuation,
+// between letters and digits, and where the case changes: HTTPParser is http and parser.
+func split(text string) []string {
+	var words []string
+	start := -1
+	var last rune
+	for i, r := range text {
+		inWord := unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
+		if start >= 0 && (!inWord || startsWord(last, r, text[i+utf8.RuneLen(r):])) {
+			words, start = append(words, strings.ToLower(text[start:i])), -1
+		}
+		if inWord && start < 0 {
+			start = i
+		}
+		last = r
+	}
+	if start >= 0 {
+		words = append(words, strings.ToLower(text[start:]))
+	}
+	return words
+}
+
+func startsWord(last, r rune, rest string) bool {
+	switch {
+	case unicode.IsDigit(last) != unicode.IsDigit(r):
+		return true
+	case !unicode.IsUpper(r):
+		return false
+	case !unicode.IsUpper(last):
+		return true
+	}
+	next, size := utf8.DecodeRuneInString(rest)
+	after, _ := utf8.DecodeRuneInString(rest[size:])
+	plural := next == 's' && !unicode.IsLower(after) // URLs, IDs
+	return unicode.IsLower(next) && !plural
+}
+
+// isFiller reports whether a word is the grammar of a question, not its subject.
+func isFiller(word string) bool {
+	const fillers = " a an the is are was were be been do does did can could should would will" +
+		" where what which who how when why i we you me my our it its this that these those there" +
+		" of to in for on with at by from and or please s defined declared implemented located "
+	return strings.Contains(fillers, " "+word+" ")
+}
+
+// abbreviates reports whether short is word without its vowels, and perhaps more: usr, cfg, mgr.
+func abbreviates(short, word string) bool {
+	if len(word) <= len(short) || len(word) > 2*len(short)+1 || short[0] != word[0] || strings.ContainsAny(short[1:], "aeiou") {
+		return false
+	}
+	for i := 0; i < len(word) && short != ""; i++ {
+		if word[i] == short[0] {
+			short = short[1:]
+		}
+	}
+	return short == ""
+}
+
+// within reports whether a becomes b in at most so many edits: a letter
+// dropped, added or replaced, or two neighbours swapped.
+func within(a, b string, edits int) bool {
+	if max(len(a)-len(b), len(b)-len(a)) > edits*utf8.UTFMax {
+		return false
+	}
+	x, m := utf8.DecodeRuneInString(a)
+	y, n := utf8.DecodeRuneInString(b)
+	for m > 0 && n > 0 && x == y {
+		a, b = a[m:], b[n:]
+		x, m = utf8.DecodeRuneInString(a)
+		y, n = utf8.DecodeRuneInString(b)
+	}
+	if m+n == 0 || edits == 0 {
+		return m+n == 0
+	}
+	rest := func(a, b string) bool { return a == b || edits > 1 && within(a, b, edits-1) }
+	return rest(a[m:], b[n:]) || rest(a[m:], b) || rest(a, b[n:]) ||
+		strings.HasPrefix(a[m:], b[:n]) && strings.HasPrefix(b[n:], a[:m]) && rest(a[m+n:], b[m+n:])
+}

@@ -1,0 +1,93 @@
+package symbols
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/mcpconform/mcpconform/tools"
+	"github.com/mcpconform/mcpconform/tools/internal/register"
+	"github.com/mcpconform/mcpconform/tools/internal/reply"
+	"github.com/mcpconform/mcpconform/tools/symbols/internal/parse"
+)
+
+const (
+	defaultLimit  = 25
+	progressPause = 100 * time.Millisecond
+
+	kinds = `"type": "string", "enum": ["function", "class", "interface", "method", "variable", "type"]`
+
+	input = `{"type": "object", "additionalProperties": false, "required": ["pattern"], "properties": {
+	"pattern": {"type": "string", "minLength": 1, "maxLength": 1000, "description": "A regex, or in fts mode a name or some words. Methods are named Owner.method."},
+	"mode": {"type": "string", "enum": ["regex", "fts"], "default": "regex", "description": "regex: any case, in path order. fts: best first; it splits camelCase and mends typos."},
+	"kind": {` + kinds + `},
+	"filePattern": {"type": "string", "maxLength": 4096, "description": "Text that the file's path must hold, in any case. Not a glob."},
+	"limit": {"type": "integer", "minimum": 1, "maximum": 100, "default": 25},
+	"offset": {"type": "integer", "minimum": 0, "maximum": 2147483647, "default": 0, "description": "How many matches to pass over."}}}`
+
+	output = `{"type": "object", "required": ["totalMatches", "results", "searchMetrics", "_meta"], "properties": {
+	"totalMatches": {"type": "integer"},
+	"results": {"type": "array", "items": {"type": "object", "required": ["symbolId", "name", "kind", "file", "startLine", "endLine"], "properties": {
+		"symbolId": {"type": "string"}, "name": {"type": "string"}, "kind": {` + kinds + `}, "file": {"type": "string"},
+		"root": {"type": "string", "description": "What file is relative to, if there are several roots."},
+		"startLine": {"type": "integer", "minimum": 1}, "endLine": {"type": "integer", "minimum": 1},
+		"relevanceScore": {"type": "number", "minimum": 0, "maximum": 1}}}},
+	"corrections": {"type": "array", "items": {"type": "object", "required": ["original", "corrected"], "properties": {
+		"original": {"type": "string"}, "corrected": {"type": "string"}}}},
+	"notes": {"type": "array", "items": {"type": "string"}},
+	"searchMetrics": {"type": "object", "required": ["tier", "tookMs", "candidates"], "properties": {
+		"tier": {"type": "string", "enum": ["regex", "substring", "bm25", "fuzzy"]}, "tookMs": {"type": "integer"}, "candidates": {"type": "integer"}}},
+	"_meta": {"type": "object", "required": ["totalItems", "returnedItems", "truncated"], "properties": {
+		"totalItems": {"type": "integer"}, "returnedItems": {"type": "integer"},
+		"truncated": {"type": "boolean", "description": "More matches follow; raise offset."}}}}}`
+)
+
+// Register adds search_symbols to s, which must validate arguments against
+// input schemas. Calling stop ends the watch on the roots.
+func Register(s *server.MCPServer, config tools.Config) (stop func(), err error) {
+	e, err := newEngine(config)
+	if err != nil {
+		return nil, err
+	}
+	register.Tools(s, []register.Tool{{
+		Name: "search_symbols", Title: "Search symbols", ReadOnly: true, Idempotent: true,
+		Description: "Find where classes, functions, methods, types and variables are declared, by regex or by words. " +
+			"The first call builds an index, and later ones see every edit. Languages: " + strings.Join(parse.Languages(), ", ") + ".",
+		Input: input, Output: output,
+		Handler: func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			a, err := e.search(ctx, query{
+				pattern: req.GetString("pattern", ""), filePattern: req.GetString("filePattern", ""),
+				kind: parse.Kind(req.GetString("kind", "")), ranked: req.GetString("mode", "") == "fts",
+				offset: int(req.GetFloat("offset", 0)), limit: int(req.GetFloat("limit", defaultLimit)),
+			}, notifier(ctx, s, req))
+			if err != nil {
+				return mcp.NewToolResultError(err.Error()), nil
+			}
+			return reply.New(tools.TextJSON, "", a)
+		},
+	}})
+	return e.close, nil
+}
+
+// notifier reports progress if the request asks for it. The count goes on from
+// one root to the next, since it must rise.
+func notifier(ctx context.Context, s *server.MCPServer, req mcp.CallToolRequest) Progress {
+	var last time.Time
+	parsed := 0
+	return func(root string, done, total int) {
+		parsed++
+		if req.Params.Meta == nil || req.Params.Meta.ProgressToken == nil || done < total && time.Since(last) < progressPause {
+			return
+		}
+		last = time.Now()
+		// A notice that is lost does the search no harm.
+		_ = s.SendNotificationToClient(ctx, string(mcp.MethodNotificationProgress), map[string]any{
+			"progressToken": req.Params.Meta.ProgressToken, "progress": parsed, "total": parsed + total - done,
+			"message": fmt.Sprintf("Indexing %s", root),
+		})
+	}
+}
