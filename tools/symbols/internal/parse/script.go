@@ -191,6 +191,9 @@ func (w *walker) assignment(n *sitter.Node, s scope) {
 	if value == nil || strings.ContainsAny(target, "[({ \n") {
 		return
 	}
+	if right := n.ChildByFieldName("right"); target != "" && typeOf(right) == "assignment_expression" {
+		w.nested(func() { w.assignment(right, s) })
+	}
 	s.exported = exported
 	path := strings.Split(strings.Replace(target, ".prototype.", ".", 1), ".")
 	name := path[len(path)-1]

@@ -3,6 +3,7 @@
 package parse
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -19,7 +20,7 @@ import (
 
 const (
 	haveTreeSitter = true
-	// timeLimit bounds one parse. A file with unbalanced brackets gets two.
+	// timeLimit bounds all the parses of one file.
 	timeLimit = 10 * time.Second
 )
 
@@ -50,11 +51,13 @@ func grammarOf(language string) grammar {
 
 type treeParser struct {
 	parser *sitter.Parser
-	limit  time.Duration
+	limit  time.Duration // timeLimit, if zero
+	spent  time.Duration // on the current file
 }
 
 func (p *treeParser) parse(language string, source []byte) ([]Symbol, error) {
 	g := grammarOf(language)
+	p.spent = 0
 	tree, err := p.tree(g, source)
 	if err != nil {
 		return nil, err
@@ -65,33 +68,43 @@ func (p *treeParser) parse(language string, source []byte) ([]Symbol, error) {
 		return symbols, nil
 	}
 	// An open bracket swallows the declarations after it.
-	source, changed := balance(tree.RootNode(), source)
-	if !changed {
-		return symbols, nil
-	}
-	if mended, err := p.tree(g, source); err == nil {
-		defer mended.Close()
-		if more := symbolsOf(g, mended.RootNode(), source); len(more) >= len(symbols) || !mended.RootNode().HasError() {
+	if mended, changed := balance(tree.RootNode(), source); changed {
+		more, clean, err := p.read(g, mended)
+		switch {
+		case err != nil:
+			return symbols, nil
+		case clean:
 			return more, nil
+		case len(more) >= len(symbols):
+			symbols = more
 		}
 	}
-	return symbols, nil
+	return p.excise(g, tree.RootNode(), source, symbols), nil
+}
+
+// read returns the symbols of source, and whether it is free of errors.
+func (p *treeParser) read(g grammar, source []byte) (symbols []Symbol, clean bool, err error) {
+	tree, err := p.tree(g, source)
+	if err != nil {
+		return nil, false, err
+	}
+	defer tree.Close()
+	return symbolsOf(g, tree.RootNode(), source), !tree.RootNode().HasError(), nil
 }
 
 func (p *treeParser) tree(g grammar, source []byte) (*sitter.Tree, error) {
 	if p.parser == nil {
 		p.parser = sitter.NewParser()
 	}
-	if p.limit == 0 {
-		p.limit = timeLimit
-	}
+	limit, start := cmp.Or(p.limit, timeLimit), time.Now()
 	p.parser.SetLanguage(g.syntax)
 	// The library's "operations" are microseconds. Its cancellation by context can hit the next parse.
-	p.parser.SetOperationLimit(int(p.limit.Microseconds()))
+	p.parser.SetOperationLimit(max(1, int((limit - p.spent).Microseconds())))
 	tree, err := p.parser.ParseCtx(context.Background(), nil, source)
+	p.spent += time.Since(start)
 	if err != nil {
 		p.close() // or it would resume this file when given the next
-		return nil, fmt.Errorf("not parsed within %v: %w", p.limit, err)
+		return nil, fmt.Errorf("not parsed within %v: %w", limit, err)
 	}
 	return tree, nil
 }
