@@ -63,7 +63,7 @@ func (f *file) use(ctx context.Context, create bool, work func(*sqlite3.Conn) er
 	}
 	f.abandon() // the next call starts afresh, in case the user has mended the file
 	if store.Damaged(err) {
-		return fmt.Errorf("%s is damaged and was left as it is; restore a backup, or move it away to start anew: %w", f.path(), err)
+		return fmt.Errorf("%s is damaged and was left as it is; restore a backup, or move it and its -wal file away to start anew: %w", f.path(), err)
 	}
 	return fmt.Errorf("cannot use %s: %w", f.path(), err)
 }
@@ -122,8 +122,10 @@ func (f *file) close() {
 	f.closed = true
 }
 
-// read runs work on one snapshot, and write runs it as the only writer.
-func read(conn *sqlite3.Conn, work func() error) error  { return checked(conn, "DEFERRED", work) }
+// read runs work on one snapshot.
+func read(conn *sqlite3.Conn, work func() error) error { return checked(conn, "DEFERRED", work) }
+
+// write runs work as the only writer.
 func write(conn *sqlite3.Conn, work func() error) error { return checked(conn, "IMMEDIATE", work) }
 
 // checked looks at the version every time, since a later server may migrate an open file.

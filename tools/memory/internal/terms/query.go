@@ -95,6 +95,8 @@ func (p *parser) loose(text string) {
 func (p *parser) unspaced(run []word) {
 	size := 2
 	switch run[0].script {
+	case hangul:
+		run = withoutParticle(run)
 	case hiragana:
 		size = 3
 	case katakana, southeastAsian:
@@ -111,6 +113,20 @@ func (p *parser) unspaced(run []word) {
 			p.add(run[i:i+1], false)
 		}
 	}
+}
+
+// withoutParticle drops the ending that gives a Korean noun its role in the sentence.
+// The second list also ends many nouns of two syllables, so those are kept whole.
+func withoutParticle(run []word) []word {
+	text := strings.ReplaceAll(plain(run), " ", "")
+	for i, particles := range []string{"에서 에게 으로 부터 까지 은 는 을 를 에", "이 가 의 와 과 도 로"} {
+		for particle := range strings.FieldsSeq(particles) {
+			if left := len(run) - utf8.RuneCountInString(particle); left > i && strings.HasSuffix(text, particle) {
+				return run[:left]
+			}
+		}
+	}
+	return run
 }
 
 // contracted reports whether words[i] is an ending such as 's or 'll, or the verb before n't.

@@ -1,0 +1,145 @@
+package memory
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/ncruces/go-sqlite3"
+
+	"github.com/mcpconform/mcpconform/tools/internal/store"
+)
+
+// execute runs SQL as a user's own sqlite3 would, without our functions.
+func execute(t *testing.T, e *engine, sql string) {
+	t.Helper()
+	conn, err := store.Open(e.file.folder, fileName, nil)
+	must(t, err)
+	defer conn.Close()
+	must(t, conn.Exec(sql))
+}
+
+func contents(t *testing.T, path string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	must(t, err)
+	return data
+}
+
+func TestUnusableFilesAreLeftUntouched(t *testing.T) {
+	sql := func(sql string) func(*testing.T, *engine) {
+		return func(t *testing.T, e *engine) { execute(t, e, sql) }
+	}
+	edit := func(edit func([]byte) []byte) func(*testing.T, *engine) {
+		return func(t *testing.T, e *engine) {
+			must(t, os.WriteFile(e.file.path(), edit(contents(t, e.file.path())), 0o600))
+		}
+	}
+	for name, test := range map[string]struct {
+		spoil func(*testing.T, *engine)
+		want  string
+	}{
+		"later":             {sql("PRAGMA user_version = 99"), "later version"},
+		"later without WAL": {sql("PRAGMA journal_mode = delete; PRAGMA user_version = 99"), "later version"},
+		"later with a log": {func(t *testing.T, e *engine) {
+			must(t, e.file.use(t.Context(), true, func(conn *sqlite3.Conn) error { return conn.Exec("PRAGMA user_version = 99") }))
+			e.file.abandon()
+		}, "later version"},
+		"foreign":   {sql("PRAGMA application_id = 0; PRAGMA user_version = 0"), "another program"},
+		"text":      {edit(func([]byte) []byte { return []byte("my notes") }), "damaged"},
+		"one byte":  {edit(func([]byte) []byte { return []byte("x") }), "damaged"},
+		"cut short": {edit(func(b []byte) []byte { return b[:len(b)/2] }), "damaged"},
+		"zeroed":    {edit(func(b []byte) []byte { clear(b[4096:]); return b }), "damaged"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			folder := t.TempDir()
+			filled(t, folder, "red fox").file.close()
+			e := filled(t, folder)
+			test.spoil(t, e)
+			before := contents(t, e.file.path())
+			_, stored := e.store(t.Context(), "red hen", 5, filter{})
+			_, _, searched := e.search(t.Context(), "red", filter{}, 1)
+			_, _, listed := e.list(t.Context(), filter{}, 1, 0)
+			for _, err := range []error{stored, searched, listed} {
+				if err == nil || !strings.Contains(err.Error(), test.want) || !strings.Contains(err.Error(), e.file.path()) {
+					t.Errorf("got %v; want the path and %q", err, test.want)
+				}
+			}
+			if e.file.close(); !bytes.Equal(before, contents(t, e.file.path())) {
+				t.Error("the file changed")
+			}
+		})
+	}
+}
+
+func TestAFileMigratedWhileOpenIsRefused(t *testing.T) {
+	e := filled(t, t.TempDir(), "red fox")
+	execute(t, e, "PRAGMA user_version = 99")
+	if _, err := e.store(t.Context(), "red hen", 5, filter{}); err == nil || !strings.Contains(err.Error(), "later version") {
+		t.Errorf("got %v; want a refusal", err)
+	}
+}
+
+func TestNothingIsStoredInARemovedFile(t *testing.T) {
+	for _, pattern := range []string{fileName, fileName + "*"} {
+		e := filled(t, t.TempDir(), "red fox")
+		if runtime.GOOS == "windows" { // where an open file cannot be removed
+			e.file.abandon()
+		}
+		paths, err := filepath.Glob(filepath.Join(e.file.folder, pattern))
+		must(t, err)
+		for _, path := range paths {
+			must(t, os.Remove(path))
+		}
+		_, err = e.store(t.Context(), "red hen", 5, filter{})
+		must(t, err)
+		wantFound(t, filled(t, e.file.folder), "red", filter{}, 10, "red hen")
+	}
+}
+
+func TestWritesAreSyncedAfterASearch(t *testing.T) {
+	e := filled(t, t.TempDir(), "red fox")
+	wantFound(t, e, "red", filter{}, 1, "red fox")
+	level := 0
+	must(t, each(e.file.conn, "PRAGMA synchronous", nil, func(row *sqlite3.Stmt) { level = row.ColumnInt(0) }))
+	if level != 2 {
+		t.Errorf("synchronous is %d; want 2, which is full", level)
+	}
+}
+
+func TestAUsersOwnEditsAreIndexed(t *testing.T) {
+	e := filled(t, t.TempDir(), "red fox", "red hen")
+	execute(t, e, `DELETE FROM memories WHERE content = 'red hen'; UPDATE memories SET content = 'red owl';
+		INSERT INTO memories (content) VALUES ('red cat')`)
+	wantFound(t, e, "red", filter{}, 10, "red cat", "red owl")
+	wantFound(t, e, "fox hen", filter{}, 10)
+}
+
+func TestMigrationsAreAllOrNothing(t *testing.T) {
+	e := filled(t, t.TempDir(), "red fox")
+	next := append(migrations(), "ALTER TABLE memories ADD note TEXT")
+	if migrate(e.file.conn, append(next, "not SQL")) == nil {
+		t.Error("a broken migration passed")
+	}
+	wantFound(t, e, "red", filter{}, 1, "red fox")
+	must(t, migrate(e.file.conn, next))
+	must(t, migrate(e.file.conn, next))
+	execute(t, e, "SELECT note FROM memories")
+}
+
+// The sample is never made again: it stands for the files that users have.
+func TestVersion1StillWorks(t *testing.T) {
+	e := filled(t, t.TempDir())
+	must(t, os.WriteFile(e.file.path(), contents(t, "testdata/version1.db"), 0o600))
+	const lesson = "Run the migrations before deploying"
+	wantFound(t, e, "migrating", filter{"lesson", "web"}, 10, lesson)
+	wantFound(t, e, "deployi*", filter{}, 10, lesson)
+	wantFound(t, e, "cafe 東京", filter{}, 10, "Café in 東京")
+	page, _, err := e.list(t.Context(), filter{project: "web"}, 10, 0)
+	must(t, err)
+	must(t, e.delete(t.Context(), page[0].ID))
+	wantFound(t, filled(t, e.file.folder, "A new migration"), "migration", filter{}, 10, "A new migration")
+}
