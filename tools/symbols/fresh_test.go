@@ -46,6 +46,16 @@ func TestEveryChangeIsSeenAtOnce(t *testing.T) {
 	p.holds("after a deletion")
 }
 
+func TestAnEditIsSeenAfterTheEventQueueOverflows(t *testing.T) {
+	p := newProject(t, map[string]string{"a.go": "func A() {}", "0.txt": "", "1.txt": ""}).settle()
+	p.holds("at first", "A")
+	for i := range 17000 { // Linux queues 16,384 by default, and merges repeats
+		p.must(os.Chmod(p.path(fmt.Sprintf("%d.txt", i%2)), 0o600))
+	}
+	p.write("a.go", "func B() {}")
+	p.holds("after the flood", "B")
+}
+
 // settle searches until the files are old enough for their stamps to be trusted.
 func (p *project) settle() *project {
 	for {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"regexp/syntax"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -22,9 +23,9 @@ var errSlowPattern = fmt.Errorf("the pattern took more than %v; simplify it", re
 
 // A matcher tests names without regard to case.
 type matcher struct {
-	literal string                     // folded text that every match holds
-	test    func(string) (bool, error) // nil if literal is enough
-	invalid error                      // why the pattern is taken as a substring
+	literals []string                   // folded texts, one of which every match holds; none if unknown
+	test     func(string) (bool, error) // nil if literals are enough
+	invalid  error                      // why the pattern is taken as a substring
 }
 
 // newMatcher prefers Go's engine, which takes linear time, and backtracks only
@@ -33,7 +34,7 @@ func newMatcher(pattern string) matcher {
 	re, err := regexp.Compile("(?i)" + pattern)
 	// After the flag, a leading * or + would pass for a repetition of nothing.
 	if tree, plainErr := syntax.Parse(pattern, syntax.Perl); err == nil && plainErr == nil {
-		m := matcher{literal: fold(requiredLiteral(tree))}
+		m := matcher{literals: requiredLiterals(tree)}
 		if tree.Op != syntax.OpLiteral {
 			m.test = func(name string) (bool, error) { return re.MatchString(name), nil }
 		}
@@ -41,24 +42,35 @@ func newMatcher(pattern string) matcher {
 	}
 	backtracking, err := regexp2.Compile(pattern, regexp2.IgnoreCase|regexp2.ECMAScript)
 	if err != nil {
-		return matcher{literal: fold(pattern), invalid: err}
+		return matcher{literals: []string{fold(pattern)}, invalid: err}
 	}
 	backtracking.MatchTimeout = regexLimit
 	return matcher{test: backtracking.MatchString}
 }
 
-func requiredLiteral(re *syntax.Regexp) (longest string) {
+func requiredLiterals(re *syntax.Regexp) (literals []string) {
 	switch re.Op {
 	case syntax.OpLiteral:
-		return string(re.Rune)
-	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus:
+		return []string{fold(string(re.Rune))}
+	case syntax.OpAlternate:
 		for _, sub := range re.Sub {
-			if literal := requiredLiteral(sub); len(literal) > len(longest) {
-				longest = literal
+			some := requiredLiterals(sub)
+			if some == nil {
+				return nil
+			}
+			literals = append(literals, some...)
+		}
+	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus:
+		best := 0
+		for _, sub := range re.Sub {
+			if some := requiredLiterals(sub); some != nil {
+				if shortest := slices.MinFunc(some, func(a, b string) int { return len(a) - len(b) }); len(shortest) > best {
+					literals, best = some, len(shortest)
+				}
 			}
 		}
 	}
-	return longest
+	return literals
 }
 
 // fold maps the letters that differ only in case to one, as lower case alone does not for ς and σ.
@@ -72,7 +84,8 @@ func (e *engine) matchNames(ctx context.Context, m matcher) ([]bool, error) {
 	defer cancel()
 	matches := make([]bool, e.names.Len())
 	for id, folded := range e.folded {
-		if matches[id] = strings.Contains(folded, m.literal); !matches[id] || m.test == nil {
+		matches[id] = m.literals == nil || slices.ContainsFunc(m.literals, func(literal string) bool { return strings.Contains(folded, literal) })
+		if !matches[id] || m.test == nil {
 			continue
 		}
 		var err error

@@ -33,6 +33,7 @@ func TestTheObviousAnswerComesFirst(t *testing.T) {
 		{"set user", "SetUser", ""},
 		{"new user", "NewUser", ""},
 		{"is empty", "IsEmpty", ""},
+		{"where is read from disk?", "ReadFromDisk", ""},
 		{"users", "User", ""},
 		{"usr repo", "UserRepository", ""},
 		{"reposit", "UserRepository", ""},
@@ -93,6 +94,7 @@ func TestRegexMode(t *testing.T) {
 		`(?<=graph\.)add`: "regex [Graph.AddEdge]",
 		"CAFÉ":            "regex [Café]",
 		"json|urls":       "regex [ParseJSON ParseURLs]",
+		"^(new|)user$":    "regex [NewUser User]",
 		"user(":           "substring []",
 		"*user":           "substring []",
 	} {

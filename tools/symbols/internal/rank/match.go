@@ -2,6 +2,7 @@ package rank
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -41,7 +42,9 @@ type Matches struct {
 }
 
 func (n *Names) match(q Query, loosely bool) (*Matches, error) {
-	m := &Matches{names: n, query: q, slots: make([]int32, len(n.names))}
+	m := &n.matches
+	*m = Matches{names: n, query: q, slots: slices.Grow(m.slots[:0], len(n.names))[:len(n.names)], candidates: m.candidates[:0]}
+	clear(m.slots)
 	// Filler comes last, since it only adds to names that match something else.
 	for _, required := range []bool{true, false} {
 		for t := range q.terms {
@@ -85,6 +88,7 @@ func (m *Matches) matchTerm(t int, loosely bool) error {
 func (m *Matches) matchRuns(t int, loosely bool) {
 	term := m.query.terms[t]
 	singular := strings.TrimSuffix(term, "s")
+	letters := sketchOf(singular).letters
 	for cut := 1; cut < len(term); cut++ {
 		w, ok := m.names.wordIDs[term[:cut]]
 		if !ok {
@@ -92,7 +96,7 @@ func (m *Matches) matchRuns(t int, loosely bool) {
 		}
 		for _, id := range m.names.words[w].names {
 			entry := &m.names.names[id]
-			if !strings.Contains(entry.flat, singular) {
+			if letters&^m.names.sketches[id][0].letters != 0 || !strings.Contains(entry.flat, singular) {
 				continue
 			}
 			for i, start := range entry.words {
@@ -144,16 +148,20 @@ func (m *Matches) matchParts(t int) {
 		return
 	}
 	unspaced := unicode.In(initial, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
-	mayBeShort := len(term) >= 3 && !(alone && m.found[t])
-	for w := range m.names.words {
+	mayBeShort := len(term) >= 3 && (!alone || !m.found[t])
+	words := m.names.byInitial[term[0]]
+	if unspaced {
+		words = slices.Concat(m.names.byInitial[:]...)
+	}
+	for _, w := range words {
 		switch text := m.names.words[w].text; {
-		case text[0] != term[0] && !unspaced, text == term:
+		case text == term:
 		case strings.HasPrefix(text, term), unspaced && strings.Contains(text, term):
-			m.creditWord(t, int32(w), fitPrefix+fit(10*len(term)/len(text)))
+			m.creditWord(t, w, fitPrefix+fit(10*len(term)/len(text)))
 		case mayBeShort && abbreviates(term, text):
-			m.creditWord(t, int32(w), fitShort)
+			m.creditWord(t, w, fitShort)
 		case !alone && len(text) >= 4 && len(term) >= len(text)+3 && strings.HasPrefix(term, text):
-			m.creditWord(t, int32(w), fitClipped)
+			m.creditWord(t, w, fitClipped)
 		}
 	}
 }

@@ -26,18 +26,23 @@ type name struct {
 }
 
 type word struct {
-	text  string
-	names []ID
+	text   string
+	sketch sketch
+	names  []ID
 }
 
 // Names is a set of names, split into words. It serves one goroutine at a time,
 // and its zero value is ready.
 type Names struct {
-	names   []name
-	ids     map[string]ID
-	words   []word
-	wordIDs map[string]int32
-	uses    int
+	names     []name
+	ids       map[string]ID
+	words     []word
+	wordIDs   map[string]int32
+	byInitial [256][]int32 // words by their first byte
+	uses      int
+	// sketches has the whole name and its member, by ID. A scan of it stays in the processor's cache.
+	sketches [][2]sketch
+	matches  Matches // of the last search, whose memory the next one takes over
 
 	fts     *sqlite3.Conn // finds words by their stem
 	stemmed int           // how many words it holds
@@ -85,13 +90,15 @@ func (n *Names) insert(text string) ID {
 		w, ok := n.wordIDs[words[i]]
 		if !ok {
 			w = int32(len(n.words))
-			n.words, n.wordIDs[words[i]] = append(n.words, word{text: words[i]}), w
+			n.byInitial[words[i][0]] = append(n.byInitial[words[i][0]], w)
+			n.words, n.wordIDs[words[i]] = append(n.words, word{text: words[i], sketch: sketchOf(words[i])}), w
 		}
 		if list := n.words[w].names; len(list) == 0 || list[len(list)-1] != id {
 			n.words[w].names = append(list, id)
 		}
 		entry.words[i] = w
 	}
+	n.sketches = append(n.sketches, [2]sketch{sketchOf(entry.flat), sketchOf(entry.flat[entry.member:])})
 	n.names, n.ids[text] = append(n.names, entry), id
 	return id
 }

@@ -10,6 +10,7 @@ import (
 // an exact name beats more terms, more terms beat rarer ones, and so on down.
 const (
 	exactName    = 3.0
+	exactPhrase  = 2.9 // the end of a question, filler included, as in doStackCheck
 	exactSubject = 2.5 // exact but for the filler of a question
 	exactMember  = 2.0
 	nearName     = 1.5
@@ -29,7 +30,7 @@ type Ranking struct {
 	names, paths *Matches
 }
 
-// Search matches a query with names and paths. The result is valid until either changes.
+// Search matches a query with names and paths. The result is valid until either changes or is searched again.
 func Search(q Query, names, paths *Names) (Ranking, error) {
 	inPaths, err := paths.match(q, false)
 	if err != nil {
@@ -105,13 +106,17 @@ func (m *Matches) shapeScore(c *candidate) (score float32) {
 		score += inOrder
 	}
 	// Lower case alone shows no intent: people type graph for Graph.
-	if rest, ok := strings.CutSuffix(entry.text, q.text); ok && (rest == "" || strings.HasSuffix(rest, ".")) && q.text != q.flat {
-		score += asTyped
-	}
 	complete := c.terms&q.required == q.required
+	if complete && q.text != q.flat {
+		if rest, ok := strings.CutSuffix(entry.text, q.text); ok && (rest == "" || strings.HasSuffix(rest, ".")) {
+			score += asTyped
+		}
+	}
 	switch member := entry.flat[entry.member:]; {
 	case entry.flat == q.flat:
 		score += exactName
+	case complete && len(member) > len(q.subject) && strings.HasSuffix(q.flat, member):
+		score += exactPhrase
 	case entry.flat == q.subject:
 		score += exactSubject
 	case member == q.flat, member == q.subject:

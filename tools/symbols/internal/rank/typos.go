@@ -24,14 +24,12 @@ func (m *Matches) matchWhole(mend bool) (found bool) {
 	q := m.query
 	var near []ID
 	mend = mend && utf8.RuneCountInString(q.flat) >= minTypo
-	slack := 1
-	if utf8.RuneCountInString(q.flat) < len(q.flat) {
-		slack = utf8.UTFMax
-	}
-	similar := func(flat string) bool {
-		return max(len(flat)-len(q.flat), len(q.flat)-len(flat)) <= slack && within(q.flat, flat, 1)
-	}
-	for i := range m.names.names {
+	typed := sketchOf(q.flat)
+	similar := func(flat string) bool { return within(q.flat, flat, 1) }
+	for i, sketches := range m.names.sketches {
+		if !typed.near(sketches[0], 1) && !typed.near(sketches[1], 1) {
+			continue
+		}
 		entry := &m.names.names[i]
 		switch member := entry.flat[entry.member:]; {
 		case entry.uses == 0:
@@ -99,8 +97,10 @@ func (m *Matches) mend(elsewhere uint32) {
 // freely, as for a real word, it does so only where that completes a match.
 func (m *Matches) mendWord(t, edits int, freely bool) (mended bool) {
 	term, others := m.query.terms[t], m.query.required&^(1<<t)
-	for w, entry := range m.names.words {
-		if entry.text == term || len(entry.text) < minTypo-1 || !within(term, entry.text, edits) {
+	typed := sketchOf(term)
+	for w := range m.names.words {
+		entry := &m.names.words[w]
+		if !typed.near(entry.sketch, edits) || entry.text == term || len(entry.text) < minTypo-1 || !within(term, entry.text, edits) {
 			continue
 		}
 		for _, id := range entry.names {

@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -64,12 +65,27 @@ func abbreviates(short, word string) bool {
 	return short == ""
 }
 
+// A sketch rules out most texts as typos of each other without reading them.
+type sketch struct {
+	letters uint32 // roughly which occur, a bit each
+	length  int32
+}
+
+func sketchOf(text string) (s sketch) {
+	for _, r := range text {
+		s.letters |= 1 << (r % 32)
+		s.length++
+	}
+	return s
+}
+
+func (s sketch) near(other sketch, edits int) bool {
+	return bits.OnesCount32(s.letters^other.letters) <= 2*edits && int(max(s.length-other.length, other.length-s.length)) <= edits
+}
+
 // within reports whether a becomes b in at most so many edits: a letter
 // dropped, added or replaced, or two neighbours swapped.
 func within(a, b string, edits int) bool {
-	if max(len(a)-len(b), len(b)-len(a)) > edits*utf8.UTFMax {
-		return false
-	}
 	x, m := utf8.DecodeRuneInString(a)
 	y, n := utf8.DecodeRuneInString(b)
 	for m > 0 && n > 0 && x == y {
