@@ -3,7 +3,6 @@ package mutants
 import (
 	"fmt"
 	"os"
-	"runtime/debug"
 	"strings"
 	"testing"
 	"time"
@@ -28,7 +27,6 @@ func TestMain(m *testing.M) {
 	if err := os.Setenv("CLAUDE_CLI_PATH", os.DevNull); err != nil {
 		panic(err)
 	}
-	debug.SetGCPercent(400) // each run lints the whole suite, which makes much short-lived garbage
 	os.Exit(m.Run())
 }
 

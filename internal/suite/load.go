@@ -34,6 +34,7 @@ type Scenario struct {
 	*script.Scenario
 	Suite    string
 	builtin  bool
+	unread   bool
 	path     string // the PATH argument that it was found under
 	single   bool   // that argument was this file, not a folder
 	fixtures script.Fixtures
@@ -51,25 +52,36 @@ type loader struct {
 	trees map[string]*script.Tree
 }
 
-// builtin reads the embedded scenarios under dir.
+// builtin names the embedded scenarios under dir. Linting them all would take longer
+// than a short run does, so each has only its name and file until it is read.
 func (l *loader) builtin(dir string) ([]*Scenario, error) {
 	var all []*Scenario
 	err := fs.WalkDir(l.data, dir, func(file string, _ fs.DirEntry, err error) error {
-		if err != nil || path.Ext(file) != extension {
-			return err
-		}
-		data, err := fs.ReadFile(l.data, file)
-		if err != nil {
-			return err
-		}
-		s, err := parse(strings.TrimPrefix(file, dir+"/"), file, data, l.fixtures(nil))
-		if err == nil {
-			s.builtin = true
+		if err == nil && path.Ext(file) == extension {
+			s := newScenario(strings.TrimPrefix(file, dir+"/"), file, l.fixtures(nil))
+			s.builtin, s.unread = true, true
 			all = append(all, s)
 		}
 		return err
 	})
 	return all, err
+}
+
+// read completes the scenarios that builtin has only named.
+func (l *loader) read(scenarios []*Scenario) error {
+	for _, s := range scenarios {
+		if !s.unread {
+			continue
+		}
+		data, err := fs.ReadFile(l.data, s.File)
+		if err == nil {
+			err = s.parse(data)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // user reads the scenarios in files and folders, and reports every faulty one.
@@ -113,7 +125,8 @@ func (l *loader) userFile(base, file string) (*Scenario, error) {
 	for range strings.Count(name, string(filepath.Separator)) + 1 {
 		dirs = append(dirs, filepath.Join(dirs[len(dirs)-1], ".."))
 	}
-	return parse(filepath.ToSlash(name), file, data, l.fixtures(append(dirs, ".")))
+	s := newScenario(filepath.ToSlash(name), file, l.fixtures(append(dirs, ".")))
+	return s, s.parse(data)
 }
 
 func findScenarios(root string) (files []string, base string, err error) {
@@ -149,17 +162,21 @@ func findScenarios(root string) (files []string, base string, err error) {
 	return files, root, err
 }
 
-func parse(relative, file string, data []byte, fixtures script.Fixtures) (*Scenario, error) {
+func newScenario(relative, file string, fixtures script.Fixtures) *Scenario {
 	name := strings.TrimSuffix(relative, path.Ext(relative))
-	parsed, err := script.Parse(name, file, data, fixtures)
-	if err != nil {
-		return nil, err
-	}
-	s := &Scenario{Scenario: parsed, Suite: userSuite, fixtures: fixtures}
+	s := &Scenario{Scenario: &script.Scenario{Name: name, File: file}, Suite: userSuite, fixtures: fixtures}
 	if suite, _, nested := strings.Cut(name, "/"); nested {
 		s.Suite = suite
 	}
-	return s, nil
+	return s
+}
+
+func (s *Scenario) parse(data []byte) error {
+	parsed, err := script.Parse(s.Name, s.File, data, s.fixtures)
+	if err == nil {
+		s.Scenario, s.unread = parsed, false
+	}
+	return err
 }
 
 // fixtures looks in the fixtures folder of each of dirs, then among the built-in ones.

@@ -38,14 +38,25 @@ func Load(data fs.FS, cfg Config) (*Plan, error) {
 	var err error
 	if len(cfg.Paths) > 0 {
 		p.all, err = l.user(cfg.Paths)
-	} else if p.all, err = l.builtin(scriptsDir); err == nil {
-		p.proofs, err = l.builtin(proofsDir)
+	} else {
+		p.all, err = l.builtin(scriptsDir)
 	}
 	if err != nil {
 		return nil, err
 	}
 	if err := p.choose(); err != nil {
 		return nil, err
+	}
+	if err := l.read(p.Selected); err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(p.Selected, (*Scenario).isBehaviour) {
+		if p.proofs, err = l.builtin(proofsDir); err == nil {
+			err = l.read(p.proofs)
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
 	if cfg.Profile != "" {
 		if p.profile, err = profile.Load(data, cfg.Profile); err != nil {
@@ -109,14 +120,19 @@ func (p *Plan) goldens(redact func(string) string) *golden.Store {
 
 // orphans lists the goldens that no scenario names.
 func (p *Plan) orphans(store *golden.Store) []string {
-	named, exists := map[string]bool{}, map[string]bool{}
+	named, byName := map[string]bool{}, map[string]*Scenario{}
 	for _, s := range p.all {
-		exists[s.Name] = true
+		byName[s.Name] = s
 		for _, name := range s.Goldens {
 			named[path.Join(s.Name, name)] = true
 		}
 	}
-	return store.Orphans(named, func(scenario string) bool { return exists[scenario] || p.wouldHold(scenario) })
+	return store.Orphans(named, func(scenario string) bool {
+		if s := byName[scenario]; s != nil {
+			return !s.unread
+		}
+		return p.wouldHold(scenario)
+	})
 }
 
 // wouldHold reports whether a scenario of this name would have been loaded if
