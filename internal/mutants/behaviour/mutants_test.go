@@ -6,7 +6,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -22,19 +21,21 @@ const proxyFlag = "-be-mutant"
 // mutant is one fault in one tool, and the scenario that must catch it.
 type mutant struct {
 	name, scenario, tool string
-	edit                 string // jq, with the call's arguments in $args
-	onArguments          bool   // edit rewrites the arguments, not the structured result
+	// jq that rewrites the arguments and the structured result, with the client's arguments in $args.
+	onArguments, onResult string
 }
 
 func result(name, scenario, tool, edit string) mutant {
-	return mutant{name, scenario, tool, edit, false}
+	return mutant{name, scenario, tool, "", edit}
 }
 
 func arguments(name, scenario, tool, edit string) mutant {
-	return mutant{name, scenario, tool, edit, true}
+	return mutant{name, scenario, tool, edit, ""}
 }
 
-func mutants() []mutant { return slices.Concat(searchMutants(), processMutants(), timeoutMutants()) }
+func mutants() []mutant {
+	return slices.Concat(searchMutants(), processMutants(), timeoutMutants(), memoryMutants(), symbolMutants())
+}
 
 // harmless goes through all of the proxy's rewriting, and changes nothing.
 func harmless() mutant { return result("harmless", "", more, ".") }
@@ -53,7 +54,6 @@ func TestMain(m *testing.M) {
 	if err := os.Setenv("CLAUDE_CLI_PATH", os.DevNull); err != nil {
 		panic(err)
 	}
-	debug.SetGCPercent(400) // each run lints every suite, which makes much short-lived garbage
 	m.Run()
 }
 

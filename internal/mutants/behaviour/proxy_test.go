@@ -76,12 +76,14 @@ func (p *proxy) request(frame jsonval.Object) (err error) {
 	if frame["method"] != "tools/call" || params["name"] != p.tool {
 		return nil
 	}
-	if p.onArguments {
-		params["arguments"], err = p.apply(params["arguments"], params["arguments"])
-		return err
+	args := params["arguments"]
+	if p.onResult != "" {
+		p.calls.Store(jsonval.Key(frame["id"]), args)
 	}
-	p.calls.Store(jsonval.Key(frame["id"]), params["arguments"])
-	return nil
+	if p.onArguments != "" {
+		params["arguments"], err = apply(p.onArguments, args, args)
+	}
+	return err
 }
 
 func (p *proxy) response(frame jsonval.Object) error {
@@ -93,7 +95,7 @@ func (p *proxy) response(frame jsonval.Object) error {
 	if !called || result["structuredContent"] == nil {
 		return nil
 	}
-	data, err := p.apply(result["structuredContent"], args)
+	data, err := apply(p.onResult, result["structuredContent"], args)
 	if err != nil {
 		return err
 	}
@@ -103,9 +105,9 @@ func (p *proxy) response(frame jsonval.Object) error {
 	return err
 }
 
-func (p *proxy) apply(input, args any) (any, error) {
+func apply(edit string, input, args any) (any, error) {
 	vars := jq.Vars{"args": args}
-	program, err := jq.Compile("", p.edit, vars)
+	program, err := jq.Compile("", edit, vars)
 	if err != nil {
 		return nil, err
 	}
