@@ -19,7 +19,7 @@ const (
 )
 
 // standing says what kind of code a file holds.
-type standing struct{ test, borrowed, generated bool }
+type standing struct{ test, borrowed, generated, internal bool }
 
 func standingOf(f *index.File) standing {
 	dir, name := path.Split(f.Rel)
@@ -35,12 +35,13 @@ func standingOf(f *index.File) standing {
 	return standing{
 		test: inFolder("test", "tests", "__tests__", "__mocks__", "testdata", "fixtures", "e2e") ||
 			endsIn("_test", ".test", ".spec", "Test", "Tests") || strings.HasPrefix(stem, "test_") || stem == "conftest" || stem == "tests",
+		internal:  inFolder("internal"),
 		borrowed:  inFolder("vendor", "_vendor", "node_modules", "third_party", "site-packages"),
 		generated: f.Generated || inFolder("dist", "generated", "__generated__") || endsIn(".min", ".pb", "_pb2", ".gen", ".generated", ".g", ".Designer"),
 	}
 }
 
-// loss is what a declaration's score gives up. Kinds differ only enough to settle ties.
+// loss is what a declaration's score gives up. Kinds and internal folders only settle ties.
 func (s standing) loss(symbol *parse.Symbol) (loss float32) {
 	switch {
 	case s.test || symbol.Test:
@@ -52,6 +53,9 @@ func (s standing) loss(symbol *parse.Symbol) (loss float32) {
 	}
 	if !symbol.Exported {
 		loss += unexported * (1 - loss/maxLoss)
+	}
+	if s.internal {
+		loss += 0.002
 	}
 	switch symbol.Kind {
 	case parse.Class:

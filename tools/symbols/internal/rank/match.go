@@ -28,6 +28,7 @@ type candidate struct {
 	first   [MaxTerms]uint8 // the word at which each term matches
 	length  [MaxTerms]uint8 // and how many words it spans
 	nearly  bool            // the whole query is one typo from the name or its member
+	whole   bool            // the terms account for all its words
 	score   float32
 	mending []Correction
 }

@@ -94,7 +94,7 @@ func (n *Names) insert(text string) ID {
 			n.words, n.wordIDs[words[i]] = append(n.words, word{text: words[i], sketch: sketchOf(words[i])}), w
 		}
 		if list := n.words[w].names; len(list) == 0 || list[len(list)-1] != id {
-			n.words[w].names = append(list, id)
+			n.words[w].names = append(n.words[w].names, id)
 		}
 		entry.words[i] = w
 	}

@@ -10,17 +10,19 @@ const MaxTerms = 16
 
 // A Query is what a person typed, split into terms.
 type Query struct {
-	text     string
-	terms    []string
-	required uint32 // the terms that are not filler, a bit each
-	flat     string // all the words, joined
-	subject  string // all but the filler, joined
+	text      string
+	terms     []string
+	required  uint32 // the terms that are not filler, a bit each
+	flat      string // all the words, joined
+	qualified bool   // as http.Server is, by a package or module
+	subject   string // all but the filler, joined
 }
 
 // NewQuery splits text. Punctuation only separates words.
 func NewQuery(text string) Query {
 	words := split(text)
 	q := Query{text: strings.TrimSpace(text), flat: strings.Join(words, "")}
+	q.qualified = !strings.Contains(q.text, " ") && strings.ContainsAny(q.text, "./:")
 	// In isEmpty every word is meant, and so it is if there is nothing but filler.
 	prose := len(strings.Fields(text)) > 1 && slices.ContainsFunc(words, func(w string) bool { return !isFiller(w) })
 	for _, w := range words {

@@ -20,6 +20,7 @@ const (
 	brevity      = 0.25
 	asTyped      = 0.2
 	inPath       = 0.3 // shared among the terms
+	completed    = 0.3 // the path holds all that the whole name lacks
 	fillerWord   = 0.02
 	inOrder      = 0.04
 	onlyOwner    = -0.25 // so that a class comes before its methods
@@ -101,6 +102,7 @@ func (m *Matches) shapeScore(c *candidate) (score float32) {
 	}
 	matched, words := bits.OnesCount64(covered), len(entry.words)
 	inMember := bits.OnesCount64(covered >> entry.ownWords)
+	c.whole = matched == words
 	score = brevity * float32(matched) / float32(max(words, 1))
 	if ordered {
 		score += inOrder
@@ -121,15 +123,15 @@ func (m *Matches) shapeScore(c *candidate) (score float32) {
 		score += exactSubject
 	case member == q.flat, member == q.subject:
 		score += exactMember
-	case c.nearly && matched == words:
+	case c.nearly && c.whole:
 		score += nearName + sameWords
 	case c.nearly:
 		score += nearName
 	case entry.ownWords > 0 && inMember == 0:
 		score += onlyOwner
-	case complete && matched == words && m.worst(c) >= fitStem:
+	case complete && c.whole && m.worst(c) >= fitStem:
 		score += sameWords
-	case complete && (matched == words || inMember == words-int(entry.ownWords) && len(q.terms) > 1):
+	case complete && (c.whole || inMember == words-int(entry.ownWords) && len(q.terms) > 1):
 		score += memberWords
 	}
 	return score
@@ -151,10 +153,19 @@ func (r Ranking) Score(name ID, pathTerms uint32) (float32, bool) {
 		return inPath / 2, pathTerms != 0 && pathTerms == required
 	}
 	c := &r.names.candidates[slot-1]
-	if extra := pathTerms &^ c.terms; extra != 0 {
-		return c.score + inPath*(1+count(extra)/count(required))/2, true
+	extra := pathTerms &^ c.terms
+	if extra == 0 {
+		return c.score, true
 	}
-	return c.score, true
+	score := c.score + inPath*(1+count(extra)/count(required))/2
+	switch {
+	case !c.whole || (c.terms|extra)&required != required:
+	case r.names.query.qualified:
+		score += count(extra) + exactMember
+	default:
+		score += completed
+	}
+	return score, true
 }
 
 // Ceiling is the score of a perfect match.

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -89,6 +90,19 @@ func (m *Matches) mend(elsewhere uint32) {
 		mended := length >= minTypo-1 && m.mendWord(t, 1, unknown && length >= minTypo)
 		if unknown && !mended && !whole && length >= minTwoTypos && !m.mendWord(t, 2, true) {
 			m.mendRun(t)
+		}
+	}
+	if elsewhere == 0 && !slices.Contains(m.found[:], true) {
+		m.dropGuesses()
+	}
+}
+
+// dropGuesses forgets names that match only part of the query, and that through a
+// typo. In a large tree, some word is one edit from almost any gibberish.
+func (m *Matches) dropGuesses() {
+	for i := range m.candidates {
+		if c := &m.candidates[i]; len(c.mending) > 0 && m.worst(c) == 0 {
+			m.slots[c.id] = 0
 		}
 	}
 }
