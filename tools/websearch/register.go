@@ -1,0 +1,139 @@
+package websearch
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/mcpconform/mcpconform/tools"
+	"github.com/mcpconform/mcpconform/tools/internal/register"
+)
+
+const (
+	defaultTimeoutMs = 120_000
+	maxTimeoutMs     = 600_000
+
+	searchInput = `{"type": "object", "additionalProperties": false, "required": ["query"], "properties": {
+	"query": {"type": "string", "maxLength": 1000000, "description": "The question to answer from the web."},
+	"model": {"type": "string", "maxLength": 2048, "description": "An alias such as sonnet, opus or haiku, or a model's full name."},
+	"sessionId": {"type": "string", "maxLength": 2048, "description": "A conversation to go on with, from listSessions or an earlier _meta."},
+	"noSessionPersistence": {"type": "boolean", "description": "The CLI does not save the conversation, so it cannot be resumed."},
+	"workingDirectory": {"type": "string", "maxLength": 4096, "description": "Where the CLI runs. The default is the server's directory."},
+	"timeout": {"type": "number", "default": 120000, "description": "Milliseconds, cut to 600000. When they pass, the text so far is returned."},
+	"maxResponseLength": {"type": "integer", "minimum": 1, "maximum": 2147483647, "description": "The most words to ask for. The answer is not cut."},
+	"maxBudgetUsd": {"type": "number", "exclusiveMinimum": 0, "description": "The search stops once it has cost this many dollars."},
+	"effort": {"type": "string", "maxLength": 2048, "description": "low, medium, high, xhigh, max or ultracode, as the model allows."}}}`
+
+	listInput  = `{"type": "object", "additionalProperties": false, "properties": {}}`
+	listOutput = `{"type": "object", "required": ["sessions"], "properties": {"sessions": {"type": "array", "items": {
+	"type": "object", "required": ["sessionId", "model", "createdAt", "lastUsedAt", "turnCount", "totalCostUsd"], "properties": {
+		"sessionId": {"type": "string"}, "model": {"type": "string"},
+		"createdAt": {"type": "integer", "description": "Milliseconds since 1970."},
+		"lastUsedAt": {"type": "integer", "description": "Milliseconds since 1970."},
+		"turnCount": {"type": "integer"}, "totalCostUsd": {"type": "number"}}}}}}`
+)
+
+// Register adds search and listSessions to s, which must validate arguments
+// against input schemas. Calling stop ends the searches in flight.
+func Register(s *server.MCPServer, config tools.Config) (stop func(), err error) {
+	e := newEngine(config.Data)
+	register.Tools(s, []register.Tool{{
+		Name: "search", Title: "Search the web", OpenWorld: true, Input: searchInput,
+		Description: "Answer a question from the web, with source URLs, by running the Claude Code CLI. " +
+			"A call costs money or quota and may take minutes. Pass sessionId to ask a follow-up.",
+		Handler: func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			start := time.Now()
+			defer heartbeat(ctx, s, req, e.heartbeat)()
+			a, err := e.search(ctx, requestOf(req))
+			return resultOf(a, err, start), nil
+		},
+	}, {
+		Name: "listSessions", Title: "List search conversations", ReadOnly: true, Idempotent: true, Input: listInput, Output: listOutput,
+		Description: "List the web search conversations of the last 24 hours, most recent first, with their turns and cost.",
+		Handler: func(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			start := time.Now()
+			list, err := e.sessions.list(start)
+			var text []byte
+			if err == nil {
+				text, err = json.MarshalIndent(list, "", "  ")
+			}
+			result := resultOf(answer{text: string(text)}, err, start)
+			if err == nil {
+				result.StructuredContent = map[string][]session{"sessions": list}
+			}
+			return result, nil
+		},
+	}})
+	return e.close, nil
+}
+
+func requestOf(req mcp.CallToolRequest) request {
+	word := func(name string) string { return strings.TrimSpace(req.GetString(name, "")) }
+	return request{
+		query: req.GetString("query", ""), directory: req.GetString("workingDirectory", ""),
+		model: word("model"), effort: word("effort"), sessionID: word("sessionId"),
+		forget: req.GetBool("noSessionPersistence", false),
+		words:  int(req.GetFloat("maxResponseLength", 0)), budget: req.GetFloat("maxBudgetUsd", 0),
+		timeout: time.Duration(min(max(req.GetFloat("timeout", defaultTimeoutMs), 0), maxTimeoutMs) * float64(time.Millisecond)),
+	}
+}
+
+func resultOf(a answer, err error, start time.Time) *mcp.CallToolResult {
+	result := mcp.NewToolResultText(a.text)
+	if err != nil {
+		result = mcp.NewToolResultError("Error: " + err.Error())
+	}
+	meta := map[string]any{"durationMs": time.Since(start).Milliseconds()}
+	for name, text := range map[string]string{"model": a.model, "sessionId": a.sessionID} {
+		if text != "" {
+			meta[name] = text
+		}
+	}
+	for name, count := range map[string]*int64{"inputTokens": a.usage.Input, "outputTokens": a.usage.Output, "cacheReadTokens": a.usage.CacheRead} {
+		if count != nil {
+			meta[name] = *count
+		}
+	}
+	if a.cost != nil {
+		meta["totalCostUsd"] = *a.cost
+	}
+	if a.timedOut {
+		meta["timedOut"] = true
+	}
+	if a.unrecorded != nil {
+		meta["sessionNotRecorded"] = a.unrecorded.Error()
+	}
+	result.Meta = &mcp.Meta{AdditionalFields: meta}
+	return result
+}
+
+// heartbeat reports progress if the request asks for it. None is sent once stop has returned.
+func heartbeat(ctx context.Context, s *server.MCPServer, req mcp.CallToolRequest, interval time.Duration) (stop func()) {
+	if req.Params.Meta == nil || req.Params.Meta.ProgressToken == nil {
+		return func() {}
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	var beating sync.WaitGroup
+	beating.Go(func() {
+		start := time.Now()
+		for count := 1; ; count++ {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(interval):
+			}
+			// A notice that is lost does the search no harm.
+			_ = s.SendNotificationToClient(ctx, string(mcp.MethodNotificationProgress), map[string]any{
+				"progressToken": req.Params.Meta.ProgressToken, "progress": count,
+				"message": fmt.Sprintf("Searching (%.0fs elapsed)", time.Since(start).Seconds()),
+			})
+		}
+	})
+	return func() { cancel(); beating.Wait() }
+}

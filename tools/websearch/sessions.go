@@ -1,0 +1,105 @@
+package websearch
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"time"
+
+	"github.com/ncruces/go-sqlite3"
+
+	"github.com/mcpconform/mcpconform/tools/internal/store"
+)
+
+const (
+	sessionFile = "websearch.db"
+	maxSessions = 100
+	maxIdle     = 24 * time.Hour
+	lockWait    = 5 * time.Second // an answer is waiting
+
+	// A replaced row gets the highest rowid, which orders turns within one millisecond.
+	createTable = `CREATE TABLE IF NOT EXISTS sessions (id TEXT NOT NULL UNIQUE, model TEXT NOT NULL,
+		created INTEGER NOT NULL, used INTEGER NOT NULL, turns INTEGER NOT NULL, cost REAL NOT NULL)`
+	addTurn = `REPLACE INTO sessions SELECT ?1, ?2, coalesce(max(created), ?3), ?3, coalesce(max(turns), 0) + 1, total(cost) + ?4
+		FROM sessions WHERE id = ?1 AND used >= ?5`
+	evict      = `DELETE FROM sessions WHERE rowid NOT IN (SELECT rowid FROM sessions WHERE used >= %d ORDER BY rowid DESC LIMIT %d)`
+	selectLive = `SELECT id, model, created, used, turns, cost FROM sessions WHERE used >= %d ORDER BY rowid DESC`
+)
+
+var sessionID = regexp.MustCompile(`^[\w-]{1,256}$`)
+
+type session struct {
+	ID        string  `json:"sessionId"`
+	Model     string  `json:"model"`
+	CreatedAt int64   `json:"createdAt"`
+	LastUsed  int64   `json:"lastUsedAt"`
+	Turns     int     `json:"turnCount"`
+	Cost      float64 `json:"totalCostUsd"`
+}
+
+// sessions is the list of conversations. Its file is open only during a call.
+type sessions struct{ folder string }
+
+// record adds a turn to a conversation, unless id cannot name one.
+func (s sessions) record(id, model string, cost float64, now time.Time) error {
+	if !sessionID.MatchString(id) {
+		return nil
+	}
+	oldest := now.Add(-maxIdle).UnixMilli()
+	return s.use(func(conn *sqlite3.Conn) error {
+		// Closing the connection rolls back whatever fails.
+		if err := conn.Exec("BEGIN IMMEDIATE"); err != nil {
+			return err
+		}
+		stmt, _, err := conn.Prepare(addTurn)
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(stmt.BindText(1, id), stmt.BindText(2, model), stmt.BindInt64(3, now.UnixMilli()),
+			stmt.BindFloat(4, cost), stmt.BindInt64(5, oldest), stmt.Exec(), stmt.Close()); err != nil {
+			return err
+		}
+		return conn.Exec(fmt.Sprintf(evict, oldest, maxSessions) + "; COMMIT")
+	})
+}
+
+// list returns the live conversations, most recent first.
+func (s sessions) list(now time.Time) ([]session, error) {
+	found := []session{}
+	if _, err := os.Stat(filepath.Join(s.folder, sessionFile)); s.folder != "" && errors.Is(err, fs.ErrNotExist) {
+		return found, nil
+	}
+	err := s.use(func(conn *sqlite3.Conn) error {
+		stmt, _, err := conn.Prepare(fmt.Sprintf(selectLive, now.Add(-maxIdle).UnixMilli()))
+		if err != nil {
+			return err
+		}
+		for stmt.Step() {
+			found = append(found, session{
+				stmt.ColumnText(0), stmt.ColumnText(1), stmt.ColumnInt64(2), stmt.ColumnInt64(3), stmt.ColumnInt(4), stmt.ColumnFloat(5),
+			})
+		}
+		return errors.Join(stmt.Err(), stmt.Close())
+	})
+	return found, err
+}
+
+func (s sessions) use(work func(*sqlite3.Conn) error) error {
+	conn, err := store.Open(s.folder, sessionFile, nil)
+	if err != nil {
+		return err
+	}
+	if err = errors.Join(conn.BusyTimeout(lockWait), conn.Exec(createTable)); err == nil {
+		err = work(conn)
+	}
+	path := filepath.Join(s.folder, sessionFile)
+	if err = errors.Join(err, conn.Close()); store.Damaged(err) {
+		return fmt.Errorf("%s is damaged; move it away to start a new list: %w", path, err)
+	} else if err != nil {
+		return fmt.Errorf("cannot use %s: %w", path, err)
+	}
+	return nil
+}
