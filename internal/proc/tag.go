@@ -3,6 +3,7 @@ package proc
 import (
 	"crypto/rand"
 	"os"
+	"strings"
 	"time"
 )
 
@@ -10,8 +11,13 @@ import (
 // them even after they have left their process group. Only Linux can look.
 type Tag string
 
+const tagPrefix = "MCPCONFORM_TAG_"
+
 // NewTag returns a tag that no process has yet.
-func NewTag() Tag { return Tag("MCPCONFORM_TAG_" + rand.Text()) }
+func NewTag() Tag { return Tag(tagPrefix + rand.Text()) }
+
+// IsTag reports whether an environment variable's name is a tag.
+func IsTag(name string) bool { return strings.HasPrefix(name, tagPrefix) }
 
 // Env returns the entry to add to a program's environment.
 func (t Tag) Env() string { return string(t) + "=1" }

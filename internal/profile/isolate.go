@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/mcpconform/mcpconform/internal/proc"
+	"github.com/mcpconform/mcpconform/internal/standin"
 	"github.com/mcpconform/mcpconform/internal/target"
 	"github.com/mcpconform/mcpconform/internal/textfile"
 )
@@ -20,10 +21,15 @@ import (
 const maxSetupLog = 2000
 
 // folderVariable matches whole names only, which leaves $DATABASE_URL alone.
-var folderVariable = regexp.MustCompile(`\$(WORK|DATA)\b|\$\{(WORK|DATA)\}`)
+var folderVariable = regexp.MustCompile(`\$(WORK|DATA|CLI)\b|\$\{(WORK|DATA|CLI)\}`)
 
 // serverWord stands for the server's command in a set-up command.
 const serverWord = "$SERVER"
+
+// UsesStandIn reports whether the server is to be given the stand-in CLI.
+func (p *Profile) UsesStandIn() bool {
+	return p != nil && slices.ContainsFunc(slices.Collect(maps.Values(p.Env)), func(value string) bool { return value == "$CLI" || value == "${CLI}" })
+}
 
 // Confine makes the profile's files in data, runs its set-up command, and returns
 // the target as it must be started to keep to the two folders.
@@ -31,15 +37,14 @@ func (p *Profile) Confine(ctx context.Context, t target.Target, work, data strin
 	if p == nil {
 		return &t, nil
 	}
+	values := map[string]string{"WORK": work, "DATA": data, "CLI": standin.In(data).Program()}
 	expand := func(text string) string {
-		return folderVariable.ReplaceAllStringFunc(text, func(variable string) string {
-			if strings.Contains(variable, "WORK") {
-				return work
-			}
-			return data
-		})
+		return folderVariable.ReplaceAllStringFunc(text, func(variable string) string { return values[strings.Trim(variable, "${}")] })
 	}
-	env := make([]string, 0, len(p.Env))
+	var env []string
+	if p.UsesStandIn() {
+		env = append(env, "PATH="+string(standin.In(data))+string(os.PathListSeparator)+os.Getenv("PATH"))
+	}
 	for _, name := range slices.Sorted(maps.Keys(p.Env)) {
 		env = append(env, name+"="+expand(p.Env[name]))
 	}

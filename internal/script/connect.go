@@ -2,6 +2,7 @@ package script
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -12,12 +13,13 @@ import (
 
 func connectCommand() *command {
 	return &command{
-		name: "connect", params: []param{optional("-raw", toggle), optional("-alone", toggle)}, offline: true,
+		name: "connect", params: []param{optional("-raw", toggle), optional("-alone", toggle), optional("-env", program)}, offline: true,
 		doc: "Start or reach the server and, unless `-raw`, open the conversation as the revision requires; `.` becomes the response. " +
-			"A second `connect` starts afresh. `-alone` keeps a built-in scenario from sharing its server process.",
+			"A second `connect` starts afresh. `-alone` keeps a built-in scenario from sharing its server process. " +
+			"`-env` is an object of variables to start the server with; the scenario is skipped if the runner does not start it.",
 		lint: func(l *linter, in invocation) error {
 			l.connects++
-			l.scenario.Alone = l.scenario.Alone || in.has("-raw") || in.has("-alone") || l.connects > 1
+			l.scenario.Alone = l.scenario.Alone || in.has("-raw") || in.has("-alone") || in.has("-env") || l.connects > 1
 			return nil
 		},
 		run: (*state).connect,
@@ -26,7 +28,11 @@ func connectCommand() *command {
 
 func (s *state) connect(in invocation) error {
 	s.disconnect()
-	session, err := s.env.Connect(s.ctx, s.work, s.scenario.Features)
+	env, err := s.serverEnv(in)
+	if err != nil {
+		return err
+	}
+	session, err := s.env.Connect(s.ctx, s.work, s.scenario.Features, env)
 	if err != nil {
 		return err
 	}
@@ -48,6 +54,26 @@ func (s *state) connect(in invocation) error {
 	}
 	s.setResponse(session.greeting)
 	return nil
+}
+
+func (s *state) serverEnv(in invocation) (env []string, err error) {
+	value, err := s.evalArg(in, "-env")
+	if err != nil || !in.has("-env") {
+		return nil, err
+	}
+	variables, isObject := value.(jsonval.Object)
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		text, isString := variables[name].(string)
+		isObject = isObject && isString
+		env = append(env, name+"="+text)
+	}
+	switch {
+	case !isObject:
+		return nil, fmt.Errorf("-env is %s; want an object of strings", jsonval.Show(value))
+	case !s.env.Starts:
+		return nil, skip("the scenario sets the server's environment, which takes -- COMMAND")
+	}
+	return env, nil
 }
 
 func (s *state) greet() (*client.Reply, error) {

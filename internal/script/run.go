@@ -35,14 +35,16 @@ const interruptGrace = time.Second
 type Env struct {
 	Facts    *Facts
 	Dir      string // an empty folder, which will hold the work folder
+	Starts   bool   // the runner starts the server
 	Timeout  time.Duration
 	Profile  *profile.Profile
 	Fixtures Fixtures
 	Golden   func(name string, value any, masks []golden.Mask) error
 
 	// Connect provides a session, which may have served other scenarios; Release
-	// takes it back. With features the client has those capabilities.
-	Connect func(ctx context.Context, work string, features []string) (*Session, error)
+	// takes it back. With features the client has those capabilities, and
+	// with env the server is a new one that has those variables.
+	Connect func(ctx context.Context, work string, features, env []string) (*Session, error)
 	Release func(ctx context.Context, s *Session)
 }
 

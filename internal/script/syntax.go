@@ -149,6 +149,6 @@ func commands() []*command {
 		fixtureCommand(), writeCommand(), readCommand(),
 		awaitCommand(), cancelCommand(), answerCommand(),
 		sendCommand(), recvCommand(), httpCommand(), aliveCommand(), hangupCommand(),
-		ruleCommand(), assumeCommand(),
+		standInCommand(), runsCommand(), ruleCommand(), assumeCommand(),
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/mcpconform/mcpconform/internal/profile"
 	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/script"
+	"github.com/mcpconform/mcpconform/internal/standin"
 	"github.com/mcpconform/mcpconform/internal/target"
 )
 
@@ -24,6 +25,7 @@ type run struct {
 	store    *golden.Store
 	progress *report.Progress
 	scratch  string
+	standIn  standin.Installer
 	report   *report.Report
 	attempts []*attempt
 }
@@ -62,6 +64,7 @@ func (r *run) execute(ctx context.Context) (err error) {
 	if r.scratch, err = filepath.EvalSymlinks(scratch); err != nil {
 		return err
 	}
+	r.standIn = standin.NewInstaller(r.scratch)
 
 	r.progress.Stage("waiting for the server", 0)
 	lanes, err := r.detect(ctx)

@@ -14,6 +14,7 @@ import (
 	"github.com/mcpconform/mcpconform/internal/judge"
 	"github.com/mcpconform/mcpconform/internal/script"
 	"github.com/mcpconform/mcpconform/internal/spec"
+	"github.com/mcpconform/mcpconform/internal/standin"
 	"github.com/mcpconform/mcpconform/internal/target"
 )
 
@@ -50,12 +51,12 @@ func (w *worker) attempt(ctx context.Context, a *attempt) {
 	defer removeAll(dir)
 	s, unreachable := a.scenario, false
 	a.Outcome = s.Run(ctx, script.Env{
-		Facts: w.facts, Dir: dir, Timeout: w.cfg.Timeout, Profile: w.profile, Fixtures: s.fixtures,
+		Facts: w.facts, Dir: dir, Starts: len(w.cfg.Command) > 0, Timeout: w.cfg.Timeout, Profile: w.profile, Fixtures: s.fixtures,
 		Golden: func(name string, value any, masks []golden.Mask) error {
 			return w.store.Check(path.Join(s.Name, name), string(w.facts.Revision), value, masks)
 		},
-		Connect: func(ctx context.Context, work string, features []string) (*script.Session, error) {
-			session, err := w.connect(ctx, a, work, features)
+		Connect: func(ctx context.Context, work string, features, env []string) (*script.Session, error) {
+			session, err := w.connect(ctx, a, work, features, env)
 			unreachable = err != nil
 			return session, err
 		},
@@ -93,8 +94,8 @@ func (w *worker) canShare(s *Scenario) bool {
 	return !stdio
 }
 
-func (w *worker) connect(ctx context.Context, a *attempt, work string, features []string) (*script.Session, error) {
-	share, modern := w.canShare(a.scenario), w.facts.Revision.Modern()
+func (w *worker) connect(ctx context.Context, a *attempt, work string, features, env []string) (*script.Session, error) {
+	share, modern := w.canShare(a.scenario) && env == nil, w.facts.Revision.Modern()
 	if a.scenario.isProtocol() && len(features) > 0 && !modern {
 		features = []string{"elicitation", "roots", "sampling"} // so that one handshake serves them all
 	}
@@ -109,7 +110,7 @@ func (w *worker) connect(ctx context.Context, a *attempt, work string, features 
 		if share {
 			work, data = w.dir, w.dir+"-data"
 		}
-		server, err := w.startServer(ctx, work, data)
+		server, err := w.startServer(ctx, work, data, env...)
 		if err != nil {
 			return nil, err
 		}
@@ -155,12 +156,18 @@ func (w *worker) stop(ctx context.Context) {
 	w.server, w.shared, w.kept = nil, false, nil
 }
 
-// startServer starts the server, confined by the profile to two folders.
-func (r *run) startServer(ctx context.Context, work, data string) (*target.Server, error) {
+// startServer starts the server, confined by the profile to two folders. env lies over all else.
+func (r *run) startServer(ctx context.Context, work, data string, env ...string) (*target.Server, error) {
+	if r.profile.UsesStandIn() {
+		if err := r.standIn.Install(standin.In(data)); err != nil {
+			return nil, err
+		}
+	}
 	confined, err := r.profile.Confine(ctx, *r.target, work, data)
 	if err != nil {
 		return nil, err
 	}
+	confined.Env = slices.Concat(confined.Env, env)
 	return confined.Start(ctx)
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -48,6 +49,18 @@ func (s *Server) Dial(ctx context.Context, transport spec.Transport) (wire.Conn,
 
 // Exited reports whether the runner started the server and it has ended.
 func (s *Server) Exited() bool { return s.group != nil && s.group.State() != nil }
+
+// WasGiven reports whether the runner started the server with a variable of this value.
+func (s *Server) WasGiven(value string) bool {
+	return s.group != nil && slices.ContainsFunc(s.target.Cmd(s.target.Command).Environ(), func(entry string) bool {
+		return strings.HasSuffix(entry, "="+value)
+	})
+}
+
+// Sets reports whether a variable is among those that are added to the server's environment.
+func (s *Server) Sets(name string) bool {
+	return slices.ContainsFunc(s.target.Env, func(entry string) bool { return strings.HasPrefix(entry, name+"=") })
+}
 
 // AwaitExit gives a server that has dropped a connection a moment to be seen to have ended.
 func (s *Server) AwaitExit() {

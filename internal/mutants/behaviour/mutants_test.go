@@ -21,20 +21,22 @@ const proxyFlag = "-be-mutant"
 // mutant is one fault in one tool, and the scenario that must catch it.
 type mutant struct {
 	name, scenario, tool string
-	// jq that rewrites the arguments and the structured result, with the client's arguments in $args.
+	// jq that rewrites the arguments and the structured result, or the whole of a result
+	// in prose. The client's arguments are in $args.
 	onArguments, onResult string
+	drop                  string // the method of a notification that the server never gets
 }
 
 func result(name, scenario, tool, edit string) mutant {
-	return mutant{name, scenario, tool, "", edit}
+	return mutant{name, scenario, tool, "", edit, ""}
 }
 
 func arguments(name, scenario, tool, edit string) mutant {
-	return mutant{name, scenario, tool, edit, ""}
+	return mutant{name, scenario, tool, edit, "", ""}
 }
 
 func mutants() []mutant {
-	return slices.Concat(searchMutants(), processMutants(), timeoutMutants(), memoryMutants(), symbolMutants())
+	return slices.Concat(searchMutants(), processMutants(), timeoutMutants(), memoryMutants(), symbolMutants(), webMutants())
 }
 
 // harmless goes through all of the proxy's rewriting, and changes nothing.

@@ -73,6 +73,9 @@ func relay(to io.Writer, from io.Reader, edit func(jsonval.Object) error) error 
 
 func (p *proxy) request(frame jsonval.Object) (err error) {
 	params := jsonval.Map(frame["params"])
+	if p.drop != "" && frame["method"] == p.drop {
+		frame["method"] = "notifications/unheard"
+	}
 	if frame["method"] != "tools/call" || params["name"] != p.tool {
 		return nil
 	}
@@ -86,12 +89,16 @@ func (p *proxy) request(frame jsonval.Object) (err error) {
 	return err
 }
 
-func (p *proxy) response(frame jsonval.Object) error {
+func (p *proxy) response(frame jsonval.Object) (err error) {
 	if frame["method"] != nil {
 		return nil
 	}
 	args, called := p.calls.LoadAndDelete(jsonval.Key(frame["id"]))
 	result := jsonval.Map(frame["result"])
+	if called && p.tool == web {
+		frame["result"], err = apply(p.onResult, result, args)
+		return err
+	}
 	if !called || result["structuredContent"] == nil {
 		return nil
 	}

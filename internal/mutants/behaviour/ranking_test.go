@@ -13,7 +13,7 @@ const (
 func lateFilter(scenario, tool, argument, keep string) mutant {
 	return mutant{
 		"filters " + argument + " after the limit", scenario, tool,
-		fmt.Sprintf("del(.%s)", argument), fmt.Sprintf("if $args.%s then .results |= map(select(%s)) end", argument, keep),
+		fmt.Sprintf("del(.%s)", argument), fmt.Sprintf("if $args.%s then .results |= map(select(%s)) end", argument, keep), "",
 	}
 }
 
@@ -26,7 +26,7 @@ func memoryMutants() []mutant {
 		result("puts common words first", "ranking/memory-rare-terms", recall, lifted(`.content | test("deploy")`)),
 		result("ignores importance", "ranking/memory-importance", recall, `.results |= sort_by(.content)`),
 		result("sorts by importance alone", "ranking/memory-importance-bounds", recall, `.results |= sort_by(-.importance)`),
-		{"weighs importance after the limit", "ranking/memory-importance-limit", recall, `.limit = 100`, `.results |= sort_by(.content | length)[:$args.limit]`},
+		{"weighs importance after the limit", "ranking/memory-importance-limit", recall, `.limit = 100`, `.results |= sort_by(.content | length)[:$args.limit]`, ""},
 		result("ignores repetition", "ranking/memory-frequency", recall, `.results |= sort_by(.content)`),
 		result("prefers long memories", "ranking/memory-length", recall, reversed),
 		lateFilter("ranking/memory-filter-category", recall, "category", `.category == $args.category`),

@@ -11,7 +11,7 @@ import (
 // Tool describes a tool. All four hints are sent, since a missing one means destructive or open-world.
 type Tool struct {
 	Name, Title, Description                     string
-	Input, Output                                string // JSON Schemas
+	Input, Output                                string // JSON Schemas; a tool that answers in prose has no Output
 	ReadOnly, Destructive, Idempotent, OpenWorld bool
 	Handler                                      server.ToolHandlerFunc
 }
@@ -19,9 +19,13 @@ type Tool struct {
 // Tools adds each tool to s.
 func Tools(s *server.MCPServer, tools []Tool) {
 	for _, t := range tools {
+		var output json.RawMessage // an empty one would not encode
+		if t.Output != "" {
+			output = json.RawMessage(t.Output)
+		}
 		s.AddTool(mcp.Tool{
 			Name: t.Name, Title: t.Title, Description: t.Description,
-			RawInputSchema: json.RawMessage(t.Input), RawOutputSchema: json.RawMessage(t.Output),
+			RawInputSchema: json.RawMessage(t.Input), RawOutputSchema: output,
 			Annotations: mcp.ToolAnnotation{
 				ReadOnlyHint: &t.ReadOnly, IdempotentHint: &t.Idempotent, DestructiveHint: &t.Destructive, OpenWorldHint: &t.OpenWorld,
 			},
