@@ -1,7 +1,6 @@
 package websearch
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
@@ -38,23 +37,21 @@ func newOutput() *output { return &output{settled: make(chan struct{})} }
 
 func (o *output) read(from io.Reader) {
 	limited := &io.LimitedReader{R: from, N: maxOutput}
-	lines := bufio.NewReaderSize(limited, 64<<10)
+	chunk := make([]byte, 64<<10)
 	var line []byte
 	for o.result == nil {
-		part, err := lines.ReadSlice('\n')
-		if len(line) <= maxMessage {
-			line = append(line, part...)
+		n, err := limited.Read(chunk)
+		for part := range bytes.Lines(chunk[:n]) {
+			if len(line) <= maxMessage {
+				line = append(line, part...)
+			}
+			if bytes.HasSuffix(part, []byte("\n")) || n < len(chunk) && o.closes(line) {
+				o.take(line)
+				line = line[:0]
+			}
 		}
-		if errors.Is(err, bufio.ErrBufferFull) {
-			continue
-		}
-		if len(line)+len(o.open) > maxMessage {
-			o.skipped, o.open = true, nil // most likely a fetched page, which the answer can do without
-		} else {
-			o.line(stripANSI(line))
-		}
-		line = line[:0]
 		if err != nil {
+			o.take(line)
 			break
 		}
 	}
@@ -64,6 +61,26 @@ func (o *output) read(from io.Reader) {
 		close(o.settled)
 	}
 	_, _ = io.Copy(io.Discard, from) // a full pipe would keep the child from exiting
+}
+
+// closes reports whether an unended line finishes a value. A process that lingers may never end the line.
+func (o *output) closes(line []byte) bool {
+	end := bytes.TrimSpace(stripANSI(line[max(0, len(line)-64):]))
+	if !bytes.HasSuffix(end, []byte("}")) && !bytes.HasSuffix(end, []byte("]")) || len(line) > maxMessage {
+		return false
+	}
+	if line = stripANSI(line); o.open != nil && len(line) == 1 {
+		return true
+	}
+	return o.open == nil && json.Valid(line)
+}
+
+func (o *output) take(line []byte) {
+	if len(line)+len(o.open) > maxMessage {
+		o.skipped, o.open = true, nil // most likely a fetched page, which the answer can do without
+		return
+	}
+	o.line(stripANSI(line))
 }
 
 // line relies on pretty-printers to indent all but the first and last line of a value.

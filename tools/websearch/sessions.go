@@ -89,17 +89,16 @@ func (s sessions) list(now time.Time) ([]session, error) {
 
 func (s sessions) use(work func(*sqlite3.Conn) error) error {
 	conn, err := store.Open(s.folder, sessionFile, nil)
-	if err != nil {
-		return err
+	if err == nil {
+		if err = errors.Join(conn.BusyTimeout(lockWait), conn.Exec(createTable)); err == nil {
+			err = work(conn)
+		}
+		if err = errors.Join(err, conn.Close()); err != nil {
+			err = fmt.Errorf("using %s: %w", filepath.Join(s.folder, sessionFile), err)
+		}
 	}
-	if err = errors.Join(conn.BusyTimeout(lockWait), conn.Exec(createTable)); err == nil {
-		err = work(conn)
+	if store.Damaged(err) {
+		return fmt.Errorf("the list of sessions is damaged; move its file away to start anew: %w", err)
 	}
-	path := filepath.Join(s.folder, sessionFile)
-	if err = errors.Join(err, conn.Close()); store.Damaged(err) {
-		return fmt.Errorf("%s is damaged; move it away to start a new list: %w", path, err)
-	} else if err != nil {
-		return fmt.Errorf("cannot use %s: %w", path, err)
-	}
-	return nil
+	return err
 }
