@@ -54,7 +54,7 @@ type received struct {
 func TestMain(m *testing.M) {
 	switch {
 	case slices.Contains(os.Args, "-p"):
-		os.Exit(standIn())
+		syscall.Exit(standIn()) // under -race, os.Exit sleeps for a second
 	case slices.Contains(os.Args, "descendant"):
 		signal.Ignore(syscall.SIGTERM)
 		time.Sleep(time.Minute)
