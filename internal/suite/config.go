@@ -8,9 +8,11 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"os"
 	"strings"
 	"time"
 
+	"github.com/mcpconform/mcpconform/internal/secret"
 	"github.com/mcpconform/mcpconform/internal/spec"
 	"github.com/mcpconform/mcpconform/internal/target"
 )
@@ -64,6 +66,10 @@ func (c *Config) check() error {
 		return errors.New("--update needs scenarios of your own, or --golden DIR: the built-in goldens are part of the program")
 	}
 	return nil
+}
+
+func (c *Config) secrets() *secret.Set {
+	return secret.Find(secret.Sources{Env: c.Env, Inherited: os.Environ(), Header: c.Header, URL: c.URL})
 }
 
 func (c *Config) target() (*target.Target, error) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpconform/mcpconform/internal/secret"
 	"github.com/mcpconform/mcpconform/internal/wire"
 )
 
@@ -75,14 +76,14 @@ func (r *run) rerun(a *attempt) string {
 	}
 	for _, entry := range cfg.Header {
 		name, _, _ := strings.Cut(entry, ":")
-		flag("--header", name+": "+hidden)
+		flag("--header", name+": "+secret.Hidden)
 	}
 	flag("--url", cfg.URL)
 	if len(cfg.Command) > 0 {
 		args = append(append(args, "--"), cfg.Command...)
 	}
 	for i, arg := range args {
-		args[i] = shellQuote(r.secrets.redact(arg))
+		args[i] = shellQuote(r.secrets.Redact(arg))
 	}
 	return strings.Join(args, " ")
 }

@@ -30,12 +30,11 @@ type Plan struct {
 // Load reads and lints all that a run needs, without touching the server. data
 // holds the built-in scenarios, goldens and fixtures.
 func Load(data fs.FS, cfg Config) (*Plan, error) {
-	if err := cfg.check(); err != nil {
+	p, err := newPlan(data, cfg)
+	if err != nil {
 		return nil, err
 	}
-	p := &Plan{cfg: cfg, data: data}
 	l := &loader{data: data, trees: map[string]*script.Tree{}}
-	var err error
 	if len(cfg.Paths) > 0 {
 		p.all, err = l.user(cfg.Paths)
 	} else {
@@ -58,6 +57,15 @@ func Load(data fs.FS, cfg Config) (*Plan, error) {
 			return nil, err
 		}
 	}
+	return p, nil
+}
+
+// newPlan returns a plan without scenarios, which is all that lock and fuzz need.
+func newPlan(data fs.FS, cfg Config) (p *Plan, err error) {
+	if err := cfg.check(); err != nil {
+		return nil, err
+	}
+	p = &Plan{cfg: cfg, data: data}
 	if cfg.Profile != "" {
 		if p.profile, err = profile.Load(data, cfg.Profile); err != nil {
 			return nil, err

@@ -12,6 +12,7 @@ import (
 	"github.com/mcpconform/mcpconform/internal/profile"
 	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/script"
+	"github.com/mcpconform/mcpconform/internal/secret"
 	"github.com/mcpconform/mcpconform/internal/standin"
 	"github.com/mcpconform/mcpconform/internal/target"
 )
@@ -21,7 +22,7 @@ type run struct {
 	*Plan
 	target   *target.Target
 	profile  *profile.Profile // the plan's, or the reference server's once it is recognised
-	secrets  *secrets
+	secrets  *secret.Set
 	store    *golden.Store
 	progress *report.Progress
 	scratch  string
@@ -33,26 +34,35 @@ type run struct {
 // Run tests the server. When it cannot start, or is interrupted, the error says
 // why and the report holds what was judged until then.
 func (p *Plan) Run(ctx context.Context) (*report.Report, error) {
-	r := &run{Plan: p, profile: p.profile, secrets: findSecrets(p.cfg, os.Environ())}
+	return p.visit(ctx, (*run).runScenarios)
+}
+
+// A job is what a command does with a server, given the facts of each revision to use, newest
+// first. There are none if the server's faults kept every conversation from opening.
+type job func(r *run, ctx context.Context, lanes []*script.Facts) error
+
+// visit finds out what the server speaks, does a job, and makes a report of the attempts.
+func (p *Plan) visit(ctx context.Context, do job) (*report.Report, error) {
+	r := &run{Plan: p, profile: p.profile, secrets: p.cfg.secrets()}
 	r.report = &report.Report{FormatVersion: report.FormatVersion, Server: report.Server{Revisions: []string{}}}
-	r.store = p.goldens(r.secrets.redact)
+	r.store = p.goldens(r.secrets.Redact)
 	if p.cfg.Progress != nil {
 		r.progress = report.NewProgress(p.cfg.Progress)
 	}
-	err := r.execute(ctx)
+	err := r.execute(ctx, do)
 	r.progress.Clear()
 	if ctx.Err() != nil {
 		err = errors.New("interrupted before the run was complete")
 	}
 	if err != nil {
-		err = errors.New(r.secrets.redact(err.Error()))
+		err = errors.New(r.secrets.Redact(err.Error()))
 		r.attempts = append(r.attempts, troubled(r.report.Server.Transport, err))
 	}
 	r.conclude(err == nil)
 	return r.report, err
 }
 
-func (r *run) execute(ctx context.Context) (err error) {
+func (r *run) execute(ctx context.Context, do job) (err error) {
 	if r.target, err = r.cfg.target(); err != nil {
 		return err
 	}
@@ -68,9 +78,6 @@ func (r *run) execute(ctx context.Context) (err error) {
 
 	r.progress.Stage("waiting for the server", 0)
 	lanes, err := r.detect(ctx)
-	if err == nil {
-		err = r.allow(lanes)
-	}
 	if err != nil {
 		return err
 	}
@@ -79,6 +86,14 @@ func (r *run) execute(ctx context.Context) (err error) {
 	}
 	if len(lanes) > 0 {
 		r.chooseProfile(lanes[0])
+	}
+	return do(r, ctx, lanes)
+}
+
+func (r *run) runScenarios(ctx context.Context, lanes []*script.Facts) (err error) {
+	if err := r.allow(lanes); err != nil {
+		r.report.Server.Revisions = []string{} // none was run
+		return err
 	}
 	for _, facts := range lanes {
 		if facts.Languages, err = r.profile.Indexed(ctx, facts.Lists["tools"]); err != nil {
@@ -101,7 +116,7 @@ func (r *run) execute(ctx context.Context) (err error) {
 // mentions another's: a name is not proof enough to let scenarios write.
 func (r *run) chooseProfile(facts *script.Facts) {
 	server := &r.report.Server
-	server.Name, server.Version = r.secrets.clean(facts.Name, maxName), r.secrets.clean(facts.Version, maxName)
+	server.Name, server.Version = r.secrets.Clean(facts.Name, maxName), r.secrets.Clean(facts.Version, maxName)
 	if fits := profile.For(r.data, facts.Name); r.profile == nil && fits != nil {
 		if fits.Name == profile.Reference && len(r.cfg.Command) > 0 {
 			r.profile = fits
@@ -115,7 +130,7 @@ func (r *run) chooseProfile(facts *script.Facts) {
 }
 
 func (r *run) note(format string, args ...any) {
-	if text := r.secrets.redact(fmt.Sprintf(format, args...)); !slices.Contains(r.report.Notes, text) {
+	if text := r.secrets.Redact(fmt.Sprintf(format, args...)); !slices.Contains(r.report.Notes, text) {
 		r.report.Notes = append(r.report.Notes, text)
 	}
 }

@@ -71,7 +71,7 @@ func (r *run) conclude(complete bool) {
 	var roots []*root
 	for _, a := range r.attempts {
 		for _, f := range a.Findings {
-			f.Message = r.secrets.clean(f.Message, maxMessage)
+			f.Message = r.secrets.Clean(f.Message, maxMessage)
 			entry := r.baseline.match(a, f, matched)
 			k := key{a.revision, f.Rule, f.Cause, entry}
 			if !a.scenario.builtin || f.Rule == spec.RuleTrouble {
@@ -125,11 +125,11 @@ func (r *run) describe(c *root) report.Finding {
 		Rule: rule.ID, Level: string(rule.Level), Asks: rule.Asks, Why: rule.Why, Spec: rule.URL(c.owner.revision),
 		Message: f.Message, Count: c.count, Line: f.Line, Outcome: report.Warn,
 		Also:   slices.DeleteFunc(c.messages, func(m string) bool { return m == f.Message }),
-		Sent:   r.secrets.clean(showEvent(f.Sent), maxFrame),
-		Detail: r.secrets.clean(f.Detail, maxDetail),
-		Stderr: r.secrets.clean(f.Stderr, maxDetail),
+		Sent:   r.secrets.Clean(showEvent(f.Sent), maxFrame),
+		Detail: r.secrets.Clean(f.Detail, maxDetail),
+		Stderr: r.secrets.Clean(f.Stderr, maxDetail),
 	}
-	out.Received = r.secrets.clean(showEvent(f.Received), maxFrame)
+	out.Received = r.secrets.Clean(showEvent(f.Received), maxFrame)
 	switch {
 	case rule.Level == spec.Trouble:
 		out.Outcome = report.Error
@@ -155,7 +155,7 @@ func (r *run) result(a *attempt, findings []report.Finding) report.Result {
 	}
 	switch {
 	case a.Skip != "":
-		res.Outcome, res.Reason = report.Skip, r.secrets.clean(a.Skip, maxMessage)
+		res.Outcome, res.Reason = report.Skip, r.secrets.Clean(a.Skip, maxMessage)
 	case a.Stopped:
 		res.Outcome, res.Reason = report.Skip, "cut short by a fault that another scenario reports"
 	}

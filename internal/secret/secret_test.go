@@ -1,4 +1,4 @@
-package suite
+package secret
 
 import "testing"
 
@@ -15,7 +15,7 @@ func TestRedact(t *testing.T) {
 		{"cut in an escape", "A=abcd&efghij", `abcd\u00… (99 bytes)`, "[redacted]… (99 bytes)"},
 		{"only alike", "A=abcdefghij", `abcdefghi\n ab… 100%`, `abcdefghi\n ab… 100%`},
 	} {
-		if got := findSecrets(Config{Env: []string{tc.env}}, nil).redact(tc.text); got != tc.want {
+		if got := Find(Sources{Env: []string{tc.env}}).Redact(tc.text); got != tc.want {
 			t.Errorf("%s: got %s; want %s", tc.name, got, tc.want)
 		}
 	}

@@ -1,4 +1,5 @@
-package suite
+// Package secret keeps credentials out of everything that the runner writes.
+package secret
 
 import (
 	"cmp"
@@ -11,7 +12,8 @@ import (
 	"github.com/mcpconform/mcpconform/internal/jsonval"
 )
 
-const hidden = "[redacted]"
+// Hidden stands in the place of a secret.
+const Hidden = "[redacted]"
 
 // A short value is hidden only if its name suggests a secret: hiding every "1"
 // would make a report unreadable and protect nothing.
@@ -22,23 +24,31 @@ const (
 
 var secretName = regexp.MustCompile(`(?i)token|secret|passw|credential|(^|[_-]|api)key($|[_-])|^(proxy-)?authorization$|cookie`)
 
-// secrets are the values that no output may hold, longest first.
-type secrets struct{ values []string }
+// Set is the values that no output may hold, longest first.
+type Set struct{ values []string }
 
-// findSecrets takes the values given for the server, and those of the inherited
+// Sources are where secrets come from.
+type Sources struct {
+	Env       []string // NAME=value, given for the server
+	Inherited []string // NAME=value, from the runner's own environment
+	Header    []string // Name: value
+	URL       string
+}
+
+// Find takes the values given for the server, and those of the inherited
 // variables whose names suggest a secret.
-func findSecrets(cfg Config, environ []string) *secrets {
-	s := &secrets{}
-	for _, entry := range cfg.Env {
+func Find(from Sources) *Set {
+	s := &Set{}
+	for _, entry := range from.Env {
 		name, value, _ := strings.Cut(entry, "=")
 		s.add(name, value)
 	}
-	for _, entry := range environ {
+	for _, entry := range from.Inherited {
 		if name, value, _ := strings.Cut(entry, "="); secretName.MatchString(name) {
 			s.add("", value)
 		}
 	}
-	for _, entry := range cfg.Header {
+	for _, entry := range from.Header {
 		name, value, _ := strings.Cut(entry, ":")
 		s.add(name, strings.TrimSpace(value))
 		// The credential may be echoed without its scheme, or its cookie's name.
@@ -48,7 +58,7 @@ func findSecrets(cfg Config, environ []string) *secrets {
 			}
 		}
 	}
-	if u, err := url.Parse(cfg.URL); err == nil {
+	if u, err := url.Parse(from.URL); err == nil {
 		if password, _ := u.User.Password(); u.User != nil {
 			s.add("password", cmp.Or(password, u.User.Username())) // a token may stand in for the name
 			s.add("password", base64.StdEncoding.EncodeToString([]byte(u.User.Username()+":"+password)))
@@ -64,17 +74,17 @@ func findSecrets(cfg Config, environ []string) *secrets {
 	return s
 }
 
-func (s *secrets) add(name, value string) {
+func (s *Set) add(name, value string) {
 	if len(value) >= minSecret || len(value) >= minNamedSecret && secretName.MatchString(name) {
 		s.values = append(s.values, value)
 	}
 }
 
-// redact hides each secret however it is escaped, and also where a message was
+// Redact hides each secret however it is escaped, and also where a message was
 // cut in the middle of one.
-func (s *secrets) redact(text string) string {
+func (s *Set) Redact(text string) string {
 	for _, value := range s.values {
-		text = strings.ReplaceAll(text, value, hidden)
+		text = strings.ReplaceAll(text, value, Hidden)
 		if !strings.ContainsAny(text, `\%+…`) {
 			continue
 		}
@@ -82,7 +92,7 @@ func (s *secrets) redact(text string) string {
 		for text != "" {
 			n := spelled(text, value)
 			if n > 0 {
-				out.WriteString(hidden)
+				out.WriteString(Hidden)
 			} else {
 				n = 1
 				out.WriteByte(text[0])
@@ -94,7 +104,7 @@ func (s *secrets) redact(text string) string {
 	return text
 }
 
-// clean makes text fit for a report: without secrets, valid UTF-8, and at most about limit bytes.
-func (s *secrets) clean(text string, limit int) string {
-	return strings.ToValidUTF8(s.redact(jsonval.Clip(text, limit)), "\ufffd")
+// Clean makes text fit for a report: without secrets, valid UTF-8, and at most about limit bytes.
+func (s *Set) Clean(text string, limit int) string {
+	return strings.ToValidUTF8(s.Redact(jsonval.Clip(text, limit)), "\ufffd")
 }
