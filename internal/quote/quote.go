@@ -1,5 +1,5 @@
-// Package quote writes JSON strings several times faster than encoding/json,
-// for replies that run to megabytes.
+// Package quote keeps text as text in a shell command, and in JSON. The latter is
+// several times faster than encoding/json, for replies that run to megabytes.
 package quote
 
 import (

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpconform/mcpconform/internal/quote"
 	"github.com/mcpconform/mcpconform/internal/secret"
 	"github.com/mcpconform/mcpconform/internal/wire"
 )
@@ -83,16 +84,7 @@ func (r *run) rerun(a *attempt) string {
 		args = append(append(args, "--"), cfg.Command...)
 	}
 	for i, arg := range args {
-		args[i] = shellQuote(r.secrets.Redact(arg))
+		args[i] = r.secrets.Redact(arg)
 	}
-	return strings.Join(args, " ")
-}
-
-var shellSafe = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-func shellQuote(s string) string {
-	if shellSafe.MatchString(s) {
-		return s
-	}
-	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+	return quote.Shell(args...)
 }
