@@ -64,6 +64,12 @@ func oddities() []legal {
 		{"a redirect within the origin, and a charset", over(streamable("")), fake.All(fake.Intercept(addSlash), fake.When(
 			func(r *fake.Reply) bool { return strings.HasSuffix(r.Method, "/list") }, fake.Header("Content-Type", "Application/JSON; charset=utf-8")))},
 		{"large requests are refused", over(streamable(nov25), sse(nov24)), fake.When(func(r *fake.Reply) bool { return r.Request.HTTP.ContentLength > 64<<10 }, fake.Drop, fake.Status(413))},
+		{"large requests are cut off unread", over(streamable(nov25)), fake.Intercept(func(w http.ResponseWriter, req *http.Request, next http.Handler) {
+			if req.ContentLength > 64<<10 {
+				panic(http.ErrAbortHandler)
+			}
+			next.ServeHTTP(w, req)
+		})},
 		{"unknown notifications are refused", over(streamable("")), fake.On("notifications/mcpconform/unknown",
 			fake.Add(`{jsonrpc, error: {code: -32601, message: "no"}}`), fake.Status(400))},
 		{"extra members", over(stdio("")), fake.When(notPing, fake.Rewrite(

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -57,6 +58,11 @@ type Finding struct {
 	Line   int
 	Detail string // a diff, or a program's output
 	Stderr string
+}
+
+// garbledReply reports whether the finding is about what looks like a reply, but is not JSON.
+func (f Finding) garbledReply() bool {
+	return f.Received != nil && f.Received.Bad != nil && bytes.Contains(f.Received.Data, []byte(`"id"`)) && spec.Lookup(f.Rule).Level.Fails()
 }
 
 // Outcome is what came of running a scenario.

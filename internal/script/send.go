@@ -1,6 +1,7 @@
 package script
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -12,11 +13,14 @@ import (
 	"github.com/mcpconform/mcpconform/internal/wire"
 )
 
+const noResponse = "the HTTP request got no complete response"
+
 func sendCommand() *command {
 	return &command{
-		name: "send", params: []param{optional("-raw", toggle), optional("-split", count), arg("FRAME", loose)},
+		name: "send", params: []param{optional("-any", toggle), optional("-raw", toggle), optional("-split", count), arg("FRAME", loose)},
 		doc: "Send a hand-made frame. FRAME is jq: a string goes out as it is, and anything else as JSON. With `-raw` it is the text itself. " +
-			"`rpc(ID; METHOD; PARAMS)` makes a request that is valid in the revision, and `greeting` the one that opens a conversation.",
+			"`rpc(ID; METHOD; PARAMS)` makes a request that is valid in the revision, and `greeting` the one that opens a conversation. " +
+			"With `-any`, an HTTP server may refuse it by dropping the connection, which leaves `$http` null.",
 		lint: lintFrame,
 		run: func(s *state, in invocation) error {
 			f, err := s.frame(in, http.MethodPost)
@@ -29,7 +33,10 @@ func sendCommand() *command {
 				return nil
 			}
 			_, err = s.fetch(f)
-			return err
+			if nr, ok := errors.AsType[*client.NoReply](err); ok && !nr.TimedOut && in.has("-any") {
+				return nil
+			}
+			return blame(err, noResponse)
 		},
 	}
 }
@@ -69,7 +76,7 @@ func (s *state) fetch(f wire.Frame) (*client.Response, error) {
 	r, err := s.session.Client.Fetch(s.ctx, f)
 	s.inbox.expect(r.Sent)
 	s.sent, s.received, s.vars["http"] = r.Sent, r.Status, statusValue(r.Status)
-	return r, blame(err, "the HTTP request got no complete response")
+	return r, err
 }
 
 func httpCommand() *command {
@@ -119,7 +126,7 @@ func (s *state) http(in invocation) error {
 	}
 	r, err := s.fetch(f)
 	if err != nil {
-		return err
+		return blame(err, noResponse)
 	}
 	s.setResult(responseValue(r))
 	if status, _ := jsonval.Int(s.dot, "status"); in.negated && status < 400 {

@@ -76,6 +76,7 @@ type failure struct {
 	cause     string // set if other scenarios may meet the same fault
 	detail    string
 	unrelated bool // the last reply is no evidence for it
+	silence   bool // it is that no reply came
 	soft      bool // the lines after it still make sense
 }
 
@@ -98,6 +99,7 @@ func (s *state) execute(c *command, negated bool, args []string) {
 	for i, a := range args {
 		words[i].text = a
 	}
+	earlier := len(s.outcome.Findings)
 	in, err := c.bind(negated, words)
 	switch {
 	case err != nil:
@@ -109,6 +111,9 @@ func (s *state) execute(c *command, negated bool, args []string) {
 		err = c.run(s, in)
 	}
 	s.review(false)
+	if f, ok := errors.AsType[*failure](err); ok && f.silence && slices.ContainsFunc(s.outcome.Findings[earlier:], Finding.garbledReply) {
+		err = errJudged // the reply came, and what is wrong with it is not the current rule
+	}
 	if err != nil {
 		s.record(err)
 	}
@@ -192,7 +197,7 @@ func (s *state) recordFailure(f *failure) {
 // hand-made, into a failure of the current rule.
 func blame(err error, what string) error {
 	if nr, ok := errors.AsType[*client.NoReply](err); ok {
-		return failf("%s: %s", what, nr.Reason)
+		return &failure{message: what + ": " + nr.Reason, silence: true}
 	}
 	return err
 }
