@@ -60,8 +60,11 @@ type Finding struct {
 	Stderr string
 }
 
-// garbledReply reports whether the finding is about what looks like a reply, but is not JSON.
+// garbledReply reports whether the finding is about a reply that could not be told for one.
 func (f Finding) garbledReply() bool {
+	if f.Rule == "sse.framing" || f.Rule == "jsonrpc.id-echo" {
+		return true
+	}
 	return f.Received != nil && f.Received.Bad != nil && bytes.Contains(f.Received.Data, []byte(`"id"`)) && spec.Lookup(f.Rule).Level.Fails()
 }
 
