@@ -33,7 +33,7 @@ func addFunctions(api *fts5.API) error {
 	return errors.Join(
 		add("hits", func(fts fts5.Context) (int64, error) { n, err := fts.InstCount(); return int64(n), err }),
 		add("total_rows", fts5.Context.RowCount),
-		add("total_words", func(fts fts5.Context) (int64, error) { return fts.ColumnTotalSize(0) }),
+		add("total_words", func(fts fts5.Context) (int64, error) { return fts.ColumnTotalSize(1) }),
 	)
 }
 

@@ -40,7 +40,9 @@ CREATE TRIGGER memory_changed AFTER UPDATE OF content, importance ON memories BE
 END;
 CREATE TRIGGER memory_unindexed AFTER UPDATE OF index_key ON memories WHEN old.index_key IS NOT NULL BEGIN
 	DELETE FROM memory_index WHERE rowid = old.index_key;
-END;`}
+END;`,
+		"UPDATE memories SET index_key = NULL", // to index names such as C++ and node.js
+	}
 }
 
 // version returns the file's schema version, or why the file must be left alone.

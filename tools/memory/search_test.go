@@ -67,6 +67,34 @@ func TestQueriesFindTheirNote(t *testing.T) {
 	}
 }
 
+func TestNamesOutrankTheirParts(t *testing.T) {
+	for query, notes := range map[string][]string{ // the first is wanted, and would lose a tie
+		"C++":                  {"Prefers C++ there", "Prefers C# there", "vitamin C"},
+		`"C++"`:                {"Prefers C++ there", "vitamin C"},
+		"c#":                   {"Prefers C# there", "Prefers C++ there", "vitamin C"},
+		"nodejs":               {"runs on Node.js", "a node"},
+		"node.js":              {"runs on NodeJS", "a leaf"},
+		"3.11":                 {"Python 3.11", "Python 11.3", "room 311"},
+		"user":                 {"getUserById is slow"},
+		"http client":          {"newHTTPClient leaks"},
+		"getUserById":          {"get_user_by_id is slow", "get a user"},
+		"get_user_by_id":       {"getUserById is slow", "get a user"},
+		"postgresql":           {"PostgreSQL16"},
+		"java":                 {"Java it is", "JavaScript"},
+		"to-do":                {"things to do"},
+		"what happens in May?": {"Holiday in May"},
+		"Will's birthday":      {"Will has his birthday", "my birthday"},
+		"Will I need a visa?":  {"get a visa", "it will need rain, will it not"},
+		"IT job":               {"an IT job", "a job"},
+	} {
+		hits, _, err := filled(t, t.TempDir(), notes...).search(t.Context(), query, filter{}, 1)
+		if err != nil || len(hits) == 0 || hits[0].Content != notes[0] {
+			t.Errorf("%q: got %v, %v; want %q", query, hits, err, notes[0])
+		}
+	}
+	wantFound(t, filled(t, t.TempDir(), "getUser is slow"), `"slow get"`, filter{}, 1)
+}
+
 func TestOrderInTinyStores(t *testing.T) {
 	for name, test := range map[string]struct {
 		query string

@@ -19,8 +19,9 @@ type Term struct {
 
 // Parse returns a query's distinct terms, in order. Any text is a query.
 func Parse(query string) []Term {
-	var p parser
-	rest := strings.NewReplacer("“", `"`, "”", `"`, "„", `"`, "’", "'", "ʼ", "'").Replace(fold(query))
+	p := parser{names: names(query)}
+	quotes := strings.NewReplacer("“", `"`, "”", `"`, "„", `"`, "’", "'", "ʼ", "'")
+	rest := quotes.Replace(fold(query))
 	for rest != "" {
 		before, after, _ := strings.Cut(rest, `"`)
 		p.loose(before)
@@ -32,9 +33,21 @@ func Parse(query string) []Term {
 		}
 		rest = after
 	}
+	// getUser also seeks get_user. Within quotes, only what was typed counts.
+	for i, text := range strings.Split(quotes.Replace(query), `"`) {
+		if i%2 == 1 {
+			continue
+		}
+		for _, phrase := range unpacked(text) {
+			if strings.Count(phrase, " ") < maxPhrase {
+				p.terms = append(p.terms, Term{Text: phrase})
+			}
+		}
+	}
 	if len(p.terms) == 0 {
 		p.terms = p.stopped
 	}
+	p.terms = append(p.terms, p.compounds...)
 	seen := map[Term]bool{}
 	return slices.DeleteFunc(p.terms, func(t Term) bool {
 		again := seen[t]
@@ -43,7 +56,10 @@ func Parse(query string) []Term {
 	})
 }
 
-type parser struct{ terms, stopped []Term }
+type parser struct {
+	terms, stopped, compounds []Term
+	names                     []string // stop words that are meant
+}
 
 func (p *parser) add(words []word, stop bool) {
 	if term := (Term{Text: stemmed(words)}); stop {
@@ -60,6 +76,9 @@ func (p *parser) phrase(inside, after string) {
 		p.terms = append(p.terms, Term{Text: plain(words), Prefix: true})
 	default:
 		p.add(words[:min(len(words), maxPhrase)], false)
+		if len(words) == 1 { // "C++"
+			p.addCompounds(inside, words)
+		}
 	}
 }
 
@@ -84,9 +103,16 @@ func (p *parser) loose(text string) {
 		case starred(text[w.end:]):
 			p.terms = append(p.terms, Term{Text: w.text, Prefix: true})
 		default:
-			p.add(words[i:i+1], isStopWord(w.text) || contracted(text, words, i))
+			p.add(words[i:i+1], isStopWord(w.text) && !slices.Contains(p.names, w.text) || contracted(text, words, i))
 		}
 		i += n
+	}
+	p.addCompounds(text, words)
+}
+
+func (p *parser) addCompounds(text string, words []word) {
+	for _, token := range compounds(text, words) {
+		p.compounds = append(p.compounds, Term{Text: token})
 	}
 }
 

@@ -5,6 +5,7 @@
 package terms
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -146,7 +147,9 @@ func stemmed(words []word) string {
 
 // Index returns a text's stems and its whole words, each joined by spaces, and how
 // many there are. Prefixes need the words: "runni" starts "running", but not "run".
+// Other spellings follow the stems, each after a gap that no phrase crosses.
 func Index(text string) (stems, words string, count int) {
-	all := split(fold(text))
-	return stemmed(all), plain(all), len(all)
+	folded := fold(text)
+	all := split(folded)
+	return strings.Join(slices.Concat([]string{stemmed(all)}, compounds(folded, all), unpacked(text)), " "+gap+" "), plain(all), len(all)
 }
