@@ -3,6 +3,7 @@ package symbols
 import (
 	"encoding/json"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -10,6 +11,47 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 )
+
+// A listener is a client that keeps its notifications.
+type listener chan mcp.JSONRPCNotification
+
+func (listener) Initialize()       {}
+func (listener) Initialized() bool { return true }
+func (listener) SessionID() string { return "listener" }
+
+func (l listener) NotificationChannel() chan<- mcp.JSONRPCNotification { return l }
+
+func TestProgressRisesAcrossRootsWhenAskedFor(t *testing.T) {
+	p := newProject(t, map[string]string{"a/a.go": "", "a/b.go": "", "b/c.go": ""})
+	s := server.NewMCPServer("t", "1")
+	config := p.config
+	config.Roots = []string{p.path("a"), p.path("b")}
+	stop, err := Register(s, config)
+	p.must(err)
+	defer stop()
+	search := func(meta *mcp.Meta) (counts []int) {
+		client := make(listener, 10)
+		req := mcp.CallToolRequest{Params: mcp.CallToolParams{Arguments: map[string]any{"pattern": "x"}, Meta: meta}}
+		_, err := s.GetTool("search_symbols").Handler(s.WithContext(t.Context(), client), req)
+		p.must(err)
+		for len(client) > 0 {
+			fields := (<-client).Params.AdditionalFields
+			done := fields["progress"].(int)
+			if fields["progressToken"] != "token" || fields["total"].(int) < done {
+				t.Errorf("got %v", fields)
+			}
+			counts = append(counts, done)
+		}
+		return counts
+	}
+	if counts := search(&mcp.Meta{ProgressToken: "token"}); !slices.Equal(counts, []int{1, 2, 3}) {
+		t.Errorf("got %v, want the first file and the last of each root", counts)
+	}
+	p.write("a/d.go", "")
+	if counts := search(nil); len(counts) > 0 {
+		t.Errorf("got %v without a token", counts)
+	}
+}
 
 func TestRepliesAreOneBlockThatFitsTheSchema(t *testing.T) {
 	p := shop(t)

@@ -121,7 +121,9 @@ func (e *engine) searchRegex(ctx context.Context, q query, a *answer) error {
 }
 
 func (e *engine) searchRanked(q query, a *answer) error {
-	ranking, err := rank.Search(rank.NewQuery(q.pattern), &e.names, &e.paths)
+	words := rank.NewQuery(q.pattern)
+	kinds := kindsCalled(words.Kind())
+	ranking, err := rank.Search(words, &e.names, &e.paths)
 	if err != nil {
 		return err
 	}
@@ -137,7 +139,7 @@ func (e *engine) searchRanked(q query, a *answer) error {
 				continue
 			}
 			if a.TotalMatches++; score > best.floor {
-				best.add(hit{i, j, score - f.standing.loss(&f.Symbols[j])})
+				best.add(hit{i, j, score - f.standing.loss(&f.Symbols[j], kinds)})
 			}
 		}
 	}

@@ -79,6 +79,36 @@ func TestTheObviousAnswerComesFirst(t *testing.T) {
 	}
 }
 
+func TestQuestionsAndQualifiers(t *testing.T) {
+	p := newProject(t, map[string]string{
+		"a.go": "type Class struct{}\ntype Loader struct{}\ntype URLClassLoader struct{}\nfunc MethodByName() {}\nfunc Name() {}\n" +
+			"type ListToolsMethod struct{}\nfunc (Client) ListTools() {}\ntype GitCheck struct{}\ntype GitPort interface{}\n" +
+			"type HTMLParser struct{}\nfunc (HTMLParser) ParseTag() {}\nfunc PathJoinAll() {}\nfunc Join() {}\nvar _safe_parse int\nvar safeParse int",
+		"url.go":   "func Urlparse() {}\nfunc Copytree() {}\nfunc Copy() {}\nfunc Parse() {}",
+		"graph.go": "func Add() {}\nfunc (Graph) Add() {}",
+	})
+	for pattern, want := range map[string]string{
+		"where is the flurbnax class?": "",
+		"where is the class?":          "Class",
+		"where is the loader class?":   "Loader",
+		"class loader":                 "URLClassLoader",
+		"method by name":               "MethodByName",
+		"method to list tools":         "Client.ListTools",
+		"interface for git":            "GitPort",
+		"which class parses html?":     "HTMLParser",
+		"how do I parse a url":         "Urlparse",
+		"copy a tree":                  "Copytree",
+		"os.path.join":                 "Join",
+		"Graph.Add":                    "Graph.Add",
+		"safe parse":                   "safeParse",
+		"_safe_parse":                  "_safe_parse",
+	} {
+		if names := p.ask(query{pattern: pattern, ranked: true}).names(); append(names, "")[0] != want {
+			t.Errorf("%q: got %v, want %q first", pattern, names, want)
+		}
+	}
+}
+
 func TestOwnExportedCodeLeadsItsNamesakes(t *testing.T) {
 	var files []string
 	for _, r := range shop(t).ask(query{pattern: "load config", ranked: true}).Results {

@@ -15,11 +15,12 @@ const (
 	testCode   = 0.4
 	borrowed   = 0.35
 	generated  = 0.25
+	otherKind  = 0.2 // than the question asks for
 	maxLoss    = 0.5 // less than a name gains over a path
 )
 
 // standing says what kind of code a file holds.
-type standing struct{ test, borrowed, generated, internal bool }
+type standing struct{ test, borrowed, generated, secondary bool }
 
 func standingOf(f *index.File) standing {
 	dir, name := path.Split(f.Rel)
@@ -35,14 +36,27 @@ func standingOf(f *index.File) standing {
 	return standing{
 		test: inFolder("test", "tests", "__tests__", "__mocks__", "testdata", "fixtures", "e2e") ||
 			endsIn("_test", ".test", ".spec", "Test", "Tests") || strings.HasPrefix(stem, "test_") || stem == "conftest" || stem == "tests",
-		internal:  inFolder("internal"),
+		secondary: inFolder("internal") || endsIn(".d"),
 		borrowed:  inFolder("vendor", "_vendor", "node_modules", "third_party", "site-packages"),
 		generated: f.Generated || inFolder("dist", "generated", "__generated__") || endsIn(".min", ".pb", "_pb2", ".gen", ".generated", ".g", ".Designer"),
 	}
 }
 
-// loss is what a declaration's score gives up. Kinds and internal folders only settle ties.
-func (s standing) loss(symbol *parse.Symbol) (loss float32) {
+// kindsCalled returns the kinds that a word of a question stands for.
+func kindsCalled(word string) []parse.Kind {
+	switch word {
+	case "class", "struct":
+		return []parse.Kind{parse.Class}
+	case "interface", "trait":
+		return []parse.Kind{parse.Interface}
+	case "function", "method": // people say either for both
+		return []parse.Kind{parse.Function, parse.Method}
+	}
+	return nil
+}
+
+// loss is what a declaration's score gives up. Kinds, internal folders and .d.ts files only settle ties.
+func (s standing) loss(symbol *parse.Symbol, asked []parse.Kind) (loss float32) {
 	switch {
 	case s.test || symbol.Test:
 		loss = testCode
@@ -54,7 +68,10 @@ func (s standing) loss(symbol *parse.Symbol) (loss float32) {
 	if !symbol.Exported {
 		loss += unexported * (1 - loss/maxLoss)
 	}
-	if s.internal {
+	if asked != nil && !slices.Contains(asked, symbol.Kind) {
+		loss += otherKind
+	}
+	if s.secondary {
 		loss += 0.002
 	}
 	switch symbol.Kind {

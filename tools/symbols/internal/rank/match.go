@@ -29,6 +29,7 @@ type candidate struct {
 	length  [MaxTerms]uint8 // and how many words it spans
 	nearly  bool            // the whole query is one typo from the name or its member
 	whole   bool            // the terms account for all its words
+	last    bool            // it is what follows the query's qualifiers
 	score   float32
 	mending []Correction
 }
@@ -81,6 +82,7 @@ func (m *Matches) matchTerm(t int, loosely bool) error {
 	m.matchJoined(t)
 	if loosely {
 		m.matchParts(t)
+		m.matchDoers(t)
 	}
 	return nil
 }
@@ -131,12 +133,38 @@ func (n *Names) run(rest string, words []int32) (fit, int) {
 	return 0, 0
 }
 
-// matchJoined finds two terms that a name writes as one word, as in Filename.
+// matchJoined finds two terms that a name writes as one word, as in Filename,
+// or in urlparse for "parse a url".
 func (m *Matches) matchJoined(t int) {
-	if t+1 < len(m.query.terms) {
-		if w, ok := m.names.wordIDs[m.query.terms[t]+m.query.terms[t+1]]; ok {
-			m.creditWord(t, w, fitStem)
-			m.creditWord(t+1, w, fitStem)
+	terms := m.query.terms
+	for next := t + 1; next < len(terms); next++ {
+		join := func(text string, f fit) {
+			if w, ok := m.names.wordIDs[text]; ok {
+				m.creditWord(t, w, f)
+				m.creditWord(next, w, f)
+			}
+		}
+		if next == t+1 || m.query.requires(next) {
+			join(terms[t]+terms[next], fitStem)
+		}
+		if m.query.requires(next) {
+			join(terms[next]+terms[t], fitPrefix)
+			return
+		}
+	}
+}
+
+// matchDoers finds what is named for a verb, as Parser is for "parses". Their stems differ.
+func (m *Matches) matchDoers(t int) {
+	for _, ending := range []string{"s", "es", "ing", "e", "ed"} {
+		verb, ok := strings.CutSuffix(m.query.terms[t], ending)
+		if !ok || len(verb) < 4 {
+			continue
+		}
+		for _, doer := range []string{verb + "er", verb + "or"} {
+			if w, ok := m.names.wordIDs[doer]; ok {
+				m.creditWord(t, w, fitPrefix)
+			}
 		}
 	}
 }

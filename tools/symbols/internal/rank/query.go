@@ -15,7 +15,9 @@ type Query struct {
 	required  uint32 // the terms that are not filler, a bit each
 	flat      string // all the words, joined
 	qualified bool   // as http.Server is, by a package or module
+	last      string // what follows the last qualifier, joined
 	subject   string // all but the filler, joined
+	kind      string // the word that says what kind of declaration is meant
 }
 
 // NewQuery splits text. Punctuation only separates words.
@@ -23,10 +25,16 @@ func NewQuery(text string) Query {
 	words := split(text)
 	q := Query{text: strings.TrimSpace(text), flat: strings.Join(words, "")}
 	q.qualified = !strings.Contains(q.text, " ") && strings.ContainsAny(q.text, "./:")
+	if q.qualified {
+		q.last = strings.Join(split(q.text[strings.LastIndexAny(q.text, "./:")+1:]), "")
+	}
 	// In isEmpty every word is meant, and so it is if there is nothing but filler.
 	prose := len(strings.Fields(text)) > 1 && slices.ContainsFunc(words, func(w string) bool { return !isFiller(w) })
-	for _, w := range words {
+	for i, w := range words {
 		filler := prose && isFiller(w)
+		if prose && q.kind == "" && namesKind(words, i) {
+			filler, q.kind = true, w
+		}
 		if !filler {
 			q.subject += w
 		}
@@ -39,6 +47,22 @@ func NewQuery(text string) Query {
 		q.terms = append(q.terms, w)
 	}
 	return q
+}
+
+// Kind returns the word, if any, by which a question asks for a kind of declaration.
+func (q Query) Kind() string { return q.kind }
+
+// namesKind reports whether words[i] is used as in "the graph class", "a function that"
+// or "which method", and not as in "class loader".
+func namesKind(words []string, i int) bool {
+	if !slices.Contains([]string{"class", "struct", "interface", "trait", "function", "method"}, words[i]) ||
+		!slices.ContainsFunc(words, func(w string) bool { return w != words[i] && !isFiller(w) }) {
+		return false
+	}
+	if i == len(words)-1 {
+		return isFiller(words[0])
+	}
+	return isFiller(words[i+1]) || i > 0 && (words[i-1] == "which" || words[i-1] == "what")
 }
 
 func (q Query) requires(term int) bool { return q.required&(1<<term) != 0 }

@@ -14,6 +14,7 @@ const (
 	exactSubject = 2.5 // exact but for the filler of a question
 	exactMember  = 2.0
 	nearName     = 1.5
+	lastPart     = 1.5 // join, for os.path.join, though neither name nor path has the rest
 	sameWords    = 0.6 // in another form or order
 	rarity       = 0.8 // shared among the terms by their idf
 	memberWords  = 0.2
@@ -23,6 +24,7 @@ const (
 	completed    = 0.3 // the path holds all that the whole name lacks
 	fillerWord   = 0.02
 	inOrder      = 0.04
+	sigil        = -0.03 // a leading $ or _ that was not typed
 	onlyOwner    = -0.25 // so that a class comes before its methods
 )
 
@@ -114,7 +116,12 @@ func (m *Matches) shapeScore(c *candidate) (score float32) {
 			score += asTyped
 		}
 	}
-	switch member := entry.flat[entry.member:]; {
+	if strings.IndexAny(entry.text, "$_") == 0 && !strings.Contains(q.text, entry.text[:1]) {
+		score += sigil
+	}
+	member := entry.flat[entry.member:]
+	c.last = q.last != "" && member == q.last && entry.flat != q.flat
+	switch {
 	case entry.flat == q.flat:
 		score += exactName
 	case complete && len(member) > len(q.subject) && strings.HasSuffix(q.flat, member):
@@ -154,15 +161,16 @@ func (r Ranking) Score(name ID, pathTerms uint32) (float32, bool) {
 	}
 	c := &r.names.candidates[slot-1]
 	extra := pathTerms &^ c.terms
-	if extra == 0 {
-		return c.score, true
+	score := c.score
+	if extra != 0 {
+		score += inPath * (1 + count(extra)/count(required)) / 2
 	}
-	score := c.score + inPath*(1+count(extra)/count(required))/2
-	switch {
-	case !c.whole || (c.terms|extra)&required != required:
-	case r.names.query.qualified:
+	switch completes := extra != 0 && c.whole && (c.terms|extra)&required == required; {
+	case completes && r.names.query.qualified:
 		score += count(extra) + exactMember
-	default:
+	case c.last:
+		score += lastPart
+	case completes:
 		score += completed
 	}
 	return score, true
