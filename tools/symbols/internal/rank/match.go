@@ -138,17 +138,17 @@ func (n *Names) run(rest string, words []int32) (fit, int) {
 func (m *Matches) matchJoined(t int) {
 	terms := m.query.terms
 	for next := t + 1; next < len(terms); next++ {
-		join := func(text string, f fit) {
+		join := func(text string) {
 			if w, ok := m.names.wordIDs[text]; ok {
-				m.creditWord(t, w, f)
-				m.creditWord(next, w, f)
+				m.creditWord(t, w, fitStem)
+				m.creditWord(next, w, fitStem)
 			}
 		}
 		if next == t+1 || m.query.requires(next) {
-			join(terms[t]+terms[next], fitStem)
+			join(terms[t] + terms[next])
 		}
 		if m.query.requires(next) {
-			join(terms[next]+terms[t], fitPrefix)
+			join(terms[next] + terms[t])
 			return
 		}
 	}
