@@ -18,7 +18,7 @@ import (
 func behaviours() fake.Catalogue {
 	const longer = 5 * time.Minute // than any test, yet an end to a process that a failing one leaves
 	crash := fake.Exit(3, "panic: out of cheese")
-	return fake.Catalogue{
+	return withPlanted(fake.Catalogue{
 		"legacy":    fake.Legacy,
 		"modern":    fake.Modern,
 		"streaming": fake.Streaming,
@@ -54,13 +54,21 @@ func behaviours() fake.Catalogue {
 		"echo-header": fake.OnTool("echo", echoHeader),
 		"one-life":    fake.All(fake.AtStart(startOnce), fake.On("mcpconform/unknown", func(r *fake.Reply) { touch("died"); crash(r) })),
 
+		"no-prompts":    fake.Without("prompts"),
+		"reworded":      fake.On("tools/list", fake.Rewrite(`.result.tools[].description += "\u009b"`)),
+		"new-argument":  fake.On("tools/list", fake.Rewrite(`.result.tools[].inputSchema.properties.more = {}`)),
+		"list-fails":    fake.On("prompts/list", fake.Rewrite(`del(.result) | .error = {code: -32603, message: "broken"}`)),
+		"list-silent":   fake.On("prompts/list", fake.Drop),
+		"page-lost":     fake.On("tools/list", fake.Rewrite(`if .result.nextCursor then del(.result.tools) end`)),
+		"tells-its-key": fake.On("tools/list", fake.Rewrite(`.result.tools[].title = "key hunter2-given"`)),
+
 		"family":        fake.AtStart(func() { notePid(os.Getpid()); spawn("parent") }),
 		"parent":        fake.AtStart(func() { spawn("child"); time.Sleep(longer) }),
 		"child":         fake.AtStart(func() { signal.Ignore(os.Interrupt, syscall.SIGTERM); fmt.Println(); time.Sleep(longer) }),
 		"deaf":          fake.AtStart(func() { signal.Ignore(os.Interrupt) }),
 		"stuck":         fake.AtStart(func() { touch("ready"); time.Sleep(longer) }),
 		"stuck-at-echo": fake.OnTool("echo", func(*fake.Reply) { touch("ready") }, fake.Drop),
-	}
+	})
 }
 
 func indent(text string) string {

@@ -26,6 +26,8 @@ type generator struct {
 	root   any
 	random *rand.Rand // nil takes the first of every choice
 	budget int
+
+	careful bool // text made for a pattern must lead nowhere
 }
 
 func (g *generator) pick(n int) int {

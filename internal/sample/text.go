@@ -27,7 +27,7 @@ func (g *generator) text(s jsonval.Object) string {
 		if re, err := syntax.Parse(pattern, syntax.Perl); err == nil {
 			var out strings.Builder
 			g.match(&out, re, least)
-			return out.String()
+			return g.standIn(out.String())
 		}
 	}
 	text := "test"

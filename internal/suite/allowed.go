@@ -11,30 +11,50 @@ import (
 
 // allow makes arguments for the tools that the user lets the protocol suite call.
 func (r *run) allow(lanes []*script.Facts) error {
-	listed := map[string]bool{}
 	for _, f := range lanes {
-		for _, tool := range f.Lists["tools"] {
-			name := jsonval.String(tool, "name")
-			listed[name] = true
-			if !slices.Contains(r.cfg.Call, name) && (!r.cfg.CallReadOnly || !isReadOnly(tool, f)) {
-				continue
-			}
-			args := sample.For(jsonval.Get(tool, "inputSchema"), f.Revision)
+		for _, tool := range r.allowedTools(f) {
+			args := sample.For(tool["inputSchema"], f.Revision)
 			if args.Valid == nil {
-				r.note("%s was not called: no arguments could be made from its schema", jsonval.Show(name))
+				r.note("%s was not called: no arguments could be made from its schema", jsonval.Show(tool["name"]))
 				continue
 			}
-			f.Allowed = append(f.Allowed, script.Allowed{Tool: jsonval.Map(tool), Arguments: args})
+			f.Allowed = append(f.Allowed, script.Allowed{Tool: tool, Arguments: args})
 		}
 	}
-	for _, name := range r.cfg.Call {
-		// With no list at all, the protocol suite has more to say than this error.
-		if !listed[name] && slices.ContainsFunc(lanes, func(f *script.Facts) bool { return f.Lists["tools"] != nil }) {
-			return fmt.Errorf("--call %s: the server lists no such tool", name)
-		}
+	if err := r.checkCalls(lanes); err != nil {
+		return err
 	}
 	if r.cfg.CallReadOnly && !slices.ContainsFunc(lanes, func(f *script.Facts) bool { return len(f.Allowed) > 0 }) {
 		r.note("--call-read-only found no tool to call: none is annotated with readOnlyHint")
+	}
+	return nil
+}
+
+// allowedTools returns the first definition of each tool that the user lets the runner call.
+func (r *run) allowedTools(f *script.Facts) (tools []jsonval.Object) {
+	seen := map[string]bool{}
+	for _, tool := range f.Lists["tools"] {
+		name := jsonval.String(tool, "name")
+		if !seen[name] && (slices.Contains(r.cfg.Call, name) || r.cfg.CallReadOnly && isReadOnly(tool, f)) {
+			seen[name], tools = true, append(tools, jsonval.Map(tool))
+		}
+	}
+	return tools
+}
+
+// checkCalls catches a typo in --call. With no list at all, the protocol suite has more to say.
+func (r *run) checkCalls(lanes []*script.Facts) error {
+	listed, hasList := map[string]bool{}, false
+	for _, f := range lanes {
+		hasList = hasList || f.Lists["tools"] != nil
+		for _, tool := range f.Lists["tools"] {
+			listed[jsonval.String(tool, "name")] = true
+		}
+	}
+	for _, name := range r.cfg.Call {
+		if hasList && !listed[name] {
+			return fmt.Errorf("--call %s: the server lists no such tool", name)
+		}
 	}
 	return nil
 }
