@@ -59,8 +59,11 @@ func NewStore(files fs.FS, dir string, update bool, redact func(string) string) 
 // Check compares value with the golden called name. source names the run.
 func (s *Store) Check(name, source string, value any, masks []Mask) error {
 	name += ".json"
-	value = jsonval.Canonical(value)
 	want, err := s.read(name)
+	if v, varies := value.(Varying); varies {
+		value, masks = fit(want, jsonval.Canonical(v.Value), "", masks), nil
+	}
+	value = jsonval.Canonical(value)
 	actual := s.scrub(hide(value, masks))
 	if err == nil {
 		if settled := s.scrub(settle(want, value, masks)); !s.update || cmp.Equal(want, settled) {

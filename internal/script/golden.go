@@ -16,9 +16,10 @@ var goldenName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.-]*$`)
 
 func goldenCommand() *command {
 	return &command{
-		name: "golden", params: []param{optional("-mask", loose), arg("NAME", plain), optional("JQ", program)}, offline: true,
+		name: "golden", params: []param{optional("-varying", toggle), optional("-mask", loose), arg("NAME", plain), optional("JQ", program)}, offline: true,
 		doc: "Compare `.`, or the output of JQ, with the golden `NAME.json`. The work folder and captured ids are masked. " +
-			"Each `-mask` hides another value: a jq path such as `.rows[].time`, or a member's name at any depth.",
+			"Each `-mask` hides another value: a jq path such as `.rows[].time`, or a member's name at any depth. " +
+			"`-varying` also [masks](record.md#what-is-masked) the server's folders, times, durations, random ids and secrets.",
 		lint: func(l *linter, in invocation) error {
 			name := in.get("NAME")
 			if !goldenName.MatchString(name) || strings.HasSuffix(name, ".json") {
@@ -61,9 +62,20 @@ func (s *state) golden(in invocation) (err error) {
 			return err
 		}
 	}
-	err = s.env.Golden(in.get("NAME"), value, append(slices.Clone(s.masks), golden.Mask{Name: "$WORK", Value: s.work}))
+	masks := append(slices.Clone(s.masks), golden.Mask{Name: "$WORK", Value: s.work})
+	if in.has("-varying") {
+		value, masks = golden.Varying{Value: value}, append(masks, s.folders()...)
+	}
+	err = s.env.Golden(in.get("NAME"), value, masks)
 	if m, ok := errors.AsType[*golden.Mismatch](err); ok {
 		return &failure{rule: spec.RuleGolden, message: m.Message, detail: m.Diff, unrelated: true}
 	}
 	return err
+}
+
+func (s *state) folders() []golden.Mask {
+	if s.session == nil {
+		return golden.Folders(nil)
+	}
+	return golden.Folders(s.session.Server.Command())
 }

@@ -18,14 +18,18 @@ func letCommand() *command {
 	tilde := oneOf("~", "~")
 	tilde.optional = true
 	return &command{
-		name: "let", params: []param{arg("NAME", label), arg("JQ", program), tilde, optional("REGEXP", loose)}, offline: true,
-		doc: "Bind jq's `$NAME` to the output of JQ, which must not be null, or to the first group of the regexp in it.",
+		name: "let", params: []param{optional("-folder", toggle), arg("NAME", label), optional("JQ", program), tilde, optional("REGEXP", loose)}, offline: true,
+		doc: "Bind jq's `$NAME` to the output of JQ, which must not be null, or to the first group of the regexp in it. " +
+			"With `-folder` and no JQ, NAME is one of the server's [folders](record.md#folders), such as `ROOT`.",
 		lint: func(l *linter, in invocation) error {
 			name := in.get("NAME")
 			if _, preset := presetVars()[name]; preset || !identifier.MatchString(name) {
 				return fmt.Errorf("$%s is taken by the runner or is no jq variable; choose another name", name)
 			}
 			l.vars[name] = nil
+			if in.has("-folder") == in.has("JQ") {
+				return errors.New("let takes either JQ or -folder")
+			}
 			if !in.has("~") {
 				return nil
 			}
@@ -41,6 +45,9 @@ func letCommand() *command {
 
 func (s *state) let(in invocation) error {
 	name, src := in.get("NAME"), in.get("JQ")
+	if in.has("-folder") {
+		return s.letFolder(name)
+	}
 	value, err := s.eval(src)
 	if err != nil {
 		return err
@@ -65,6 +72,16 @@ func (s *state) let(in invocation) error {
 	}
 	s.vars[name] = value
 	return nil
+}
+
+func (s *state) letFolder(name string) error {
+	for _, folder := range s.folders() {
+		if folder.Name == "$"+name {
+			s.vars[name] = folder.Value
+			return nil
+		}
+	}
+	return fmt.Errorf("the server has no folder %s: ROOT, ROOT2 and so on are those in its command, known after connect, and the others are CWD, HOME and TMP", name)
 }
 
 // isID decides whether goldens mask a value. Masking every variable would hide

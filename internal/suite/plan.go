@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -122,8 +123,26 @@ func (p *Plan) goldens(redact func(string) string) *golden.Store {
 		files, _ := fs.Sub(p.data, goldenDir) // the name is valid
 		return golden.NewStore(files, goldenDir, false, redact)
 	}
-	dir := cmp.Or(p.cfg.Golden, DefaultGolden)
+	dir := cmp.Or(p.cfg.Golden, p.ownGoldens(), DefaultGolden)
 	return golden.NewStore(os.DirFS(dir), dir, p.cfg.Update, redact)
+}
+
+// ownGoldens returns the folder of goldens that the scenarios bring along, as a recording does, or "".
+func (p *Plan) ownGoldens() string {
+	var dirs []string
+	for _, s := range p.all {
+		base := s.path
+		if s.single {
+			base = filepath.Dir(base)
+		}
+		dirs = append(dirs, filepath.Join(base, DefaultGolden))
+	}
+	if dirs = slices.Compact(dirs); len(dirs) == 1 {
+		if info, err := os.Stat(dirs[0]); err == nil && info.IsDir() {
+			return dirs[0]
+		}
+	}
+	return ""
 }
 
 // orphans lists the goldens that no scenario names.

@@ -1,0 +1,141 @@
+package golden
+
+import (
+	"encoding/json"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/mcpconform/mcpconform/internal/jsonval"
+	"github.com/mcpconform/mcpconform/internal/secret"
+)
+
+// What a golden holds in place of values that vary.
+const (
+	someTime     = "$TIME"
+	someDuration = "$DURATION"
+	someID       = "$ID"
+)
+
+const (
+	clock    = `\d\d?:\d\d:\d\d(?:[.,]\d+)?`
+	weekday  = `(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)`
+	month    = `(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)`
+	timeForm = `\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z| ?[+-]\d\d:?\d\d)?(?: UTC)?` +
+		`|` + weekday + `, \d\d? ` + month + ` \d{4} ` + clock + `(?: [A-Z]{3,4}| [+-]\d{4})?` +
+		`|` + weekday + ` ` + month + ` \d\d \d{4} ` + clock + ` GMT[+-]\d{4}(?: \([^)\n]*\))?` +
+		`|` + weekday + ` ` + month + ` +\d\d? ` + clock + `(?: [A-Z]{3,4})? \d{4}` +
+		`|(?:\d\d?/\d\d?/\d{4},? )?\d\d?:\d\d:\d\d(?:\.\d+)?(?:[ \x{202f}][AP]M)?` +
+		`|(?:1[6-9]|2[01])\d{8}(?:\d{3}){0,3}(?:\.\d+)?\b`
+	durationForm = `(?:\d+h)?(?:\d+m ?)?\d+(?:\.\d+)?(?: ?(?:[nµum]s|milliseconds?|secs?|seconds?)|s)\b`
+)
+
+var (
+	times     = regexp.MustCompile(`(^|[^\w.])(?:` + timeForm + `)`)
+	durations = regexp.MustCompile(`\b` + durationForm)
+	// Token matches a word that may be an id.
+	Token       = regexp.MustCompile(`[A-Za-z0-9][\w-]*`)
+	uuid        = regexp.MustCompile(`[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`)
+	digest      = regexp.MustCompile(`^(?:[[:xdigit:]]{40}|[[:xdigit:]]{64})$`)
+	hexOrStamp  = regexp.MustCompile(`(?:^|[_-])(?:[[:xdigit:]]{12,}|[A-Z0-9]{20,}|1[6-9]\d{8})(?:$|[_-])`)
+	labelled    = regexp.MustCompile(`(?i)(\bpid[:= ] ?)\d+|(\b(?:request|trace|session|job|task|run)?[ _]?id[:=] ?)[\w-]{3,}\d[\w-]{2,}`)
+	tempName    = regexp.MustCompile(`(\$TMP[/\\])[\w.-]*\w`)
+	wordBreak   = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+	timeKey     = regexp.MustCompile(`_at$|(^|_)([acm]?time|timestamp|ts|now|created|modified|updated|accessed|birthtime|expires)$`)
+	durationKey = regexp.MustCompile(`(^|_)(took|elapsed|duration|latency|uptime|runtime)(_|$)|_(ms|millis|ns|us)$`)
+	settingKey  = regexp.MustCompile(`timeout|limit|max|min_|interval|ttl`)
+	idKey       = regexp.MustCompile(`(^|_)(p?ids?|uuid|guid|cursor|token|handle|nonce|session|job|ticket)$`)
+)
+
+func snake(key string) string {
+	return strings.ReplaceAll(strings.ToLower(wordBreak.ReplaceAllString(key, "${1}_$2")), "-", "_")
+}
+
+// IDKey reports whether a member of this name is likely to hold an id.
+func IDKey(key string) bool { return idKey.MatchString(snake(key)) }
+
+// Random reports whether a word looks made up by a machine. A SHA-1 or SHA-256 digest
+// does not count: it follows from the content, so a change in it is news.
+func Random(word string) bool {
+	if len(word) < 12 || len(word) > 256 || digest.MatchString(word) {
+		return false
+	}
+	if uuid.MatchString(word) || hexOrStamp.MatchString(word) && strings.ContainsFunc(word, unicode.IsLetter) && strings.ContainsFunc(word, unicode.IsDigit) {
+		return true
+	}
+	// Names change between small letters, capitals and digits once a word; random text does so all the time.
+	changes, last := 0, 0
+	for _, r := range word {
+		kind := 0
+		switch {
+		case unicode.IsDigit(r):
+			kind = 1
+		case unicode.IsUpper(r):
+			kind = 2
+		case unicode.IsLower(r):
+			kind = 3
+		}
+		if kind != last && kind != 0 && last != 0 && (last != 2 || kind != 3) {
+			changes++
+		}
+		last = kind
+	}
+	return changes >= 4 && changes*4 >= len(word) && (changes*3 >= len(word) || strings.ContainsFunc(word, unicode.IsDigit))
+}
+
+// steady masks a scalar, the member key of an object, if it is of a kind that varies.
+func steady(key string, leaf any) any {
+	name := snake(key)
+	switch v := leaf.(type) {
+	case json.Number:
+		switch {
+		case durationKey.MatchString(name) && !settingKey.MatchString(name):
+			return someDuration
+		case timeKey.MatchString(name), times.FindString(v.String()) == v.String() && !strings.Contains(name, "size") && !strings.Contains(name, "bytes"):
+			return someTime
+		case name == "pid" || strings.HasSuffix(name, "_pid"):
+			return someID
+		}
+	case string:
+		switch {
+		case v == "":
+			return v
+		case secret.Named(key) && !strings.HasPrefix(v, "$"):
+			return secret.Hidden
+		case idKey.MatchString(name) && len(v) >= 8 && Token.FindString(v) == v && (digest.MatchString(v) || hexID.MatchString(v)):
+			return someID
+		}
+		return steadyText(v)
+	}
+	return leaf
+}
+
+var hexID = regexp.MustCompile(`(?:^|[_-])[[:xdigit:]]{8,}$`)
+
+func steadyText(text string) string {
+	text = Token.ReplaceAllStringFunc(secret.RedactShapes(text), func(word string) string {
+		if Random(word) {
+			return someID
+		}
+		return word
+	})
+	text = tempName.ReplaceAllString(text, "${1}$"+someID)
+	if !strings.ContainsAny(text, "0123456789") {
+		return text
+	}
+	text = labelled.ReplaceAllString(text, "${1}${2}$"+someID)
+	text = times.ReplaceAllString(text, "${1}$"+someTime)
+	return durations.ReplaceAllLiteralString(text, someDuration)
+}
+
+// Unfold returns the object or array that a text spells in JSON, or nil.
+func Unfold(text string) any {
+	if text = strings.TrimSpace(text); !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") {
+		return nil
+	}
+	v, err := jsonval.Decode([]byte(text))
+	if err != nil {
+		return nil
+	}
+	return jsonval.Canonical(v)
+}

@@ -1,0 +1,190 @@
+package record
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/mcpconform/mcpconform/internal/jsonval"
+	"github.com/mcpconform/mcpconform/internal/script"
+	"github.com/mcpconform/mcpconform/internal/spec"
+)
+
+const reserved = "io.modelcontextprotocol/"
+
+var (
+	noise    = regexp.MustCompile(`^(ping|logging/setLevel|subscriptions/listen|resources/(un)?subscribe|tasks/.*)$`)
+	greeting = regexp.MustCompile(`^(initialize|server/discover)$`)
+)
+
+// exchange is something that the server asked for, and what the client gave.
+type exchange struct {
+	key            string // in a modern server's inputRequests
+	kind           string
+	params, result any
+}
+
+func (r *recorder) clientSaid(m jsonval.Object) {
+	method, key, params := jsonval.String(m, "method"), jsonval.Key(m["id"]), jsonval.Map(m, "params")
+	switch {
+	case method == "notifications/cancelled":
+		key = jsonval.Key(params["requestId"])
+		if s := r.open[key]; s != nil && s.sent != 0 {
+			delete(r.open, key)
+			r.leaveOut(s, "was cancelled")
+		}
+	case m["id"] == nil || noise.MatchString(method):
+	case method == "":
+		r.served(r.asked[key], m["result"])
+		delete(r.asked, key)
+	case greeting.MatchString(method):
+		r.open[key] = &step{method: method}
+	default:
+		if revision := jsonval.String(params, "_meta", reserved+"protocolVersion"); revision != "" {
+			r.revision, r.modern = revision, true
+		}
+		if s := r.resumed(method, params); s != nil {
+			r.open[key] = s
+		} else if s := r.begin(method, params); s != nil {
+			r.open[key] = s
+		}
+	}
+}
+
+// begin keeps a request's place in the scenario, or returns nil if it is to have none.
+func (r *recorder) begin(method string, params jsonval.Object) *step {
+	_, isList := spec.ListNamed(method)
+	if isList && (r.listed[method] || params["cursor"] != nil) {
+		return nil
+	}
+	r.steps++
+	s := &step{number: r.steps, method: method, params: ownParams(params), sent: r.file.add()}
+	s.answered = s.sent
+	if method == "tools/call" {
+		s.tool, s.params = jsonval.String(params, "name"), jsonval.Map(params, "arguments")
+	}
+	name := cmp.Or(s.tool, method)
+	switch {
+	case r.holdsSecret(s.params) || r.redact(name) != name:
+		r.leaveOut(s, "was given a secret")
+	case params["task"] != nil:
+		r.leaveOut(s, "ran as a task")
+	case oneLine(name) != name || strings.HasPrefix(name, "-") || s.tool != "" && s.params == nil && params["arguments"] != nil:
+		r.leaveOut(s, "a scenario cannot spell")
+	default:
+		s.args = r.expression(s, "", s.params)
+		r.leaveOut(s, "got no answer that could be recorded")
+		return s
+	}
+	return nil
+}
+
+func ownParams(params jsonval.Object) jsonval.Object {
+	own := maps.Clone(params)
+	for _, key := range []string{"_meta", "inputResponses", "requestState"} {
+		delete(own, key)
+	}
+	return own
+}
+
+// resumed returns the step that a request goes on with: a list's next page, or a call with the input it asked for.
+func (r *recorder) resumed(method string, params jsonval.Object) *step {
+	i := slices.IndexFunc(r.awaiting, func(s *step) bool {
+		if s.items != nil {
+			return s.method == method && params["cursor"] != nil
+		}
+		return s.method == method && (params["inputResponses"] != nil || params["requestState"] != nil) &&
+			s.tool == jsonval.String(params, "name") && jsonval.Key(s.params) == jsonval.Key(jsonval.Map(params, "arguments"))
+	})
+	if i < 0 {
+		return nil
+	}
+	s := r.awaiting[i]
+	r.awaiting = slices.Delete(r.awaiting, i, i+1)
+	for i, e := range s.asked {
+		if e.result == nil {
+			s.asked[i].result = jsonval.Get(params, "inputResponses", e.key)
+		}
+	}
+	return s
+}
+
+// served notes the client's answer to a legacy server's request.
+func (r *recorder) served(request jsonval.Object, result any) {
+	e := exchange{kind: spec.ClientFeature(jsonval.String(request, "method")), params: request["params"], result: result}
+	if e.kind == "" || result == nil {
+		return
+	}
+	// Servers ask for roots as soon as the conversation opens.
+	if e.kind == "roots" && r.roots == "" {
+		r.roots = "answer roots " + script.Word(r.redact(script.Literal(result))) + "\n"
+		return
+	}
+	for _, s := range r.open { // nothing says which of them caused it
+		s.asked = append(s.asked, e)
+	}
+}
+
+func (r *recorder) answerLines(s *step) (lines string, ok bool) {
+	programs := map[string]string{}
+	for _, e := range slices.Backward(s.asked) {
+		if e.kind == "" || e.result == nil {
+			continue
+		}
+		field := "messages"
+		if e.kind == "elicitation" {
+			field = "message"
+		}
+		if r.holdsSecret(e.result) {
+			return "", false
+		}
+		program := r.expression(s, "", e.result)
+		if later, asked := programs[e.kind], jsonval.Get(e.params, field); later != "" && later != program && !r.holdsSecret(asked) {
+			program = "if ." + field + " == " + r.expression(s, "", asked) + " then " + program + " else " + later + " end"
+		}
+		programs[e.kind] = program
+	}
+	for _, kind := range slices.Sorted(maps.Keys(programs)) {
+		lines += "answer " + kind + " " + script.Word(programs[kind]) + "\n"
+	}
+	return lines, true
+}
+
+func (r *recorder) serverSaid(m jsonval.Object) {
+	key, result := jsonval.Key(m["id"]), jsonval.Map(m, "result")
+	if method := jsonval.String(m, "method"); method != "" {
+		if spec.ClientFeature(method) != "" {
+			r.asked[key] = m
+		}
+		return
+	}
+	s := r.open[key]
+	if s == nil || result == nil && m["error"] == nil {
+		return
+	}
+	delete(r.open, key)
+	r.server = cmp.Or(r.server, jsonval.String(result, "serverInfo", "name"), jsonval.String(result, "_meta", reserved+"serverInfo", "name"))
+	list, isList := spec.ListNamed(s.method)
+	switch {
+	case greeting.MatchString(s.method):
+		if revision := jsonval.String(result, "protocolVersion"); revision != "" {
+			r.revision, r.modern = revision, false
+		}
+	case isList:
+		r.listPage(s, list, result)
+	case result["resultType"] == "input_required":
+		requests := jsonval.Map(result, "inputRequests")
+		for _, key := range slices.Sorted(maps.Keys(requests)) {
+			kind := spec.ClientFeature(jsonval.String(requests[key], "method"))
+			s.asked = append(s.asked, exchange{key: key, kind: kind, params: jsonval.Get(requests[key], "params")})
+		}
+		r.leaveOut(s, "asked for input")
+		if s.tool != "" {
+			r.awaiting = append(r.awaiting, s)
+		}
+	default:
+		r.finish(s, m)
+	}
+}

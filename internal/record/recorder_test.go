@@ -1,0 +1,159 @@
+package record
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/mcpconform/mcpconform/internal/jsonval"
+	"github.com/mcpconform/mcpconform/internal/script"
+)
+
+func call(id int, tool, args string) string {
+	return fmt.Sprintf(`>{"id":%d,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, id, tool, args)
+}
+
+func says(id int, text string) string {
+	return fmt.Sprintf(`<{"id":%d,"result":{"content":[{"type":"text","text":%s}]}}`, id, jsonval.Encode(text))
+}
+
+// play feeds lines to a recorder, and after each one requires a valid scenario with all its goldens.
+// It returns the scenario followed by those.
+func play(t *testing.T, command []string, lines ...string) (all string) {
+	t.Helper()
+	r := newRecorder(t.TempDir(), command, func(note string) {
+		if !strings.HasPrefix(note, "recording to") {
+			t.Error(note)
+		}
+	})
+	for _, line := range lines {
+		if line[0] == '>' {
+			r.fromClient([]byte(line[1:]))
+		} else {
+			r.fromServer([]byte(line[1:]))
+		}
+		if r.file.saved == nil {
+			continue
+		}
+		data, err := os.ReadFile(r.file.path())
+		if err != nil {
+			t.Fatal(err)
+		}
+		scenario, err := script.Parse("recorded", "recorded", data, nil)
+		if err != nil {
+			t.Fatalf("%v in\n%s", err, data)
+		}
+		all = string(data)
+		for _, name := range scenario.Goldens {
+			golden, err := os.ReadFile(r.file.golden(name))
+			if err != nil {
+				t.Fatal(err)
+			}
+			all += string(golden)
+		}
+	}
+	return all
+}
+
+func TestConversations(t *testing.T) {
+	t.Setenv("SERVICE_TOKEN", "from-the-environment")
+	for name, c := range map[string]struct{ lines, want, not []string }{
+		"a pid in prose": {
+			[]string{call(1, "start", `{}`), says(1, "Started with PID 48213"), call(2, "kill", `{"pid":48213}`), says(2, "48213 is gone")},
+			[]string{`let pid .content[0].text ~ 'Started with PID (`, `{pid: ($pid | tonumber)}`, "$pid is gone"}, []string{"48213"},
+		},
+		"the second id in JSON text": {
+			[]string{call(1, "all", `{}`), says(1, `[{"id":"a-17"},{"id":"a-18"}]`), call(2, "open", `{"uri":"note://a-18"}`), says(2, "ok")},
+			[]string{`let id '(.content[0].text | fromjson)[1].id'`, `"note://\($id)"`}, []string{"a-18"},
+		},
+		"words, small numbers and echoes": {
+			[]string{
+				call(1, "a", `{"id":"mine-123"}`), says(1, `{"id":"mine-123","rows":[{"id":2,"name":"otter"}]}`),
+				call(2, "b", `{"id":"mine-123","rowId":2,"name":"otter"}`), says(2, "ok"),
+			},
+			[]string{`{id: "mine-123", name: "otter", rowId: 2}`}, []string{"let "},
+		},
+		"polling": {
+			[]string{
+				call(1, "start", `{}`), says(1, `{"jobId":"j-771","status":"queued"}`),
+				call(2, "status", `{"jobId":"j-771"}`), says(2, `{"status":"running"}`),
+				call(3, "status", `{"jobId":"j-771"}`), says(3, `{"status":"done","sum":42}`),
+			},
+			[]string{`poll -until '.data.status == "done"' status '{jobId: $jobId}'`, `"sum": 42`}, []string{"call status", "queued", "running"},
+		},
+		"paging that stops early": {
+			[]string{
+				call(1, "find", `{}`), says(1, `{"id":"s-771","state":"running","hits":["a"],"nextOffset":1}`),
+				call(2, "more", `{"id":"s-771","offset":1}`), says(2, `{"state":"running","hits":[],"nextOffset":1}`),
+				call(3, "more", `{"id":"s-771","offset":1}`), says(3, `{"state":"running","hits":["b"],"nextOffset":2}`),
+			},
+			[]string{`collect -until '$n + (.data.hits | length) >= 2' .data.hits more '{id: $id, offset: $n}'`, "\"a\",\n  \"b\""}, []string{"call more"},
+		},
+		"overtaken, cancelled and unanswered": {
+			[]string{
+				call(1, "wait", `{}`), call(2, "slow", `{}`), call(3, "lost", `{}`), `>{"method":"notifications/cancelled","params":{"requestId":2}}`,
+				call(4, "release", `{}`), says(4, "ok"), says(2, "late"), `<{"id":1,"error":{"code":1,"message":"released"}}`,
+			},
+			[]string{"call -bg bg1 wait", "! await bg1", "slow, which was cancelled", "lost, which got no answer"}, []string{"late"},
+		},
+		"a legacy server's question": {
+			[]string{call(1, "ask", `{}`), `<{"id":1,"method":"elicitation/create","params":{"message":"Sure?"}}`, `>{"id":1,"result":{"action":"accept"}}`, says(1, "ok")},
+			[]string{"answer elicitation '{action: \"accept\"}'\ncall ask\n"}, nil,
+		},
+		"a modern server's question": {
+			[]string{
+				call(1, "ask", `{}`), `<{"id":1,"result":{"resultType":"input_required","requestState":"opaque","inputRequests":{"q":{"method":"elicitation/create"}}}}`,
+				`>{"id":2,"method":"tools/call","params":{"name":"ask","arguments":{},"requestState":"opaque","inputResponses":{"q":{"action":"accept"}}}}`, says(2, "ok"),
+			},
+			[]string{"answer elicitation '{action: \"accept\"}'\ncall ask\n"}, []string{"opaque", "Left out"},
+		},
+		"secrets": {
+			[]string{
+				call(1, "login", `{"user":{"password":"hunter2"}}`), says(1, "ok"), call(2, "whoami", `{"key":"colour"}`),
+				says(2, "hunter2 from-the-environment from-a-flag Bearer abcdefghijkl postgres://me:swordfish@db"),
+			},
+			[]string{"login, which was given a secret", `{key: "colour"}`}, []string{"hunter2", "from-the-environment", "from-a-flag", "abcdefghijkl", "swordfish"},
+		},
+		"names that try to be commands": {
+			[]string{
+				`>{"id":0,"method":"initialize"}`, `<{"id":0,"result":{"serverInfo":{"name":"../x\nexec false"}}}`,
+				call(1, "a\nexec false", `{}`), says(1, "ok"), call(2, "../it's", `{"a b":"\\($x)\n"}`), says(2, "ok"),
+			},
+			[]string{`call '../it''s' '{"a b": "\\($x)\n"}'`}, []string{"\nexec"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			got := play(t, []string{"server", "--api-key", "from-a-flag"}, c.lines...)
+			for _, want := range c.want {
+				if !strings.Contains(got, want) {
+					t.Errorf("want %q in\n%s", want, got)
+				}
+			}
+			for _, not := range c.not {
+				if strings.Contains(got, not) {
+					t.Errorf("want no %q in\n%s", not, got)
+				}
+			}
+		})
+	}
+}
+
+func TestFileFollowsItsBlocksPastEveryLimit(t *testing.T) {
+	f := &file{dir: t.TempDir()}
+	if err := f.claim("long"); err != nil {
+		t.Fatal(err)
+	}
+	for i := range 40 {
+		f.set(f.add(), strings.Repeat("x", 300*i*i%20_000)+"\n")
+		f.set(i/2, strings.Repeat("y", 11_000+i)+"\n")
+		f.set(max(0, i-1), strings.Repeat("z", 9_000)+"\n")
+		if err := f.save(); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := os.ReadFile(filepath.Join(f.dir, "long-001.txtar")); err != nil || string(got) != strings.Join(f.blocks, "") {
+			t.Fatalf("after %d blocks the file differs from them (%v)", i+1, err)
+		}
+	}
+}
