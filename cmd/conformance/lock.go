@@ -1,0 +1,155 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcpconform/mcpconform"
+	"github.com/mcpconform/mcpconform/internal/lock"
+	"github.com/mcpconform/mcpconform/internal/report"
+	"github.com/mcpconform/mcpconform/internal/suite"
+	"github.com/mcpconform/mcpconform/internal/textfile"
+)
+
+// locker checks a server against a lock file, or updates the file.
+type locker struct {
+	cfg            mcpconform.Config
+	file, json     string
+	update, strict bool
+}
+
+func lockCommand() *cobra.Command {
+	var l locker
+	var readTarget targetReader
+	cmd := &cobra.Command{
+		Use:   "lock [--update] [--strict] FILE [--url URL] [-- COMMAND...]",
+		Short: "Check a server's tools, prompts and resources for breaking changes",
+		Long: `Check a server's tools, prompts and resources against a lock file, and sort each
+change into breaking, compatible or wording.
+
+Exit status: 0 nothing breaks; 1 a change is breaking, or with --strict there is
+any; 2 the file or the server's catalogue could not be read.`,
+		Example: `  conformance lock --update mcp.lock.json -- node server.js
+  conformance lock mcp.lock.json -- node server.js`,
+		DisableFlagsInUseLine: true,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			files, err := readTarget(args)
+			if err != nil {
+				return err
+			}
+			if len(files) != 1 || files[0] == "" {
+				return errors.New("lock takes one FILE, and the server's command after --; see conformance lock --help")
+			}
+			if l.file = files[0]; sameFile(l.file, l.json) {
+				return errors.New("--json names the lock file, which the report would replace")
+			}
+			return l.run(cmd.Context())
+		},
+	}
+	readTarget = targetFlags(cmd, &l.cfg)
+	f := cmd.Flags()
+	f.Lookup("revision").Usage = "lock this `REVISION` (default: the file's, or else the newest of the server's oldest era)"
+	f.BoolVar(&l.update, "update", false, "write the file instead of failing on changes")
+	f.BoolVar(&l.strict, "strict", false, "fail on any change")
+	f.StringVar(&l.json, "json", "", "also write the changes as JSON to `FILE`; - is stdout")
+	return cmd
+}
+
+func sameFile(a, b string) bool {
+	x, errX := os.Stat(a)
+	y, errY := os.Stat(b)
+	return filepath.Clean(a) == filepath.Clean(b) || errX == nil && errY == nil && os.SameFile(x, y)
+}
+
+func (l *locker) run(ctx context.Context) error {
+	text := os.Stdout
+	if l.json == "-" {
+		text = os.Stderr
+	}
+	status, trouble := 0, ""
+	changes, verdict, err := l.compare(ctx)
+	if err != nil {
+		complain(err)
+		status, trouble = 2, err.Error()
+	} else {
+		fmt.Fprintf(text, "%s%s\n", changes.Text(), report.Plain(verdict))
+		if !l.update && (changes.Count(lock.Breaking) > 0 || l.strict && len(changes) > 0) {
+			fmt.Fprintln(text, "If these changes are meant, run again with --update.")
+			status = 1
+		}
+	}
+	if l.json == "" {
+		return exitStatus(status)
+	}
+	data, err := changes.JSON(status, trouble)
+	if err == nil && l.json == "-" {
+		_, err = os.Stdout.Write(data)
+	} else if err == nil {
+		err = textfile.Write(l.json, data)
+	}
+	if err != nil {
+		if complain(err); status == 0 {
+			status = 2
+		}
+	}
+	return exitStatus(status)
+}
+
+// read returns the locked catalogue, or nil if an update is to start afresh.
+func (l *locker) read() (*lock.Catalogue, error) {
+	locked, err := lock.Read(l.file)
+	missing := errors.Is(err, fs.ErrNotExist)
+	replaceable := missing || errors.Is(err, lock.ErrEmpty) || errors.Is(err, lock.ErrConflict)
+	switch {
+	case replaceable && l.update:
+		return nil, nil
+	case missing:
+		return nil, fmt.Errorf("%s does not exist; --update writes it", l.file)
+	case replaceable:
+		return nil, fmt.Errorf("%w; --update writes it afresh", err)
+	case err != nil && l.update:
+		return nil, fmt.Errorf("%w; it was left as it is", err)
+	case err == nil && !l.update && l.cfg.Revision != "" && l.cfg.Revision != string(locked.Revision):
+		return nil, fmt.Errorf("%s locks revision %s; leave out --revision, or add --update", l.file, locked.Revision)
+	}
+	return locked, err
+}
+
+func (l *locker) compare(ctx context.Context) (changes lock.Changes, verdict string, err error) {
+	locked, err := l.read()
+	if err != nil {
+		return nil, "", err
+	}
+	live, err := suite.Catalogue(ctx, suite.Config(l.cfg), locked)
+	if err != nil {
+		return nil, "", err
+	}
+	if locked != nil {
+		changes = lock.Compare(locked, live)
+	}
+	switch {
+	case locked == nil:
+		verdict = fmt.Sprintf("WROTE  %s  %s", l.file, live.Summary())
+	case len(changes) == 0:
+		return nil, fmt.Sprintf("UNCHANGED  %s  %s", l.file, live.Summary()), nil
+	case l.update:
+		verdict = fmt.Sprintf("UPDATED  %s  %s", l.file, changes.Summary())
+	case changes.Count(lock.Breaking) > 0:
+		return changes, "BREAKING  " + changes.Summary(), nil
+	case l.strict:
+		return changes, "CHANGED  " + changes.Summary(), nil
+	default:
+		return changes, "COMPATIBLE  " + changes.Summary(), nil
+	}
+	data, err := live.Encode()
+	if err == nil {
+		err = textfile.Write(l.file, data)
+	}
+	return changes, verdict, err
+}

@@ -1,0 +1,101 @@
+package lock
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+
+	"github.com/mcpconform/mcpconform/internal/jsonval"
+	"github.com/mcpconform/mcpconform/internal/spec"
+	"github.com/mcpconform/mcpconform/internal/textfile"
+)
+
+// FormatVersion is the version of the lock file, and of the JSON report of a check.
+const FormatVersion = 1
+
+// Files that hold no catalogue, yet that an update may replace without loss.
+var (
+	ErrEmpty    = errors.New("the file is empty")
+	ErrConflict = errors.New("a merge conflict is unresolved")
+)
+
+var conflictMark = regexp.MustCompile(`(?m)^(<{7}|={7}|>{7})`)
+
+// Read reads a lock file.
+func Read(path string) (*Catalogue, error) {
+	data, err := textfile.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	c, err := decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return c, nil
+}
+
+func decode(data []byte) (*Catalogue, error) {
+	line := func(offset int) int { return 1 + bytes.Count(data[:min(offset, len(data))], []byte("\n")) }
+	if len(bytes.TrimSpace(data)) == 0 {
+		return nil, ErrEmpty
+	}
+	has := func(key string) bool { return bytes.Contains(data, []byte(`"`+key+`"`)) }
+	if at := conflictMark.FindIndex(data); at != nil && has("formatVersion") && has("resourceTemplates") {
+		return nil, fmt.Errorf("line %d: %w", line(at[0]), ErrConflict)
+	}
+	if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok {
+		return nil, fmt.Errorf("line %d: not a lock file, or a damaged one: %w", line(int(bad.Offset)-1), bad)
+	}
+	v, err := jsonval.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	offer := jsonval.Map(v)
+	switch version, _ := jsonval.Int(v, "formatVersion"); {
+	case version > FormatVersion:
+		return nil, fmt.Errorf("its formatVersion is %d, and this program reads up to %d; upgrade conformance", version, FormatVersion)
+	case version < 1 || jsonval.Map(v, "capabilities") == nil:
+		return nil, errors.New("not a lock file: it lacks formatVersion or capabilities")
+	}
+	c := &Catalogue{Revision: spec.Revision(jsonval.String(v, "revision")), offer: offer}
+	if !c.Revision.Known() {
+		return nil, fmt.Errorf("its revision is %s; this program knows %v", jsonval.Show(offer["revision"]), spec.Revisions())
+	}
+	delete(offer, "formatVersion")
+	delete(offer, "revision")
+	for _, list := range spec.Lists() {
+		items := jsonval.Map(offer, list.Member)
+		if items == nil {
+			return nil, fmt.Errorf("a damaged lock file: %s is not an object", list.Member)
+		}
+		for _, name := range sortedKeys(items) {
+			if jsonval.Map(items, name) == nil {
+				return nil, fmt.Errorf("a damaged lock file: %s%s is not an object", list.Member, step(name))
+			}
+		}
+	}
+	return c, nil
+}
+
+// Encode returns the text of the lock file.
+func (c *Catalogue) Encode() ([]byte, error) {
+	file := jsonval.Object{"formatVersion": FormatVersion, "revision": c.Revision}
+	maps.Copy(file, c.offer)
+	data, err := indented(file)
+	if len(data) > textfile.MaxSize {
+		return nil, fmt.Errorf("the catalogue takes %d bytes, and a lock file holds at most %d", len(data), textfile.MaxSize)
+	}
+	return data, err
+}
+
+func indented(v any) ([]byte, error) {
+	var out bytes.Buffer
+	enc := json.NewEncoder(&out)
+	enc.SetEscapeHTML(false)
+	enc.SetIndent("", "  ")
+	err := enc.Encode(v)
+	return out.Bytes(), err
+}

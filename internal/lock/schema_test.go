@@ -1,0 +1,182 @@
+package lock
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/mcpconform/mcpconform/internal/jsonval"
+)
+
+// parse reads JSON that is written with single quotes.
+func parse(t testing.TB, text string) any {
+	t.Helper()
+	v, err := jsonval.Decode([]byte(strings.ReplaceAll(text, "'", `"`)))
+	if err != nil {
+		t.Fatalf("%s: %v", text, err)
+	}
+	return v
+}
+
+func offering(t testing.TB, member string, items ...any) *Catalogue {
+	t.Helper()
+	c, err := New("2025-11-25", nil, map[string][]any{member: items})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+func schemaChanges(t testing.TB, field string, before, after any) Changes {
+	t.Helper()
+	tool := func(s any) *Catalogue { return offering(t, "tools", jsonval.Object{"name": "t", field: s}) }
+	return Compare(tool(before), tool(after))
+}
+
+// worst is the first letter of the gravest kind, or "-".
+func worst(cs Changes) string {
+	if len(cs) == 0 {
+		return "-"
+	}
+	return string(cs[0].Kind[:1])
+}
+
+// Each line has four verdicts, then two schemas. The verdicts are for an input
+// and an output that change from the first to the second, then for the way back.
+const schemaTable = `
+bccb {'type':['string','null']} {'type':'string'}
+bccb {'type':'number'} {'type':'integer'}
+bccb {} {'type':'string'}
+bbbb {'type':'string'} {'type':'number'}
+bccb true false
+bccb {'enum':['a','b']} {'enum':['a']}
+bccb {'type':'string'} {'type':'string','enum':['a']}
+bbbb {'const':1} {'const':2}
+bbbb {'const':9007199254740993} {'const':9007199254740992}
+bccb {'type':'boolean'} {'const':true}
+bccb {'type':'string','maxLength':2} {'enum':['a','bc']}
+bbbb {'type':'string','maxLength':1} {'enum':['a','bc']}
+bccb {'minimum':1} {'minimum':2}
+bccb {'minimum':1} {'exclusiveMinimum':1}
+bccb {'maximum':1} {'maximum':1,'exclusiveMaximum':true}
+bccb {'maximum':9007199254740993} {'maximum':9007199254740992}
+bbbb {'maximum':1e999999999} {'maximum':2e999999999}
+bccb {'type':'string'} {'type':'string','minLength':1}
+bccb {'maxLength':5} {'maxLength':4}
+bccb {'minItems':1} {'minItems':2}
+bccb {'maxProperties':2} {'maxProperties':1}
+bccb {'multipleOf':0.1} {'multipleOf':0.3}
+bbbb {'multipleOf':2} {'multipleOf':3}
+bccb {'type':'string'} {'type':'string','pattern':'a'}
+bbbb {'pattern':'a'} {'pattern':'a|b'}
+bccb {'type':'string'} {'type':'string','format':'uri'}
+bbbb {'format':'date'} {'format':'uri'}
+bccb {'uniqueItems':false} {'uniqueItems':true}
+bccb {'items':{'type':'number'}} {'items':{'type':'integer'}}
+bccb {'prefixItems':[{},{'type':'number'}]} {'prefixItems':[{},{'type':'integer'}]}
+bccb {'prefixItems':[{}]} {'prefixItems':[{}],'items':false}
+bbbb {'prefixItems':[{'type':'null'},{}]} {'prefixItems':[{},{'type':'null'}]}
+bccb {'properties':{'a':{}}} {'properties':{'a':{}},'required':['a']}
+ccbb {'properties':{'a':{}}} {'properties':{'a':{},'b':{'type':'string'}}}
+ccbb {'additionalProperties':false} {'properties':{'b':{}},'additionalProperties':false}
+bcbb {'properties':{'a':{}}} {'properties':{'a':{},'b':{}},'required':['b']}
+bbbb {'additionalProperties':{'type':'null'}} {'properties':{'b':{'type':'string'}},'additionalProperties':{'type':'null'}}
+bcbb {'items':{'type':'object'}} {'items':{'type':'object','properties':{'b':{'type':'string'}}}}
+bcbb {'required':['b']} {'required':['b'],'properties':{'b':{'type':'string'}}}
+bccb {'type':'object'} {'type':'object','additionalProperties':false}
+bccb {'additionalProperties':{'type':'number'}} {'additionalProperties':{'type':'integer'}}
+bccb {'properties':{'a':{'items':{'properties':{'b':{'minimum':1}}}}}} {'properties':{'a':{'items':{'properties':{'b':{'minimum':2}}}}}}
+bccb {'properties':{'description':{'type':'number'}}} {'properties':{'description':{'type':'integer'}}}
+ccbb {'properties':{'type':{}}} {'properties':{'type':{},'title':{},'enum':{},'required':{}}}
+bccb {'$ref':'#/$defs/a','$defs':{'a':{'minimum':1}}} {'$ref':'#/$defs/a','$defs':{'a':{'minimum':2}}}
+bccb {'properties':{'n':{'$ref':'#'},'v':{'minimum':1}}} {'properties':{'n':{'$ref':'#'},'v':{'minimum':2}}}
+bccb {'$ref':'#x','$defs':{'a':{'$anchor':'x'}}} {'$ref':'#x','$defs':{'a':{'$anchor':'x','minimum':2}}}
+bccb {'anyOf':[{'type':'string'},{'type':'null'}]} {'anyOf':[{'type':'string'}]}
+bccb {'anyOf':[{'type':'string'},{'type':'null'}]} {'anyOf':[{'type':'null'},{'type':'string','maxLength':3}]}
+bccb {'oneOf':[{'type':'string'},{'type':'null'}]} {'oneOf':[{'type':'string'}]}
+bccb {'oneOf':[{'type':'object','required':['k'],'properties':{'k':{'const':1}}},{'type':'object','required':['k'],'properties':{'k':{'const':2}}}]} {'type':'object','required':['k'],'properties':{'k':{'const':1}}}
+ccbb {'type':'object','oneOf':[{'required':['k'],'properties':{'k':{'const':1}}},{'required':['k'],'properties':{'k':{'const':2}}}]} {'type':'object','oneOf':[{'required':['k'],'properties':{'k':{'const':1},'b':{}}},{'required':['k'],'properties':{'k':{'const':2}}}]}
+bbbb {'oneOf':[{'minimum':5},{'maximum':1}]} {'oneOf':[{'minimum':5},{'maximum':9}]}
+bccb {'anyOf':[{'minimum':1},{'maximum':5}]} {'oneOf':[{'minimum':1},{'maximum':5}]}
+bccb {'allOf':[{'minimum':1}]} {'allOf':[{'minimum':1},{'maximum':5}]}
+bccb {} {'not':{'type':'null'}}
+bbbb {'not':{'minimum':1}} {'not':{'minimum':2}}
+bbbb {'not':{'$ref':'#/$defs/a'},'$defs':{'a':{'minimum':1}}} {'not':{'$ref':'#/$defs/a'},'$defs':{'a':{'minimum':2}}}
+bbbb {'if':{'minimum':1},'then':{'maximum':5}} {'if':{'minimum':1},'then':{'maximum':6}}
+bbbb {'$ref':'https://example.com/a'} {'$ref':'https://example.com/b'}
+bbbb {'patternProperties':{'a':{}},'additionalProperties':false} {'patternProperties':{'b':{}},'additionalProperties':false}
+bccb {} {'dependentRequired':{'a':['b']}}
+bccb {} {'contains':{'type':'null'}}
+bccb {} {'propertyNames':{'maxLength':1}}
+bbbb {'type':'string'} {'type':'string','x-mcp-header':'Region'}
+cccc {'default':1} {'default':2}
+cccc {} {'default':null}
+cccc {'default':{'enum':[1,2]}} {'default':{'enum':[2,1]}}
+wwww {'description':'a'} {'description':'b'}
+wwww {'anyOf':[{'type':'string','title':'a'},{'type':'null'}]} {'anyOf':[{'type':'string','title':'b'},{'type':'null'}]}
+wwww {'not':{'type':'null','title':'a'}} {'not':{'type':'null','title':'b'}}
+wwww {'$ref':'https://example.com/a','title':'a'} {'$ref':'https://example.com/a'}
+wwww {'$ref':'#','title':'a'} {'$ref':'#'}
+wwww {'$schema':'http://json-schema.org/draft-07/schema#','items':[{'type':'null'}]} {'prefixItems':[{'type':'null'}]}
+---- {'required':['a','b'],'enum':[{},2],'type':['object','number']} {'required':['b','a'],'enum':[2,{}],'type':['number','object']}
+---- {'oneOf':[{'minimum':1},{'maximum':5}]} {'oneOf':[{'maximum':5},{'minimum':1.0}]}
+---- {'allOf':[{'pattern':'a'},{'pattern':'b'}]} {'allOf':[{'pattern':'b'}],'pattern':'a'}
+---- {'type':['string']} {'type':'string'}
+---- {'const':'a'} {'type':'string','enum':['a']}
+---- {'enum':[1,2]} {'anyOf':[{'const':2.0},{'const':1}]}
+---- {'enum':[1,2]} {'type':'integer','minimum':1,'maximum':2}
+---- {'type':['string','null'],'title':'a','maxLength':1} {'anyOf':[{'type':'null'},{'type':'string','maxLength':1}],'title':'a'}
+---- {'type':'integer','exclusiveMinimum':0} {'type':'integer','minimum':1}
+---- {} {'minLength':0,'additionalProperties':true,'items':{},'required':[],'deprecated':false}
+---- {'items':{'$ref':'#/definitions/a'},'definitions':{'a':{'type':'null','title':'a'}}} {'items':{'type':'null','title':'a'}}
+---- {'$ref':'#/$defs/a','$defs':{'a':{'items':{'$ref':'#/$defs/a'}}}} {'$ref':'#/$defs/b~1','$defs':{'b/':{'items':{'$ref':'#/$defs/b~1'}}}}
+---- {'properties':{'a':{'anyOf':[{'type':'string'},{'type':'null'}]},'b':{'$ref':'#/properties/a/anyOf/0'}}} {'properties':{'a':{'type':['string','null']},'b':{'type':'string'}}}
+---- {'unevaluatedProperties':false} {'additionalProperties':false}`
+
+func TestSchemaChangesAreClassified(t *testing.T) {
+	for line := range strings.Lines(strings.TrimSpace(schemaTable)) {
+		row := strings.Fields(line)
+		a, b, got := parse(t, row[1]), parse(t, row[2]), ""
+		for _, pair := range [][2]any{{a, b}, {b, a}} {
+			for _, field := range []string{"inputSchema", "outputSchema"} {
+				got += worst(schemaChanges(t, field, pair[0], pair[1]))
+			}
+		}
+		if got != row[0] {
+			t.Errorf("got %s for %s%s", got, line, schemaChanges(t, "inputSchema", a, b).Text())
+		}
+	}
+}
+
+func TestAChangeIsReportedOnceWithItsPathAndValues(t *testing.T) {
+	before := parse(t, `{'properties':{'next':{'$ref':'#'},'a b':{'enum':[1,2]},'n':{'maximum':5}}}`)
+	after := parse(t, `{'properties':{'next':{'$ref':'#'},'a b':{'enum':[1,2,3]},'n':{'maximum':4}}}`)
+	for field, want := range map[string]string{
+		"inputSchema":  `breaking .n.maximum 5 4;compatible ["a b"].enum [1,2] [1,2,3];`,
+		"outputSchema": `breaking ["a b"].enum [1,2] [1,2,3];compatible .n.maximum 5 4;`,
+	} {
+		got := ""
+		for _, c := range schemaChanges(t, field, before, after) {
+			got += fmt.Sprintf("%s %s %s %s;", c.Kind, strings.TrimPrefix(c.Path, "tools.t."+field+".properties"), c.Before, c.After)
+		}
+		if got != want {
+			t.Errorf("%s: got %s; want %s", field, got, want)
+		}
+	}
+}
+
+func TestWorkIsBounded(t *testing.T) {
+	doubling := func(level string, least int) any {
+		defs := fmt.Sprintf(`'d60':{'minimum':%d}`, least)
+		for i := range 60 {
+			defs += fmt.Sprintf(`,'d%d':`, i) + strings.ReplaceAll(level, "@", fmt.Sprintf(`{'$ref':'#/$defs/d%d'}`, i+1))
+		}
+		return parse(t, `{'$ref':'#/$defs/d0','$defs':{`+defs+`}}`)
+	}
+	for level, why := range map[string]string{`{'properties':{'a':@,'b':@}}`: "accepts less", `{'anyOf':[@,@]}`: "too complex"} {
+		cs := schemaChanges(t, "inputSchema", doubling(level, 1), doubling(level, 2))
+		if worst(cs) != "b" || len(cs) > maxFindings || !strings.Contains(cs[0].Why, why) {
+			t.Errorf("%s: got %s", level, cs.Summary())
+		}
+	}
+}

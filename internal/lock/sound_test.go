@@ -1,0 +1,155 @@
+package lock
+
+import (
+	"encoding/json"
+	"maps"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/mcpconform/mcpconform/internal/jsonval"
+	"github.com/mcpconform/mcpconform/internal/schema"
+	"github.com/mcpconform/mcpconform/internal/spec"
+)
+
+// added is the one property that a mutation declares. No older schema has it,
+// so by the stated assumption no client sends it or looks at it in a result.
+const added = "new"
+
+type dice struct{ *rand.Rand }
+
+func (d dice) of(values ...any) any { return values[d.IntN(len(values))] }
+
+func (d dice) number() any {
+	return json.Number(jsonval.String(d.of("-1", "0", "0.5", "1", "2", "3", "4")))
+}
+
+func (d dice) value(depth int, names ...string) any {
+	switch n := d.IntN(8); {
+	case n < 3 && depth > 0:
+		obj := jsonval.Object{}
+		for _, name := range names {
+			if d.IntN(2) == 0 {
+				obj[name] = d.value(depth-1, names...)
+			}
+		}
+		return obj
+	case n == 3 && depth > 0:
+		return []any{d.value(depth-1, names...), d.value(depth-1, names...)}[:d.IntN(3)]
+	}
+	return d.of(nil, true, false, "", "a", "ab", "bbb", d.number(), d.number(), d.number(), d.number())
+}
+
+func (d dice) schema(depth int) any {
+	s := jsonval.Object{}
+	for range 1 + d.IntN(3) {
+		d.set(s, depth)
+	}
+	return s
+}
+
+// set gives s one more keyword, or another value for one that it has.
+func (d dice) set(s jsonval.Object, depth int) {
+	choose := func(words string) string { all := strings.Fields(words); return all[d.IntN(len(all))] }
+	sub := func() any { return d.schema(depth - 1) }
+	switch d.IntN(9 + 10*min(depth, 1)) {
+	case 0, 1:
+		s["type"] = d.of(choose("object array string number integer"), []any{choose("null boolean object"), choose("string number integer")})
+	case 2:
+		s["enum"] = sortedSet([]any{d.value(0), d.value(0), d.value(1, "a")})
+	case 3, 4:
+		s[choose("minimum maximum exclusiveMinimum exclusiveMaximum")] = d.number()
+	case 5:
+		s[choose("minLength maxLength minItems maxItems minProperties maxProperties multipleOf")] = json.Number(choose("1 2"))
+	case 6:
+		s["required"] = []any{choose("a b")}
+	case 7:
+		s["pattern"], s["uniqueItems"] = choose("a b"), d.of(true, false)
+	case 8:
+		s["items"] = jsonval.Object{"$ref": choose("# #/$defs/d")}
+	case 9, 10, 11:
+		s["properties"] = jsonval.Object{"a": sub(), "b": d.of(sub(), jsonval.Object{"$ref": choose("# #/$defs/d")})}
+	case 12, 13:
+		s[choose("items additionalProperties additionalProperties unevaluatedProperties")] = d.of(false, sub())
+	case 14, 15, 16:
+		s[choose("anyOf anyOf oneOf allOf prefixItems")] = []any{sub(), sub()}
+	case 17:
+		s[choose("not contains propertyNames")] = sub()
+	case 18:
+		maps.Copy(s, jsonval.Map(d.of(jsonval.Object{"if": sub(), "then": sub()}, jsonval.Object{"patternProperties": jsonval.Object{"a": sub()}})))
+	}
+}
+
+func (d dice) mutate(root jsonval.Object) {
+	var places []jsonval.Object
+	eachSchema(root, func(s jsonval.Object) { places = append(places, s) })
+	places = sortedBy(places, func(s jsonval.Object) string { return jsonval.Key(s) })
+	s := places[d.IntN(len(places))]
+	switch keys := sortedKeys(s); {
+	case jsonval.Has(s, "properties") && d.IntN(2) == 0:
+		jsonval.Map(s, "properties")[added] = d.schema(0)
+	case len(keys) > 0 && d.IntN(2) == 0:
+		delete(s, keys[d.IntN(len(keys))])
+	default:
+		declared := jsonval.Has(s, "properties")
+		if d.set(s, d.IntN(2)); !declared && jsonval.Has(s, "properties") {
+			s["properties"] = jsonval.Object{added: d.schema(0)}
+		}
+	}
+}
+
+func withoutAdded(v any) any {
+	for _, item := range jsonval.Array(v) {
+		withoutAdded(item)
+	}
+	delete(jsonval.Map(v), added)
+	for _, item := range jsonval.Map(v) {
+		withoutAdded(item)
+	}
+	return v
+}
+
+func TestAHarmlessChangeRefusesNoValue(t *testing.T) {
+	const rounds = 2000
+	d := dice{rand.New(rand.NewPCG(1, 2))}
+	compatible, accepted := map[string]int{}, 0
+	for range rounds {
+		before := jsonval.Map(d.schema(2))
+		before["properties"] = jsonval.Object{"a": d.schema(1), "b": d.schema(0)}
+		before["$defs"] = jsonval.Object{"d": d.schema(1)}
+		after := clone(before)
+		for range 1 + d.IntN(2) {
+			d.mutate(after)
+		}
+		was, errBefore := schema.Compile(before, spec.NewestModern)
+		is, errAfter := schema.Compile(after, spec.NewestModern)
+		if errBefore != nil || errAfter != nil {
+			continue
+		}
+		for _, field := range []string{"inputSchema", "outputSchema"} {
+			verdict := worst(schemaChanges(t, field, before, after))
+			if verdict == "b" {
+				continue
+			} else if verdict == "c" {
+				compatible[field]++
+			}
+			from, to, names := was, is, []string{"a", "b", "other"}
+			if field == "outputSchema" {
+				from, to, names = is, was, append(names, added)
+			}
+			for range 40 {
+				v := d.value(3, names...)
+				if from.Validate(v) != nil {
+					continue
+				}
+				if accepted++; to.Validate(v) != nil && to.Validate(withoutAdded(v)) != nil {
+					t.Fatalf("%s is refused after a harmless change of %s\nfrom %s\nto   %s", jsonval.Encode(v), field, jsonval.Encode(before), jsonval.Encode(after))
+				}
+			}
+		}
+	}
+	t.Logf("compatible: %v; values tried: %d", compatible, accepted)
+	if min(compatible["inputSchema"], compatible["outputSchema"]) < rounds/8 || accepted < 10*rounds {
+		t.Error("too little was called compatible for the test to mean much")
+	}
+}
