@@ -67,10 +67,10 @@ func (s *Series) Valid(args jsonval.Object) bool {
 
 // Next returns the next arguments, which the caller must not change.
 func (s *Series) Next() jsonval.Object {
-	for len(s.queue) == 0 && s.sweep() {
-	}
-	if len(s.queue) == 0 {
-		return s.combine()
+	for len(s.queue) == 0 {
+		if !s.sweep() {
+			return s.combine()
+		}
 	}
 	args := s.queue[0]
 	s.queue = s.queue[1:]
