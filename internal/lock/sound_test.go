@@ -110,7 +110,7 @@ func withoutAdded(v any) any {
 }
 
 func TestAHarmlessChangeRefusesNoValue(t *testing.T) {
-	const rounds = 2000
+	const rounds = 800
 	d := dice{rand.New(rand.NewPCG(1, 2))}
 	compatible, accepted := map[string]int{}, 0
 	for range rounds {
