@@ -85,7 +85,7 @@ func fits(pattern, text string, masks []Mask) bool {
 		case someDuration:
 			forms = append(forms, durationForm)
 		case someID:
-			forms = append(forms, `[\w.-]+`)
+			forms = append(forms, `[\w.-]+`, `[A-Za-z0-9+/]{12,}={0,2}`)
 		case secret.Hidden:
 			forms = append(forms, `[^\n]+`)
 		}

@@ -16,6 +16,7 @@ func TestVaryingHidesChanceAndShowsChange(t *testing.T) {
 		{`{"tookMs":3,"at":1766653708123,"timeoutMs":5}`, `{"tookMs":40,"at":1766653709000,"timeoutMs":5}`, `{"tookMs":3,"at":1766653708123,"timeoutMs":6}`},
 		{`"{\"id\":\"0b9f6c1e-8d3a-4c57-9e21-5a7d3f0c4b68\",\"n\":1}"`, `"{\"id\":\"11111111-8d3a-4c57-9e21-5a7d3f0c4b68\",\"n\":1}"`, `"{\"n\":1}"`},
 		{`"made V1StGXR8Z5jdHi6BmyT"`, `"made looksLikeAWordToo"`, `"lost V1StGXR8Z5jdHi6BmyT"`},
+		{`"next q8Z+3kV/x1Lm9Tw2bQ=="`, `"next AAAA/3kVxx1Lm9Tw+bQ="`, `"next none, sorry"`},
 		{`"parseUtf8HeaderValue"`, `"parseUtf8HeaderValue"`, `"parseUtf8HeaderName"`},
 		{`"getUserByIdOrName"`, `"getUserByIdOrName"`, `"getUserByIdOrMail"`},
 		{`"da39a3ee5e6b4b0d3255bfef95601890afd80709"`, `"da39a3ee5e6b4b0d3255bfef95601890afd80709"`, `"ea39a3ee5e6b4b0d3255bfef95601890afd80709"`},

@@ -1,7 +1,9 @@
 package golden
 
 import (
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"regexp"
 	"strings"
 	"unicode"
@@ -15,6 +17,12 @@ const (
 	someTime     = "$TIME"
 	someDuration = "$DURATION"
 	someID       = "$ID"
+)
+
+const (
+	maxRandom = 256 // bytes of an id
+	// MaxText is the longest text that is masked. A golden holds the digest of a longer one, which nobody would read.
+	MaxText = 256 << 10
 )
 
 const (
@@ -57,7 +65,7 @@ func IDKey(key string) bool { return idKey.MatchString(snake(key)) }
 // Random reports whether a word looks made up by a machine. A SHA-1 or SHA-256 digest
 // does not count: it follows from the content, so a change in it is news.
 func Random(word string) bool {
-	if len(word) < 12 || len(word) > 256 || digest.MatchString(word) {
+	if len(word) < 12 || len(word) > maxRandom || digest.MatchString(word) {
 		return false
 	}
 	if uuid.MatchString(word) || hexOrStamp.MatchString(word) && strings.ContainsFunc(word, unicode.IsLetter) && strings.ContainsFunc(word, unicode.IsDigit) {
@@ -100,9 +108,11 @@ func steady(key string, leaf any) any {
 		switch {
 		case v == "":
 			return v
+		case len(v) > MaxText:
+			return fmt.Sprintf("%d bytes with the SHA-256 %x", len(v), sha256.Sum256([]byte(v)))
 		case secret.Named(key) && !strings.HasPrefix(v, "$"):
 			return secret.Hidden
-		case idKey.MatchString(name) && len(v) >= 8 && Token.FindString(v) == v && (digest.MatchString(v) || hexID.MatchString(v)):
+		case idKey.MatchString(name) && opaqueID(v):
 			return someID
 		}
 		return steadyText(v)
@@ -110,15 +120,39 @@ func steady(key string, leaf any) any {
 	return leaf
 }
 
-var hexID = regexp.MustCompile(`(?:^|[_-])[[:xdigit:]]{8,}$`)
+var (
+	hexID   = regexp.MustCompile(`(?:^|[_-])[[:xdigit:]]{8,}$`)
+	run     = regexp.MustCompile(`[\w+/-]{12,}={0,2}`)
+	encoded = regexp.MustCompile(`^[A-Za-z0-9+/]+={0,2}$`)
+	opaque  = regexp.MustCompile(`^\w[\w+/-]{15,255}={0,2}$`)
+)
 
-func steadyText(text string) string {
-	text = Token.ReplaceAllStringFunc(secret.RedactShapes(text), func(word string) string {
+// opaqueID reports whether the value of a member that is named as an id says nothing to a reader.
+func opaqueID(v string) bool {
+	return hexID.MatchString(v) && Token.FindString(v) == v ||
+		opaque.MatchString(v) && strings.ContainsFunc(v, unicode.IsUpper) && strings.ContainsFunc(v, unicode.IsLower) && Random(v)
+}
+
+// steadyRun masks the ids in a run of words and slashes, which may be a path or base64.
+func steadyRun(text string) string {
+	if encoded.MatchString(text) {
+		if len(text) > maxRandom { // content, such as an image
+			return text
+		}
+		if strings.ContainsAny(text, "+=") && Random(text) {
+			return someID
+		}
+	}
+	return Token.ReplaceAllStringFunc(text, func(word string) string {
 		if Random(word) {
 			return someID
 		}
 		return word
 	})
+}
+
+func steadyText(text string) string {
+	text = run.ReplaceAllStringFunc(secret.RedactShapes(text), steadyRun)
 	text = tempName.ReplaceAllString(text, "${1}$"+someID)
 	if !strings.ContainsAny(text, "0123456789") {
 		return text

@@ -14,10 +14,9 @@ import (
 )
 
 const (
-	maxID        = 2048    // bytes
-	minNumberID  = 3       // digits; a smaller number is a count or comes from a counter
-	maxWords     = 100_000 // looked at in one text
-	maxLeadBytes = 24      // of the words before an id in prose
+	maxID        = 2048 // bytes
+	minNumberID  = 3    // digits; a smaller number is a count or comes from a counter
+	maxLeadBytes = 24   // of the words before an id in prose
 )
 
 // id is a value in a reply that a later request may hand back.
@@ -29,6 +28,7 @@ type id struct {
 	prose  string // the text that holds it, if it is not all of a value
 	at     int    // its offset in that
 	seenIn []*step
+	latest *id    // where it was last seen, in case the line of its source goes
 	name   string // of its variable, once it has one
 }
 
@@ -78,7 +78,10 @@ func (r *recorder) index(s *step, path, key string, v any) {
 			r.offer(v, &id{value: v, key: key, source: s, path: path})
 			return
 		}
-		for _, span := range golden.Token.FindAllStringIndex(v, maxWords) {
+		if len(v) > golden.MaxText {
+			return
+		}
+		for _, span := range golden.Token.FindAllStringIndex(v, -1) {
 			word, label := v[span[0]:span[1]], ""
 			if hasDigit(word) {
 				if match := idLabel.FindStringSubmatch(v[max(0, span[0]-maxLeadBytes):span[0]]); match != nil {
@@ -101,8 +104,20 @@ func (r *recorder) offer(text string, candidate *id) {
 		known, r.ids[text] = candidate, candidate
 	}
 	if s := candidate.source; known != nil && (known.seenIn == nil || known.seenIn[len(known.seenIn)-1] != s) {
+		known.latest = candidate
 		known.seenIn, s.mentions = append(known.seenIn, s), append(s.mentions, known)
 	}
+}
+
+// locate reports whether a line of the scenario can capture the id.
+func (v *id) locate() bool {
+	if v == nil {
+		return false
+	}
+	if v.name == "" && (v.source.line == "" || v.path == "") {
+		v.source, v.path, v.prose, v.at, v.value = v.latest.source, v.latest.path, v.latest.prose, v.latest.at, v.latest.value
+	}
+	return v.source.line != "" && v.path != ""
 }
 
 // variable returns the name for an id that s hands back, or "" if text is none.
@@ -111,7 +126,7 @@ func (r *recorder) variable(s *step, text string) string {
 	if !seen && len(text) <= maxID {
 		r.ids[text] = nil // an echo of it is no id
 	}
-	if v == nil || v.source.line == "" || v.source.items != nil {
+	if !v.locate() {
 		return ""
 	}
 	if v.name == "" {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/mcpconform/mcpconform/internal/jsonval"
@@ -129,13 +130,8 @@ func (r *recorder) collect(s *step, p progress) bool {
 	}
 	r.distrustStart(s)
 	first := pages.step
+	moveIDs(s, first, member("", rowsKey), int(offset))
 	if first != s {
-		first.mentions = append(first.mentions, s.mentions...)
-		for _, v := range s.mentions { // what is bound later must come from the line that remains
-			if v.source == s {
-				v.source = first
-			}
-		}
 		s.line, s.value = "", nil
 		if first.check != "" { // it has been read to its end
 			return true
@@ -150,7 +146,7 @@ func (r *recorder) collect(s *step, p progress) bool {
 	if limit, ok := jsonval.Int(s.params, "limit"); ok {
 		length, limited = limit, true
 	}
-	first.filter, first.items = "", []any{}
+	first.filter = ""
 	if p.busy || next != "" || end < len(pages.rows) || pages.next == "" && limited && int64(len(page)) == length {
 		until = fmt.Sprintf("$n + (%s | length) >= %d", rows, len(pages.rows))
 		first.filter = fmt.Sprintf(".[:%d]", len(pages.rows))
@@ -164,6 +160,27 @@ func (r *recorder) collect(s *step, p progress) bool {
 	first.value = append([]any{}, pages.rows...)
 	r.touch(first)
 	return true
+}
+
+// moveIDs says where the ids in a page are among all the rows that first collects.
+func moveIDs(page, first *step, rows string, offset int) {
+	inRow := regexp.MustCompile(`^(?:\.data|\(.*fromjson\))` + regexp.QuoteMeta(rows) + `\[(\d+)\](.*)$`)
+	for _, v := range page.mentions {
+		if page != first {
+			v.seenIn, first.mentions = append(v.seenIn, first), append(first.mentions, v)
+		}
+		for _, place := range slices.Compact([]*id{v, v.latest}) {
+			if place.source != page {
+				continue
+			}
+			match := inRow.FindStringSubmatch(place.path)
+			place.source, place.path = first, ""
+			if match != nil {
+				row, _ := strconv.Atoi(match[1]) // index wrote it
+				place.path = fmt.Sprintf(".[%d]%s", offset+row, match[2])
+			}
+		}
+	}
 }
 
 func nextOf(data jsonval.Object) string {

@@ -91,6 +91,16 @@ func TestConversations(t *testing.T) {
 			},
 			[]string{`collect -until '$n + (.data.hits | length) >= 2' .data.hits more '{id: $id, offset: $n}'`, "\"a\",\n  \"b\""}, []string{"call more"},
 		},
+		"ids from lines that are folded": {
+			[]string{
+				call(1, "find", `{}`), says(1, `{"id":"s-771","state":"running","hits":[{"id":"h-100"}],"nextOffset":1}`),
+				call(2, "more", `{"id":"s-771","offset":1}`), says(2, `{"state":"complete","hits":[{"id":"h-200"}]}`),
+				call(3, "status", `{"id":"h-200"}`), says(3, `{"status":"running","fileId":"f-300"}`),
+				call(4, "status", `{"id":"h-200"}`), says(4, `{"status":"done","fileId":"f-300"}`),
+				call(5, "open", `{"id":"f-300"}`), says(5, "ok"),
+			},
+			[]string{"let id2 .[1].id", "open '{id: $fileId}'"}, []string{"h-200", "f-300"},
+		},
 		"overtaken, cancelled and unanswered": {
 			[]string{
 				call(1, "wait", `{}`), call(2, "slow", `{}`), call(3, "lost", `{}`), `>{"method":"notifications/cancelled","params":{"requestId":2}}`,

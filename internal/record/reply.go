@@ -48,6 +48,9 @@ func (r *recorder) listPage(s *step, list spec.List, result jsonval.Object) {
 	filter, _ := pick(nil, members...)
 	r.listed[s.method] = true
 	s.line, s.name, s.filter, s.value = "list "+list.Member, r.unique(slug(list.Member), "-"), "map("+filter+")", s.items
+	if list.Member == "resources" {
+		r.index(s, ".", "", s.items)
+	}
 	r.touch(s)
 }
 

@@ -21,7 +21,7 @@ func (r *recorder) findSecrets(named bool, v any) (found bool) {
 			found = r.findSecrets(named, item) || found
 		}
 	case string:
-		if v == "" || r.ids[v] != nil {
+		if v == "" || r.ids[v].locate() {
 			return false
 		}
 		if named && r.secrets.Redact(v) == v {
