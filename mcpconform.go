@@ -32,6 +32,7 @@ type Config struct {
 	Paths    []string // your scenario files or folders; without any, the built-in suites run
 	Suites   []string // run only these suites
 	Run      string   // run only the scenarios whose names match this regexp
+	Shard    string   // "I/N" runs one of N parts of the selection, counted from 1
 	Revision string   // a revision or "all"; by default the newest of each era that the server speaks
 	Profile  string   // the name of a built-in profile, or a file
 

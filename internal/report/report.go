@@ -84,6 +84,17 @@ type Finding struct {
 	Why      string   `json:"why,omitempty"`
 	Spec     string   `json:"spec,omitempty"`
 	Known    string   `json:"known,omitempty"` // the baseline's reason
+
+	Transcript []Frame `json:"transcript,omitempty"` // what was on the wire around it
+}
+
+// Frame is one entry of a transcript: a message, an HTTP status or the end of a stream.
+type Frame struct {
+	Seq    int     `json:"seq"`  // its place in the conversation, from 1; a gap means that some are left out
+	Millis float64 `json:"ms"`   // since the first one shown
+	From   string  `json:"from"` // "client", "server", or "" for what happened to the connection
+	Text   string  `json:"text"`
+	Marked bool    `json:"marked,omitempty"` // the finding is about this one
 }
 
 // ExitCode is 1 if the server failed or the baseline is stale, else 2 if

@@ -38,6 +38,7 @@ type Config struct {
 	Paths        []string
 	Suites       []string
 	Run          string
+	Shard        string
 	Revision     string
 	Profile      string
 	Golden       string
