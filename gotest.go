@@ -67,13 +67,13 @@ func Test(t *testing.T, cfg Config) {
 	for _, line := range rep.Stale {
 		t.Error(line)
 	}
-	switch handshake := results[suite.Handshake]; {
+	switch handshake := results[report.Handshake]; {
 	case err != nil:
 		t.Error(report.PlainLines(err.Error()))
 	case len(rep.Server.Revisions) == 0:
 		conclude(t, handshake)
 		t.Error("no conversation could be opened, so nothing was judged")
-	case rep.Summary.Skip == len(rep.Results):
+	case rep.Summary.Skip == len(rep.Results) && rep.Shard == nil:
 		t.Error("every scenario was skipped, so nothing was judged")
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcpconform/mcpconform/internal/report"
+	"github.com/mcpconform/mcpconform/internal/version"
 )
 
 // exitStatus is an error whose message has been given already.
@@ -34,6 +35,11 @@ func execute() int {
 
 Exit status: 0 the server conforms; 1 it does not, or the baseline is stale;
 2 nothing failed, but something could not be judged.`,
+		Example: `  conformance run -- node server.js
+  conformance run --url http://127.0.0.1:3000/mcp
+  conformance explain jsonrpc.id-echo
+  conformance init -- node server.js`,
+		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -43,7 +49,8 @@ Exit status: 0 the server conforms; 1 it does not, or the baseline is stale;
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(runCommand(), lockCommand(), recordCommand(), fuzzCommand(), listCommand(), explainCommand(), initCommand())
+	root.AddCommand(runCommand(), lockCommand(), recordCommand(), fuzzCommand(), listCommand(), explainCommand(), initCommand(), reportCommand())
+	addCompletion(root)
 	err := root.ExecuteContext(ctx)
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)

@@ -33,6 +33,7 @@ func TestMain(m *testing.M) {
 //	serve NAME...             the same on loopback, at the origin $URL
 //	freeport                  set $PORT to a port at which nothing listens
 //	json FILE JQ              JQ must be true of the file
+//	same JQ FILE FILE         JQ must give the same for both files
 //	windows FILE...           save files again with a byte order mark and CRLF
 //	interrupt SIGNAL ARG...   signal conformance once the file ready exists
 //	gone FILE                 the processes that the file lists have ended
@@ -48,6 +49,10 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": positive(status), "serve": positive(serve), "freeport": positive(freePort), "windows": positive(saveOnWindows),
 			"interrupt": positive(interrupt), "gone": positive(gone),
+			"same": positive(func(ts *testscript.TestScript, args []string) {
+				ts.Check(os.WriteFile(ts.MkAbs("both.json"), []byte("["+ts.ReadFile(args[1])+","+ts.ReadFile(args[2])+"]"), 0o666))
+				checkJSON(t, ts, "both.json", "map(["+args[0]+"]) | if .[0] == .[1] then true else [.[0] - .[1], .[1] - .[0]] | tojson[:2000] end")
+			}),
 			"json": positive(func(ts *testscript.TestScript, args []string) { checkJSON(t, ts, args[0], args[1]) }),
 		},
 	})

@@ -49,4 +49,5 @@ func runCommand() *cobra.Command {
 func selectionFlags(cmd *cobra.Command, cfg *mcpconform.Config) {
 	cmd.Flags().StringSliceVar(&cfg.Suites, "suite", nil, "only the suites in `LIST`")
 	cmd.Flags().StringVar(&cfg.Run, "run", "", "only the scenarios whose names match `REGEXP`")
+	cmd.Flags().StringVar(&cfg.Shard, "shard", "", "only part `I/N` of those, such as 2/3; conformance report merges the parts")
 }

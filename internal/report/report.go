@@ -19,6 +19,7 @@ type Report struct {
 	Updated       []string `json:"updated,omitempty"` // the goldens that were written
 	Orphans       []string `json:"orphans,omitempty"` // goldens that no scenario names
 	Notes         []string `json:"notes,omitempty"`
+	Shard         *Shard   `json:"shard,omitempty"` // set if this is one part of a run
 }
 
 // Server says what was tested.
@@ -98,13 +99,13 @@ type Frame struct {
 }
 
 // ExitCode is 1 if the server failed or the baseline is stale, else 2 if
-// something could not be judged or nothing was, else 0.
+// something could not be judged or nothing was, else 0. A shard may have nothing to judge.
 func (r *Report) ExitCode() int {
 	s := r.Summary
 	switch {
 	case s.Fail > 0 || len(r.Stale) > 0:
 		return 1
-	case s.Error > 0 || s.Pass+s.Warn+s.Known == 0 || len(r.Server.Revisions) == 0:
+	case s.Error > 0 || s.Pass+s.Warn+s.Known == 0 && r.Shard == nil || len(r.Server.Revisions) == 0:
 		return 2
 	}
 	return 0

@@ -21,6 +21,7 @@ import (
 	"github.com/mcpconform/mcpconform/internal/proc"
 	"github.com/mcpconform/mcpconform/internal/profile"
 	"github.com/mcpconform/mcpconform/internal/spec"
+	"github.com/mcpconform/mcpconform/internal/wire"
 )
 
 // A scenario may run for this long, or for this many reply timeouts if that is longer.
@@ -58,6 +59,7 @@ type Finding struct {
 	Line   int
 	Detail string // a diff, or a program's output
 	Stderr string
+	Events []*wire.Event // those around it
 }
 
 // garbledReply reports whether the finding is about a reply that could not be told for one.

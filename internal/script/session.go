@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/mcpconform/mcpconform/internal/client"
@@ -21,10 +22,40 @@ type Session struct {
 }
 
 // Review returns the findings in the frames that have come since the last review.
-func (s *Session) Review(final bool) []judge.Finding {
+// The first of each root cause has the frames around it.
+func (s *Session) Review(final bool) (findings []Finding) {
 	events, _ := s.Client.Conn().Log().Since(s.reviewed)
 	s.reviewed += len(events)
-	return s.Judge.Review(events, final)
+	shown := map[[2]string]bool{}
+	for _, found := range s.Judge.Review(events, final) {
+		f := Finding{Finding: found}
+		if root := [2]string{f.Rule, f.Cause}; !shown[root] {
+			f.Events, shown[root] = s.around(found), true
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+// How many events a finding keeps on each side of its own.
+const (
+	eventsBefore = 24
+	eventsAfter  = 6
+)
+
+// around returns the events near a finding's own, or else the latest.
+func (s *Session) around(f judge.Finding) []*wire.Event {
+	all, _ := s.Client.Conn().Log().Since(0)
+	at := len(all)
+	if own := cmp.Or(f.Received, f.Sent); own != nil {
+		at = min(at, own.Seq)
+	}
+	var near []*wire.Event
+	from := max(0, at-1-eventsBefore)
+	if f.Sent != nil && f.Sent.Seq <= from {
+		near = append(near, f.Sent)
+	}
+	return append(near, all[from:min(len(all), at+eventsAfter)]...)
 }
 
 // Died reports whether the server's process has ended. Over HTTP a broken

@@ -124,7 +124,7 @@ func (s *state) review(final bool) {
 		return
 	}
 	for _, f := range s.session.Review(final) {
-		s.add(Finding{Finding: f})
+		s.add(f)
 	}
 }
 
@@ -188,9 +188,13 @@ func (s *state) recordFailure(f *failure) {
 	seen := slices.ContainsFunc(s.outcome.Findings, func(other Finding) bool {
 		return other.Rule == id && other.Received != nil && other.Received == finding.Received
 	})
-	if !seen {
-		s.add(finding)
+	if seen {
+		return
 	}
+	if s.session != nil {
+		finding.Events = s.session.around(finding.Finding)
+	}
+	s.add(finding)
 }
 
 // blame turns a missing reply that the judge excuses, because the request was

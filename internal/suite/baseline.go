@@ -96,21 +96,28 @@ func (b *baseline) match(a *attempt, f script.Finding, matched map[*baselineEntr
 	return first
 }
 
-// stale describes the entries that matched nothing although this run would have shown their faults.
-func (b *baseline) stale(r *run, matched map[*baselineEntry]bool) []string {
-	var stale []string
+// review reports the entries that matched nothing although this run would have shown their faults.
+func (b *baseline) review(r *run, matched map[*baselineEntry]bool) {
+	whole := r.isWhole()
 	for i, e := range b.Known {
 		name := fmt.Sprintf("%s: entry %d (%s)", b.file, i+1, strings.TrimSpace(e.Rule+" "+e.Scenario))
+		mended, shard := name+" no longer fails; remove it", r.report.Shard
+		forMerge := shard != nil && e.Scenario == ""
 		exists := e.Scenario == "" || slices.ContainsFunc(r.all, func(s *Scenario) bool { return s.Name == e.Scenario })
 		switch {
+		case matched[e] && forMerge:
+			shard.Seen = append(shard.Seen, i+1)
 		case matched[e]:
 		case !exists && r.wouldHold(e.Scenario):
-			stale = append(stale, name+" names no scenario; correct or remove it")
-		case !e.Flaky && slices.ContainsFunc(r.attempts, func(a *attempt) bool { return e.disprovedBy(a, r.isWhole()) }):
-			stale = append(stale, name+" no longer fails; remove it")
+			r.report.Stale = append(r.report.Stale, name+" names no scenario; correct or remove it")
+		case e.Flaky || !slices.ContainsFunc(r.attempts, func(a *attempt) bool { return e.disprovedBy(a, whole) }):
+		case forMerge:
+			shard.Unseen[i+1] = mended
+		default:
+			r.report.Stale = append(r.report.Stale, mended)
 		}
 	}
-	return stale
+	slices.Sort(r.report.Stale)
 }
 
 func (e *baselineEntry) disprovedBy(a *attempt, wholeRun bool) bool {

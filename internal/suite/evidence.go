@@ -1,11 +1,14 @@
 package suite
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/mcpconform/mcpconform/internal/report"
+	"github.com/mcpconform/mcpconform/internal/script"
 	"github.com/mcpconform/mcpconform/internal/wire"
 )
 
@@ -15,6 +18,8 @@ const (
 	maxMessage = 1000
 	maxFrame   = 600
 	maxDetail  = 6000
+
+	maxShownFrame = 2000 // in a transcript
 )
 
 // showEvent writes an event as it was on the wire, with the headers that MCP gives a meaning.
@@ -36,4 +41,22 @@ func showEvent(e *wire.Event) string {
 		}
 	}
 	return strings.TrimSpace(strings.Join(append(parts, string(e.Data)), " "))
+}
+
+// transcript writes the events around a finding, and marks the one that it is about.
+func (r *run) transcript(f script.Finding) (frames []report.Frame) {
+	for _, e := range f.Events {
+		frame := report.Frame{Seq: e.Seq, From: "server", Text: showEvent(e), Marked: e == cmp.Or(f.Received, f.Sent)}
+		frame.Millis = float64(max(0, e.Time.Sub(f.Events[0].Time).Microseconds())) / 1000
+		switch e.Kind {
+		case wire.Sent:
+			frame.From = "client"
+		case wire.Ended, wire.Closed, wire.Abandoned, wire.Overflow:
+			what := map[wire.Kind]string{wire.Ended: "the HTTP response ended", wire.Closed: "the connection closed", wire.Abandoned: "the runner gave up"}[e.Kind]
+			frame.From, frame.Text = "", strings.Join(slices.DeleteFunc([]string{what, e.Note, frame.Text}, func(s string) bool { return s == "" }), ": ")
+		}
+		frame.Text = r.secrets.Clean(frame.Text, maxShownFrame)
+		frames = append(frames, frame)
+	}
+	return frames
 }

@@ -38,6 +38,10 @@ type Scenario struct {
 	path     string // the PATH argument that it was found under
 	single   bool   // that argument was this file, not a folder
 	fixtures script.Fixtures
+
+	order      int    // its place among all scenarios
+	elsewhere  bool   // it is selected, but for another shard
+	ownGoldens string // a folder of goldens beside it
 }
 
 func (s *Scenario) isProtocol() bool  { return s.builtin && s.Suite == protocolSuite }

@@ -1,18 +1,15 @@
 package suite
 
 import (
-	"cmp"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/mcpconform/mcpconform/internal/golden"
 	"github.com/mcpconform/mcpconform/internal/profile"
+	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/script"
 )
 
@@ -26,6 +23,7 @@ type Plan struct {
 	proofs   []*Scenario
 	profile  *profile.Profile
 	baseline *baseline
+	shard    *report.Shard // nil for a whole run
 }
 
 // Load reads and lints all that a run needs, without touching the server. data
@@ -45,6 +43,9 @@ func Load(data fs.FS, cfg Config) (*Plan, error) {
 		return nil, err
 	}
 	if err := p.choose(); err != nil {
+		return nil, err
+	}
+	if err := p.split(); err != nil {
 		return nil, err
 	}
 	if err := l.read(p.Selected); err != nil {
@@ -107,7 +108,10 @@ func (p *Plan) choose() error {
 			return fmt.Errorf("unknown suite %q; there are %s", name, strings.Join(suites, ", "))
 		}
 	}
-	for _, s := range p.all {
+	for i, s := range p.all {
+		if s.order = i; !s.builtin && p.cfg.Golden == "" {
+			s.findOwnGoldens()
+		}
 		if (len(p.cfg.Suites) == 0 || slices.Contains(p.cfg.Suites, s.Suite)) && pattern.MatchString(s.Name) {
 			p.Selected = append(p.Selected, s)
 		}
@@ -116,50 +120,6 @@ func (p *Plan) choose() error {
 		return fmt.Errorf("--run %s selects no scenario; conformance list shows their names", p.cfg.Run)
 	}
 	return nil
-}
-
-func (p *Plan) goldens(redact func(string) string) *golden.Store {
-	if len(p.cfg.Paths) == 0 && p.cfg.Golden == "" {
-		files, _ := fs.Sub(p.data, goldenDir) // the name is valid
-		return golden.NewStore(files, goldenDir, false, redact)
-	}
-	dir := cmp.Or(p.cfg.Golden, p.ownGoldens(), DefaultGolden)
-	return golden.NewStore(os.DirFS(dir), dir, p.cfg.Update, redact)
-}
-
-// ownGoldens returns the folder of goldens that the scenarios bring along, as a recording does, or "".
-func (p *Plan) ownGoldens() string {
-	var dirs []string
-	for _, s := range p.all {
-		base := s.path
-		if s.single {
-			base = filepath.Dir(base)
-		}
-		dirs = append(dirs, filepath.Join(base, DefaultGolden))
-	}
-	if dirs = slices.Compact(dirs); len(dirs) == 1 {
-		if info, err := os.Stat(dirs[0]); err == nil && info.IsDir() {
-			return dirs[0]
-		}
-	}
-	return ""
-}
-
-// orphans lists the goldens that no scenario names.
-func (p *Plan) orphans(store *golden.Store) []string {
-	named, byName := map[string]bool{}, map[string]*Scenario{}
-	for _, s := range p.all {
-		byName[s.Name] = s
-		for _, name := range s.Goldens {
-			named[path.Join(s.Name, name)] = true
-		}
-	}
-	return store.Orphans(named, func(scenario string) bool {
-		if s := byName[scenario]; s != nil {
-			return !s.unread
-		}
-		return p.wouldHold(scenario)
-	})
 }
 
 // wouldHold reports whether a scenario of this name would have been loaded if
@@ -173,9 +133,22 @@ func (p *Plan) wouldHold(scenario string) bool {
 	return (!nested || err != nil) && slices.ContainsFunc(p.all, func(s *Scenario) bool { return !s.single })
 }
 
-// isWhole reports whether the protocol suite, or all of the user's scenarios, are selected.
+// isWhole reports whether the protocol suite, or all of the user's scenarios, are selected,
+// in this shard or another.
 func (p *Plan) isWhole() bool {
-	return !slices.ContainsFunc(p.all, func(s *Scenario) bool {
-		return !s.isBehaviour() && (s.single || !slices.Contains(p.Selected, s))
-	})
+	left := 0
+	for _, s := range p.all {
+		if s.single {
+			return false
+		}
+		if !s.isBehaviour() && !s.elsewhere {
+			left++
+		}
+	}
+	for _, s := range p.Selected {
+		if !s.isBehaviour() {
+			left--
+		}
+	}
+	return left == 0
 }

@@ -43,7 +43,7 @@ type probe struct {
 	err       error
 	answered  bool // something came that was meant as a JSON-RPC response
 	facts     *script.Facts
-	findings  []judge.Finding
+	findings  []script.Finding
 	stderr    string
 }
 

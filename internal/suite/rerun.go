@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcpconform/mcpconform/internal/quote"
+	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/secret"
 )
 
@@ -20,7 +21,7 @@ func (r *run) rerun(a *attempt) string {
 	if s.path != "" {
 		args = append(args, s.path)
 	}
-	if s.Name != Handshake && !s.single {
+	if s.Name != report.Handshake && !s.single {
 		flag("--run", regexp.QuoteMeta(s.Name)+"$")
 	}
 	flag("--revision", string(a.revision))

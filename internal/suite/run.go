@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/mcpconform/mcpconform/internal/golden"
 	"github.com/mcpconform/mcpconform/internal/profile"
 	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/script"
@@ -23,7 +22,7 @@ type run struct {
 	target   *target.Target
 	profile  *profile.Profile // the plan's, or the reference server's once it is recognised
 	secrets  *secret.Set
-	store    *golden.Store
+	stores   *goldens
 	progress *report.Progress
 	scratch  string
 	standIn  standin.Installer
@@ -45,7 +44,7 @@ type job func(r *run, ctx context.Context, lanes []*script.Facts) error
 func (p *Plan) visit(ctx context.Context, do job) (*report.Report, error) {
 	r := &run{Plan: p, profile: p.profile, secrets: p.cfg.secrets()}
 	r.report = &report.Report{FormatVersion: report.FormatVersion, Server: report.Server{Revisions: []string{}}}
-	r.store = p.goldens(r.secrets.Redact)
+	r.stores = p.goldens(r.secrets.Redact)
 	if p.cfg.Progress != nil {
 		r.progress = report.NewProgress(p.cfg.Progress)
 	}
@@ -104,8 +103,8 @@ func (r *run) runScenarios(ctx context.Context, lanes []*script.Facts) (err erro
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	r.report.Orphans = r.orphans(r.store)
-	r.report.Updated, err = r.store.Flush()
+	r.report.Orphans = r.stores.orphans()
+	r.report.Updated, err = r.stores.flush()
 	if err == nil && r.cfg.Update && len(r.report.Updated) == 0 {
 		r.note("no golden changed")
 	}

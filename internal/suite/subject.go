@@ -123,13 +123,11 @@ func (s *subject) End(ctx context.Context, linger bool) (faults []fuzz.Fault) {
 }
 
 func (s *subject) review(final bool) []fuzz.Fault {
-	var findings []script.Finding
-	for _, f := range s.session.Review(final) {
-		found := script.Finding{Finding: f}
+	findings := s.session.Review(final)
+	for i := range findings {
 		if s.session.Died() {
-			found.Stderr = s.session.Server.Stderr()
+			findings[i].Stderr = s.session.Server.Stderr()
 		}
-		findings = append(findings, found)
 	}
 	return faultsOfCalls(findings)
 }

@@ -53,7 +53,8 @@ func (w *worker) attempt(ctx context.Context, a *attempt) {
 	a.Outcome = s.Run(ctx, script.Env{
 		Facts: w.facts, Dir: dir, Starts: len(w.cfg.Command) > 0, Timeout: w.cfg.Timeout, Profile: w.profile, Fixtures: s.fixtures,
 		Golden: func(name string, value any, masks []golden.Mask) error {
-			return w.store.Check(path.Join(s.Name, name), string(w.facts.Revision), value, masks)
+			store, folder := w.stores.of(s)
+			return store.Check(path.Join(folder, name), string(w.facts.Revision), value, masks)
 		},
 		Connect: func(ctx context.Context, work string, features, env []string) (*script.Session, error) {
 			session, err := w.connect(ctx, a, work, features, env)
@@ -149,9 +150,7 @@ func (w *worker) stop(ctx context.Context) {
 	w.server.Stop()
 	if w.kept != nil {
 		w.kept.Client.Close(ctx)
-		for _, f := range w.kept.Review(true) {
-			w.lastUser.Findings = append(w.lastUser.Findings, script.Finding{Finding: f})
-		}
+		w.lastUser.Findings = append(w.lastUser.Findings, w.kept.Review(true)...)
 	}
 	w.server, w.shared, w.kept = nil, false, nil
 }
