@@ -1,12 +1,9 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
-	"unicode"
 )
 
 // maxSkipReasons is how many reasons for skipping the summary lists.
@@ -23,11 +20,11 @@ type Text struct {
 func (t Text) Write(r *Report) {
 	if t.Verbose {
 		for _, res := range r.Results {
-			t.printf("%s %s  (%s, %s)  %s\n", t.label(res.Outcome), Plain(res.Scenario), res.Transport, res.Revision, Plain(res.Reason))
+			t.printf("%s %s  (%s)  %s\n", t.label(res.Outcome), Plain(res.Scenario), Plain(listed(res.Transport, res.Revision)), Plain(res.Reason))
 		}
 		t.printf("\n")
 	}
-	entries := merge(r.Results)
+	entries := gather(r.Results)
 	for _, outcome := range []Outcome{Known, Warn, Error, Fail} { // the gravest last, where the eye is
 		for _, e := range entries {
 			if e.finding.Outcome == outcome {
@@ -45,51 +42,19 @@ func (t Text) Write(r *Report) {
 
 // WriteResult writes the findings of one result.
 func (t Text) WriteResult(res Result) {
-	for _, e := range merge([]Result{res}) {
+	for _, e := range gather([]Result{res}) {
 		t.entry(e)
 	}
 }
 
-// entry is a finding, and the revisions in which one scenario shows it.
-type entry struct {
-	result    Result
-	finding   Finding
-	revisions []string
-}
-
-func merge(results []Result) []*entry {
-	type key struct {
-		scenario, rule, message string
-		outcome                 Outcome
-	}
-	var entries []*entry
-	seen := map[key]*entry{}
-	for _, res := range results {
-		for _, f := range res.Findings {
-			k := key{res.Scenario, f.Rule, f.Message, f.Outcome}
-			if seen[k] == nil {
-				seen[k] = &entry{result: res, finding: f}
-				entries = append(entries, seen[k])
-			}
-			if e := seen[k]; res.Revision != "" && !slices.Contains(e.revisions, res.Revision) {
-				e.revisions = append(e.revisions, res.Revision)
-			}
-		}
-	}
-	return entries
-}
-
 func (t Text) entry(e *entry) {
-	f, place := e.finding, Plain(e.result.Scenario)
-	if f.Line > 0 {
-		place += fmt.Sprintf(":%d", f.Line)
-	}
-	t.printf("%s %s  (%s)\n", t.label(f.Outcome), place, strings.Join(append([]string{e.result.Transport}, e.revisions...), ", "))
+	f := e.finding
+	t.printf("%s %s\n", t.label(f.Outcome), Plain(e.place()))
 	if f.Outcome == Known && !t.Verbose {
-		t.printf("  %s  %s\n\n", f.Rule, Plain(f.Known))
+		t.printf("  %s\n\n", Plain(f.Rule+"  "+f.Known))
 		return
 	}
-	t.printf("  %s  %s  %s\n", f.Rule, f.Level, f.Asks)
+	t.printf("  %s\n", Plain(f.Rule+"  "+f.Level+"  "+f.Asks))
 	t.field("found", f.Message)
 	for _, other := range f.Also {
 		t.field("also", other)
@@ -132,45 +97,22 @@ func (t Text) lines(prefix string, lines []string) {
 }
 
 func (t Text) skips(results []Result) {
-	counts := map[string]int{}
-	var reasons []string
-	for _, res := range results {
-		if res.Outcome == Skip {
-			if counts[res.Reason]++; counts[res.Reason] == 1 {
-				reasons = append(reasons, res.Reason)
-			}
-		}
-	}
-	slices.SortStableFunc(reasons, func(a, b string) int { return cmp.Compare(counts[b], counts[a]) })
-	for i, reason := range reasons {
+	groups := skipsByReason(results)
+	for i, group := range groups {
 		if i == maxSkipReasons {
-			t.printf("skipped others for %d more reasons; --verbose lists them\n", len(reasons)-i)
+			t.printf("skipped others for %d more reasons; --verbose lists them\n", len(groups)-i)
 			break
 		}
-		t.printf("skipped %d: %s\n", counts[reason], Plain(reason))
+		t.printf("skipped %d: %s\n", len(group), Plain(group[0].Reason))
 	}
 }
 
 func (t Text) verdict(r *Report) {
-	s, server := r.Summary, r.Server
-	name := cmp.Or(strings.TrimSpace(server.Name+" "+server.Version), "the server")
-	t.printf("\n%s over %s\n", Plain(name), strings.Join(append([]string{server.Transport}, server.Revisions...), ", "))
-	counts := fmt.Sprintf("%d pass, %d fail, %d warn, %d known, %d error, %d skip", s.Pass, s.Fail, s.Warn, s.Known, s.Error, s.Skip)
-	switch code := r.ExitCode(); {
-	case code == 1 && s.Fail == 0:
-		t.printf("%s  %s\n", t.paint(Fail, "BASELINE IS STALE"), counts)
-	case code == 1:
-		t.printf("%s  %s\n", t.paint(Fail, "DOES NOT CONFORM"), counts)
-	case code == 2:
-		t.printf("%s  %s\n", t.paint(Error, "NO VERDICT"), counts)
-	case s.Known > 0:
-		t.printf("%s  %s\n", t.paint(Pass, "NO NEW FAILURES"), counts)
-	default:
-		t.printf("%s  %s\n", t.paint(Pass, "CONFORMS"), counts)
-	}
+	v := verdictOf(r)
+	t.printf("\n%s\n%s  %s\n", Plain(subject(r.Server)), t.paint(v.Outcome, strings.ToUpper(v.Words)), tally(r.Summary))
 }
 
-func (t Text) label(o Outcome) string { return t.paint(o, strings.ToUpper(string(o))) }
+func (t Text) label(o Outcome) string { return t.paint(o, Plain(strings.ToUpper(string(o)))) }
 
 func (t Text) paint(o Outcome, text string) string {
 	if !t.Colour {
@@ -181,25 +123,3 @@ func (t Text) paint(o Outcome, text string) string {
 }
 
 func (t Text) printf(format string, args ...any) { fmt.Fprintf(t.Out, format, args...) }
-
-// Plain escapes whatever a terminal would act on instead of showing.
-func Plain(s string) string {
-	var out strings.Builder
-	for _, r := range s {
-		if r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			fmt.Fprintf(&out, `\u%04x`, r)
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
-}
-
-// PlainLines is Plain for text whose line breaks are meant.
-func PlainLines(s string) string {
-	lines := strings.Split(s, "\n")
-	for i, line := range lines {
-		lines[i] = Plain(line)
-	}
-	return strings.Join(lines, "\n")
-}

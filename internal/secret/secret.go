@@ -24,8 +24,11 @@ const (
 
 var secretName = regexp.MustCompile(`(?i)token|secret|passw|credential|(^|[_-]|api)key($|[_-])|^(proxy-)?authorization$|cookie`)
 
-// Set is the values that no output may hold, longest first.
-type Set struct{ values []string }
+// Set is what no output may hold.
+type Set struct {
+	values []string // longest first
+	pieces fragments
+}
 
 // Sources are where secrets come from.
 type Sources struct {
@@ -38,7 +41,7 @@ type Sources struct {
 // Find takes the values given for the server, and those of the inherited
 // variables whose names suggest a secret.
 func Find(from Sources) *Set {
-	s := &Set{}
+	s := &Set{pieces: fragments{}}
 	for _, entry := range from.Env {
 		name, value, _ := strings.Cut(entry, "=")
 		s.add(name, value)
@@ -75,13 +78,21 @@ func Find(from Sources) *Set {
 }
 
 func (s *Set) add(name, value string) {
-	if len(value) >= minSecret || len(value) >= minNamedSecret && secretName.MatchString(name) {
-		s.values = append(s.values, value)
+	named := secretName.MatchString(name)
+	if len(value) < minNamedSecret || len(value) < minSecret && !named {
+		return
+	}
+	forms := append(inBase64(value), value)
+	s.values = append(s.values, forms...)
+	if named && opaque(value) {
+		for _, form := range append(forms, url.QueryEscape(value)) {
+			s.pieces.add(form)
+		}
 	}
 }
 
-// Redact hides each secret however it is escaped, and also where a message was
-// cut in the middle of one.
+// Redact hides each secret however it is escaped, in base64, and also where a
+// message was cut in the middle of one.
 func (s *Set) Redact(text string) string {
 	for _, value := range s.values {
 		text = strings.ReplaceAll(text, value, Hidden)
@@ -90,7 +101,10 @@ func (s *Set) Redact(text string) string {
 		}
 		var out strings.Builder
 		for text != "" {
-			n := spelled(text, value)
+			n := 0
+			if c := text[0]; c == value[0] || c == '\\' || c == '%' || c == '+' {
+				n = spelled(text, value)
+			}
 			if n > 0 {
 				out.WriteString(Hidden)
 			} else {
@@ -101,7 +115,7 @@ func (s *Set) Redact(text string) string {
 		}
 		text = out.String()
 	}
-	return text
+	return s.pieces.redact(text)
 }
 
 // Clean makes text fit for a report: without secrets, valid UTF-8, and at most about limit bytes.

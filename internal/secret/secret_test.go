@@ -1,6 +1,10 @@
 package secret
 
-import "testing"
+import (
+	"encoding/base64"
+	"strings"
+	"testing"
+)
 
 func TestRedact(t *testing.T) {
 	for _, tc := range []struct{ name, env, text, want string }{
@@ -13,10 +17,27 @@ func TestRedact(t *testing.T) {
 		{"URL", "A=a b/c%é+d", "?k=a+b%2fc%25%C3%A9%2Bd&", "?k=[redacted]&"},
 		{"cut", "A=abcdefghij", "x abcde… (99 bytes)", "x [redacted]… (99 bytes)"},
 		{"cut in an escape", "A=abcd&efghij", `abcd\u00… (99 bytes)`, "[redacted]… (99 bytes)"},
+		{"cut by the server", "TOKEN=abcdefghijklmnopqrstuvwxyz", "abcdefghijklmn... or ...mnopqrstuvwxyz.", "[redacted]... or ...[redacted]."},
+		{"in another case", "TOKEN=abcdefghijKLMNOP", "X-Abcdefghijklmnop: 1", "X-[redacted]: 1"},
+		{"part of a path", "KEY_FILE=/home/someone/keys/a", "/home/someone/keys", "/home/someone/keys"},
+		{"part of a setting", "MODE=abcdefghijklmnop", "abcdefghijklmn", "abcdefghijklmn"},
 		{"only alike", "A=abcdefghij", `abcdefghi\n ab… 100%`, `abcdefghi\n ab… 100%`},
 	} {
 		if got := Find(Sources{Env: []string{tc.env}}).Redact(tc.text); got != tc.want {
 			t.Errorf("%s: got %s; want %s", tc.name, got, tc.want)
+		}
+	}
+}
+
+func TestRedactFindsBase64AtEveryAlignment(t *testing.T) {
+	const token = "tok~en???>>>-0123456789"
+	set := Find(Sources{Header: []string{"Authorization: Bearer " + token}})
+	for _, enc := range []*base64.Encoding{base64.StdEncoding, base64.RawURLEncoding} {
+		for _, lead := range []string{"", "a", "ab"} {
+			got := set.Redact(enc.EncodeToString([]byte(lead + token + "!")))
+			if rest := strings.Replace(got, Hidden, "", 1); len(rest) > 8 {
+				t.Errorf("after %q: %s is left", lead, got)
+			}
 		}
 	}
 }

@@ -1,0 +1,140 @@
+package report
+
+import (
+	"bytes"
+	"crypto/sha256"
+	_ "embed" // for the page's parts
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"slices"
+	"strings"
+)
+
+// maxUnfolded is how many failures the page shows unfolded.
+const maxUnfolded = 1
+
+var (
+	//go:embed page/page.html
+	pageTemplate string
+	//go:embed page/page.css
+	pageStyle string
+	//go:embed page/page.js
+	pageScript string
+)
+
+// page is what the template is given.
+type page struct {
+	*Report
+	Policy  string
+	Style   template.CSS
+	Script  template.JS
+	Verdict verdict
+	Counts  []outcomeCount
+	Grid    grid
+	Found   []pageResult // those with findings, the gravest first
+	Skipped [][]pageResult
+	Passed  []pageResult
+}
+
+type pageResult struct {
+	Result
+	Cell int
+	Open bool
+}
+
+// The lines of a finding's detail, and the frames of its transcript.
+type (
+	detailLine   struct{ Class, Text string }
+	timelineStep struct {
+		Frame
+		Missing int // how many frames are left out before it
+	}
+)
+
+// HTML returns the report as one page that needs no other file.
+func HTML(r *Report) ([]byte, error) {
+	t, err := template.New("page").Funcs(template.FuncMap{
+		"plain": PlainLines, "listed": listed, "serverName": serverName, "specLink": specLink,
+		"mark": mark, "detailLines": detailLines, "timeline": timeline,
+	}).Parse(pageTemplate)
+	if err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	err = t.Execute(&out, newPage(r))
+	return out.Bytes(), err
+}
+
+func newPage(r *Report) page {
+	s := r.Summary
+	p := page{
+		Report: r, Verdict: verdictOf(r), Grid: newGrid(r.Results),
+		Style: template.CSS(pageStyle), Script: template.JS(pageScript),
+		Policy: fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; img-src data:; base-uri 'none'; form-action 'none'", hashSource(pageStyle), hashSource(pageScript)),
+		Counts: []outcomeCount{{Fail, s.Fail}, {Error, s.Error}, {Warn, s.Warn}, {Known, s.Known}, {Pass, s.Pass}, {Skip, s.Skip}},
+	}
+	show := func(res Result) pageResult {
+		res.Findings = slices.SortedStableFunc(slices.Values(res.Findings), func(a, b Finding) int { return gravity(a.Outcome, b.Outcome) })
+		return pageResult{Result: res, Cell: p.Grid.cells[placeOf(res)].ID}
+	}
+	for _, res := range r.Results {
+		switch res.Outcome {
+		case Skip:
+		case Pass:
+			p.Passed = append(p.Passed, show(res))
+		default:
+			p.Found = append(p.Found, show(res))
+		}
+	}
+	slices.SortStableFunc(p.Found, func(a, b pageResult) int { return gravity(a.Outcome, b.Outcome) })
+	for i := range min(len(p.Found), maxUnfolded) {
+		p.Found[i].Open = p.Found[i].Outcome != Known
+	}
+	for _, group := range skipsByReason(r.Results) {
+		shown := make([]pageResult, len(group))
+		for i, res := range group {
+			shown[i] = show(res)
+		}
+		p.Skipped = append(p.Skipped, shown)
+	}
+	return p
+}
+
+// hashSource names a style or a script in a content security policy.
+func hashSource(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}
+
+// mark tells outcomes apart without colour.
+func mark(o Outcome) string {
+	return map[Outcome]string{Pass: "✓", Fail: "✕", Warn: "!", Error: "?", Known: "≈", Skip: "–"}[o]
+}
+
+// detailLines classes the lines that follow the start of a unified diff's first hunk.
+func detailLines(detail string) []detailLine {
+	var lines []detailLine
+	inDiff := false
+	for text := range strings.SplitSeq(strings.TrimSuffix(detail, "\n"), "\n") {
+		line := detailLine{Text: text}
+		switch {
+		case strings.HasPrefix(text, "@@ -"):
+			inDiff, line.Class = true, "hunk"
+		case inDiff && strings.HasPrefix(text, "+"):
+			line.Class = "added"
+		case inDiff && strings.HasPrefix(text, "-"):
+			line.Class = "removed"
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func timeline(frames []Frame) []timelineStep {
+	steps, last := make([]timelineStep, len(frames)), 0
+	for i, f := range frames {
+		steps[i], last = timelineStep{f, max(0, f.Seq-last-1)}, f.Seq
+	}
+	return steps
+}
