@@ -18,6 +18,8 @@ func listCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "list [PATH...]",
 		Short: "List the built-in scenarios, or lint and list those in PATH",
+		Example: `  conformance list --suite protocol --verbose
+  conformance list scenarios`,
 		RunE: func(_ *cobra.Command, args []string) error {
 			cfg.Paths = args
 			scenarios, err := mcpconform.List(cfg)

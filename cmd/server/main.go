@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -16,6 +15,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcpconform/mcpconform/cmd/server/internal/serve"
+	"github.com/mcpconform/mcpconform/internal/completion"
+	"github.com/mcpconform/mcpconform/internal/version"
 	"github.com/mcpconform/mcpconform/tools"
 )
 
@@ -40,16 +41,21 @@ type options struct {
 func newCommand() *cobra.Command {
 	var o options
 	cmd := &cobra.Command{
-		Use:           "server",
-		Short:         "Serve mcpconform's reference tools over MCP, on stdio or HTTP",
-		Version:       version(),
+		Use:   "server",
+		Short: "Serve mcpconform's reference tools over MCP, on stdio or HTTP",
+		Example: `  server --root ~/project
+  server --tools search,symbols --text prose
+  server --http 127.0.0.1:8080 --no-auth`,
+		Version:       version.String(),
 		Args:          cobra.NoArgs,
 		SilenceUsage:  true,
 		SilenceErrors: true,
 		RunE:          func(cmd *cobra.Command, _ []string) error { return o.run(cmd) },
 	}
-	cmd.CompletionOptions.DisableDefaultCmd = true
-	cmd.AddCommand(newIndexCommand(&o))
+	cmd.SetVersionTemplate(cmd.VersionTemplate() + buildNote())
+	index := newIndexCommand(&o)
+	index.Example, index.ValidArgsFunction = "  server index ~/project", completion.Folders
+	cmd.AddCommand(index)
 	f := cmd.PersistentFlags()
 	f.StringArrayVar(&o.roots, "root", nil, "let tools reach `DIR`; repeatable (default $MCPCONFORM_ROOT, else the working directory)")
 	f.StringVar(&o.data, "data", "", "keep what tools store in `DIR` (default $MCPCONFORM_DATA, else mcpconform in the user's data folder)")
@@ -58,6 +64,12 @@ func newCommand() *cobra.Command {
 	f.StringVar(&o.text, "text", string(tools.TextBoth), "text blocks in results: `both|prose|json`")
 	f.StringVar(&o.http, "http", "", "serve /mcp and /sse on `ADDR`, with the bearer token in $MCPCONFORM_TOKEN")
 	f.BoolVar(&o.noAuth, "no-auth", false, "serve HTTP without a token (loopback only)")
+	completion.Add(cmd, map[string]cobra.CompletionFunc{
+		"tools": completion.ListOf(familyNames),
+		"text": completion.OneOf(func() []string {
+			return []string{string(tools.TextBoth), string(tools.TextProse), string(tools.TextJSON)}
+		}),
+	})
 	return cmd
 }
 
@@ -73,7 +85,7 @@ func (o options) run(cmd *cobra.Command) error {
 	if !cmd.Flags().Changed("tools") {
 		o.tools = os.Getenv("MCPCONFORM_TOOLS")
 	}
-	dispatcher := serve.NewDispatcher("mcpconform-reference", version())
+	dispatcher := serve.NewDispatcher("mcpconform-reference", version.String())
 	stop, err := register(dispatcher, o.tools, config)
 	if err != nil {
 		return err
@@ -116,9 +128,9 @@ func (o options) config(cmd *cobra.Command) (tools.Config, error) {
 	return c, err
 }
 
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
+func buildNote() string {
+	if version.Cgo() {
+		return "built with cgo: search_symbols indexes all its languages\n"
 	}
-	return "(devel)"
+	return "built without cgo: search_symbols indexes only Go\n"
 }

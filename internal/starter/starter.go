@@ -39,6 +39,9 @@ func (s Server) Target() string {
 	return quote.Shell(args...)
 }
 
+// CommandLine returns the command, quoted as the Action's input wants it.
+func (s Server) CommandLine() string { return quote.Shell(s.Command...) }
+
 // Fields returns the server as fields of a mcpconform.Config, in Go.
 func (s Server) Fields() string {
 	var fields []string

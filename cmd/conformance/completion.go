@@ -1,0 +1,74 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcpconform/mcpconform"
+	"github.com/mcpconform/mcpconform/internal/completion"
+	"github.com/mcpconform/mcpconform/internal/spec"
+)
+
+// addCompletion says what a shell offers for each flag and argument. By default that is files.
+func addCompletion(root *cobra.Command) {
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "explain":
+			cmd.ValidArgsFunction = completeRule
+		case "report":
+			cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"json"}, cobra.ShellCompDirectiveFilterFileExt)
+		}
+	}
+	completion.Add(root, map[string]cobra.CompletionFunc{
+		"suite":    completion.ListOf(builtinNames(func(s mcpconform.Scenario) string { return s.Suite })),
+		"run":      completion.OneOf(builtinNames(func(s mcpconform.Scenario) string { return s.Name })),
+		"revision": completion.OneOf(revisionNames),
+		"profile":  completeProfile,
+	})
+}
+
+func builtinNames(name func(mcpconform.Scenario) string) func() []string {
+	return func() []string {
+		scenarios, _ := mcpconform.List(mcpconform.Config{}) // a prompt is no place for an error
+		var names []string
+		for _, s := range scenarios {
+			names = append(names, name(s))
+		}
+		slices.Sort(names)
+		return slices.Compact(names)
+	}
+}
+
+func revisionNames() []string {
+	names := []string{"all"}
+	for _, r := range spec.Revisions() {
+		names = append(names, string(r))
+	}
+	return names
+}
+
+// profileNames are those in fixtures/profiles, which the public package does not list.
+func profileNames() []string {
+	return []string{"claude-mcp-bridge", "ctxo", "desktop-commander", "reference", "rekindle"}
+}
+
+// completeProfile leaves the shell to offer files when no built-in name fits.
+func completeProfile(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	names, _ := completion.OneOf(profileNames)(cmd, args, typed)
+	return names, cobra.ShellCompDirectiveDefault
+}
+
+func completeRule(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	return completion.OneOf(func() []string {
+		var names []string
+		for _, r := range spec.Rules() {
+			names = append(names, r.Area(), cobra.CompletionWithDesc(r.ID, string(r.Level)))
+		}
+		slices.Sort(names)
+		return slices.Compact(names)
+	})(cmd, args, typed)
+}
