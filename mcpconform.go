@@ -22,12 +22,15 @@ import (
 var builtin embed.FS
 
 // Config says which server to test, and how. Each field is a flag of the
-// conformance command; only Command or URL is required.
+// conformance command; only Command, URL or ConfigFile is required.
 type Config struct {
 	Command []string // starts the server, which speaks over stdio unless URL is set
 	URL     string   // a Streamable HTTP or HTTP+SSE endpoint
 	Env     []string // "NAME=value", for the command
-	Header  []string // "Name: value", for every HTTP request
+	Header  []string // "Name: value", for every HTTP request; ${NAME} in the value is taken from the environment
+
+	ConfigFile string // an MCP client's file of servers, in place of Command and URL
+	Server     string // the name of one of them; not needed if there is only one
 
 	Paths    []string // your scenario files or folders; without any, the built-in suites run
 	Suites   []string // run only these suites

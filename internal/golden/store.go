@@ -120,10 +120,9 @@ func (s *Store) read(name string) (any, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.show(name), err)
 	}
-	value, err := jsonval.Decode(data)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		line := 1 + bytes.Count(data[:min(int(syntax.Offset), len(data))], []byte{'\n'})
-		return nil, fmt.Errorf("%s:%d: not JSON: %w", s.show(name), line, err)
+	value, err := textfile.DecodeJSON(data)
+	if bad, ok := errors.AsType[*textfile.JSONError](err); ok {
+		return nil, fmt.Errorf("%s:%d: not JSON at column %d: %s", s.show(name), bad.Line, bad.Column, bad.Cause)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: not JSON: %w", s.show(name), err)

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 
 	"github.com/mcpconform/mcpconform/internal/jsonval"
 	"github.com/mcpconform/mcpconform/internal/spec"
@@ -19,10 +18,8 @@ const FormatVersion = 1
 // Files that hold no catalogue, yet that an update may replace without loss.
 var (
 	ErrEmpty    = errors.New("the file is empty")
-	ErrConflict = errors.New("a merge conflict is unresolved")
+	ErrConflict = textfile.ErrConflict
 )
-
-var conflictMark = regexp.MustCompile(`(?m)^(<{7}|={7}|>{7})`)
 
 // Read reads a lock file.
 func Read(path string) (*Catalogue, error) {
@@ -38,18 +35,17 @@ func Read(path string) (*Catalogue, error) {
 }
 
 func decode(data []byte) (*Catalogue, error) {
-	line := func(offset int) int { return 1 + bytes.Count(data[:min(offset, len(data))], []byte("\n")) }
 	if len(bytes.TrimSpace(data)) == 0 {
 		return nil, ErrEmpty
 	}
 	has := func(key string) bool { return bytes.Contains(data, []byte(`"`+key+`"`)) }
-	if at := conflictMark.FindIndex(data); at != nil && has("formatVersion") && has("resourceTemplates") {
-		return nil, fmt.Errorf("line %d: %w", line(at[0]), ErrConflict)
+	if line := textfile.ConflictLine(data); line > 0 && has("formatVersion") && has("resourceTemplates") {
+		return nil, fmt.Errorf("line %d: %w", line, ErrConflict)
 	}
-	if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok {
-		return nil, fmt.Errorf("line %d: not a lock file, or a damaged one: %w", line(int(bad.Offset)-1), bad)
+	v, err := textfile.DecodeJSON(data)
+	if bad, ok := errors.AsType[*textfile.JSONError](err); ok {
+		return nil, fmt.Errorf("line %d: not a lock file, or a damaged one: %s", bad.Line, bad.Cause)
 	}
-	v, err := jsonval.Decode(data)
 	if err != nil {
 		return nil, err
 	}

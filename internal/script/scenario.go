@@ -3,6 +3,7 @@
 package script
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -39,12 +40,18 @@ type Scenario struct {
 // Fixtures finds a fixture by name, or says why it cannot.
 type Fixtures func(name string) (*Tree, error)
 
-var fileMarker = regexp.MustCompile(`(?m)^--[ \t]+(\S.*?)[ \t]+--[ \t]*$`)
+var fileMarker = regexp.MustCompile(`(?m)^--[ \t\x{a0}]+([^\s\x{a0}].*?)[ \t\x{a0}]+--[ \t\x{a0}]*$`)
 
 func parseArchive(data []byte) (*txtar.Archive, error) {
 	data, err := textfile.Clean(data)
 	if err != nil {
 		return nil, err
+	}
+	if len(bytes.TrimSpace(data)) == 0 {
+		return nil, errors.New("the file is empty")
+	}
+	if line := textfile.ConflictLine(data); line > 0 {
+		return nil, fmt.Errorf("line %d: %w; if an embedded file is to hold such marks, start its lines with > and unquote it", line, textfile.ErrConflict)
 	}
 	archive := txtar.Parse(fileMarker.ReplaceAll(data, []byte("-- $1 --")))
 	var names []string

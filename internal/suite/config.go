@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
-	"os"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/mcpconform/mcpconform/internal/clientconfig"
 	"github.com/mcpconform/mcpconform/internal/secret"
 	"github.com/mcpconform/mcpconform/internal/spec"
 	"github.com/mcpconform/mcpconform/internal/target"
@@ -35,6 +35,8 @@ type Config struct {
 	URL          string
 	Env          []string
 	Header       []string
+	ConfigFile   string
+	Server       string
 	Paths        []string
 	Suites       []string
 	Run          string
@@ -65,21 +67,63 @@ func (c *Config) check() error {
 		return fmt.Errorf("unknown revision %q; want all or one of %v", rev, spec.Revisions())
 	case c.Update && len(c.Paths) == 0 && c.Golden == "":
 		return errors.New("--update needs scenarios of your own, or --golden DIR: the built-in goldens are part of the program")
+	case c.ConfigFile == "" && c.Server != "":
+		return errors.New("--server names an entry of a file; give --config FILE too")
+	case c.ConfigFile != "" && (c.URL != "" || len(c.Command) > 0):
+		return errors.New("--config says how to reach the server; leave out --url and -- COMMAND")
 	}
-	return nil
+	s, err := c.server()
+	if err == nil {
+		c.Command, c.URL = s.Command, s.URL
+	}
+	return err
+}
+
+// server returns the server as the file and the flags describe it together. With an error, it returns what is known.
+func (c *Config) server() (*clientconfig.Server, error) {
+	s := &clientconfig.Server{Command: c.Command, URL: c.URL}
+	var problem error
+	if c.ConfigFile != "" {
+		if entry, err := clientconfig.Load(c.ConfigFile, c.Server, clientconfig.Overrides{Env: c.Env, Header: c.Header}); err != nil {
+			problem = fmt.Errorf("--config: %w", err)
+		} else {
+			s = entry
+		}
+	}
+	s.Env = slices.Concat(s.Env, c.Env)
+	for i, entry := range c.Header {
+		if name, value, ok := strings.Cut(entry, ":"); ok {
+			value, used, err := clientconfig.ExpandHeader(value)
+			if err != nil && problem == nil {
+				problem = fmt.Errorf("--header number %d: %w", i+1, err)
+			}
+			entry, s.Private = name+": "+value, append(s.Private, used...)
+		}
+		s.Header = append(s.Header, entry)
+	}
+	return s, problem
 }
 
 func (c *Config) secrets() *secret.Set {
-	return secret.Find(secret.Sources{Env: c.Env, Inherited: os.Environ(), Header: c.Header, URL: c.URL})
+	s, _ := c.server() // check and target report the error
+	return s.Secrets()
 }
 
 func (c *Config) target() (*target.Target, error) {
-	t := &target.Target{Command: c.Command, Env: c.Env, Header: http.Header{}, StartTimeout: c.StartTimeout}
+	s, err := c.server()
+	if err != nil {
+		return nil, err
+	}
+	t := &target.Target{Command: s.Command, Env: s.Env, Unset: s.Unset, Dir: s.Dir, Header: http.Header{}, StartTimeout: c.StartTimeout}
 	switch {
 	case len(c.Command) == 0 && c.URL == "":
 		return nil, errors.New("no server to test; give -- COMMAND, or --url URL")
 	case len(c.Command) > 0 && c.Command[0] == "":
 		return nil, errors.New("the server's command is empty; is a shell variable unset?")
+	case c.ConfigFile != "" && len(c.Command) == 0 && len(c.Env) > 0:
+		return nil, errors.New("--env has no effect: the file gives this server a url, so the runner does not start it")
+	case c.ConfigFile != "" && c.URL == "" && len(c.Header) > 0:
+		return nil, errors.New("--header has no effect: the file gives this server a command, and stdio has no headers")
 	case len(c.Command) == 0 && len(c.Env) > 0:
 		return nil, errors.New("--env has no effect on a server that the runner does not start; give -- COMMAND too")
 	case c.URL == "" && len(c.Header) > 0:
@@ -91,19 +135,17 @@ func (c *Config) target() (*target.Target, error) {
 			return nil, fmt.Errorf("--env number %d is not NAME=VALUE", i+1)
 		}
 	}
-	for i, entry := range c.Header {
+	for i, entry := range s.Header {
 		name, value, ok := strings.Cut(entry, ":")
 		if !ok || !spec.IsHeaderToken(name) || strings.ContainsAny(value, "\r\n\x00") {
-			return nil, fmt.Errorf("--header number %d is not 'Name: value' on one line", i+1)
+			return nil, fmt.Errorf("--header number %d is not 'Name: value' on one line", i+1+len(c.Header)-len(s.Header))
 		}
 		t.Header.Add(name, strings.TrimSpace(value))
 	}
-	if c.URL != "" {
-		u, err := url.Parse(c.URL)
-		if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
-			return nil, errors.New("--url is not an http or https URL, such as http://127.0.0.1:3000/mcp")
+	if s.URL != "" {
+		if t.URL, err = clientconfig.ParseURL(s.URL); err != nil {
+			return nil, fmt.Errorf("--url is %w", err)
 		}
-		t.URL = u
 	}
 	return t, nil
 }

@@ -4,9 +4,9 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/mcpconform/mcpconform/internal/clientconfig"
 	"github.com/mcpconform/mcpconform/internal/quote"
 	"github.com/mcpconform/mcpconform/internal/report"
-	"github.com/mcpconform/mcpconform/internal/secret"
 )
 
 // rerun returns the command that runs one attempt again. Secrets are left for the user to fill in.
@@ -43,16 +43,27 @@ func (r *run) rerun(a *attempt) string {
 	for _, entry := range cfg.Env {
 		flag("--env", entry)
 	}
+	args = r.redacted(args)
 	for _, entry := range cfg.Header {
-		name, _, _ := strings.Cut(entry, ":")
-		flag("--header", name+": "+secret.Hidden)
+		name, value, _ := strings.Cut(entry, ":")
+		flag("--header", r.secrets.Redact(name)+": "+clientconfig.ShowHeader(value))
 	}
-	flag("--url", cfg.URL)
+	if cfg.ConfigFile != "" {
+		flag("--config", cfg.ConfigFile)
+		flag("--server", cfg.Server)
+		return quote.Shell(args...)
+	}
+	flag("--url", r.secrets.Redact(cfg.URL))
 	if len(cfg.Command) > 0 {
-		args = append(append(args, "--"), cfg.Command...)
-	}
-	for i, arg := range args {
-		args[i] = r.secrets.Redact(arg)
+		args = append(append(args, "--"), r.redacted(cfg.Command)...)
 	}
 	return quote.Shell(args...)
+}
+
+func (r *run) redacted(words []string) []string {
+	hidden := make([]string, len(words))
+	for i, word := range words {
+		hidden[i] = r.secrets.Redact(word)
+	}
+	return hidden
 }

@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/mcpconform/mcpconform/internal/proc"
@@ -24,6 +25,7 @@ import (
 type Target struct {
 	Command      []string
 	Env          []string // NAME=value, added to the caller's environment
+	Unset        []string // names taken out of the caller's environment
 	Dir          string   // where the command runs; "" for the caller's directory
 	URL          *url.URL
 	Header       http.Header
@@ -51,7 +53,11 @@ func (t *Target) MoveTo(dir string) {
 func (t *Target) Cmd(args []string) *exec.Cmd {
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir = t.Dir
-	cmd.Env = append(cmd.Environ(), t.Env...)
+	inherited := slices.DeleteFunc(cmd.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(t.Unset, name)
+	})
+	cmd.Env = slices.Concat(inherited, t.Env)
 	return cmd
 }
 

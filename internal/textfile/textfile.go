@@ -10,9 +10,7 @@ import (
 	"os"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // MaxSize is the size of the largest file that Read accepts.
@@ -25,6 +23,9 @@ func Read(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close()
+	if info, err := f.Stat(); err == nil && info.IsDir() {
+		return nil, fmt.Errorf("%s is a directory; want a file", path)
+	}
 	data, err := io.ReadAll(io.LimitReader(f, MaxSize+1))
 	if err != nil {
 		return nil, err
@@ -39,12 +40,20 @@ func Read(path string) ([]byte, error) {
 }
 
 // Clean returns data as UTF-8 with LF line ends and no byte order mark.
-// UTF-16 is recognised by its mark.
 func Clean(data []byte) ([]byte, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), bytes.TrimPrefix(data, []byte("\ufeff")))
-	if err != nil {
-		return nil, err
+	if order, ok := utf16Order(data); ok {
+		if len(data)%2 != 0 {
+			return nil, errors.New("is UTF-16 that is cut short, or mixed with another encoding; save it as UTF-8")
+		}
+		var err error
+		if data, err = unicode.UTF16(order, unicode.IgnoreBOM).NewDecoder().Bytes(data); err != nil {
+			return nil, err
+		}
 	}
+	for mark := []byte("\ufeff"); bytes.HasPrefix(data, mark); { // each tool that saved it may have added one
+		data = data[len(mark):]
+	}
+	data = bytes.TrimSuffix(data, []byte("\x1a")) // the end mark of DOS, which copy still adds
 	if bytes.IndexByte(data, 0) >= 0 {
 		return nil, errors.New("holds NUL bytes, so it is not text; save it as UTF-8")
 	}
@@ -57,4 +66,15 @@ func Clean(data []byte) ([]byte, error) {
 		}
 	}
 	return data, nil
+}
+
+// utf16Order recognises UTF-16 by its mark, or else by the zero bytes of two ASCII characters at its start.
+func utf16Order(data []byte) (unicode.Endianness, bool) {
+	ascii := func(low, high int) bool {
+		return len(data) >= 4 && data[low] != 0 && data[low] < utf8.RuneSelf && data[high] == 0
+	}
+	if bytes.HasPrefix(data, []byte("\xff\xfe")) || ascii(0, 1) && ascii(2, 3) {
+		return unicode.LittleEndian, true
+	}
+	return unicode.BigEndian, bytes.HasPrefix(data, []byte("\xfe\xff")) || ascii(1, 0) && ascii(3, 2)
 }

@@ -22,7 +22,12 @@ func TestClean(t *testing.T) {
 		{"\ufeffa\r\nb\rc\n", "a\nb\nc\n", ""},
 		{"\xff\xfe\xe9\x00\r\x00\n\x00", "é\n", ""},
 		{"\xfe\xff\x00\xe9\x00\n", "é\n", ""},
-		{"a\x00b\x00", "", "NUL"},
+		{"a\x00b\x00", "ab", ""},
+		{"\x00a\x00b", "ab", ""},
+		{"\xff\xfea\x00b", "", "cut short"},
+		{"\ufeff\ufeffa\n\x1a", "a\n", ""},
+		{"a\x00\x00\x00", "", "NUL"},
+		{"ab\nc\x00d\x00", "", "NUL"},
 		{"a\r\ncaf\xe9\r\n", "", "line 2 is not valid UTF-8"},
 		{"\ufeffcaf\xe9", "", "line 1 is not valid UTF-8"},
 	} {
@@ -35,20 +40,53 @@ func TestClean(t *testing.T) {
 
 func TestDecodeYAML(t *testing.T) {
 	for input, want := range map[string]string{
-		"":                            "",
-		"---\nnames: [a]\n---\n":      "",
-		`{"version": 1}`:              "",
-		"version: 2\nnew: key":        "format version 2 is newer",
-		"version: 1\nname: a":         `line 2: unknown key "name"`,
-		"names: [a]\nnames: [b]":      "already defined",
-		"names: [a]\n---\nnames: [b]": "a second document",
-		"names:\n\t- a":               "this file has tabs",
-		"version:\u00a01\nnames: [a]": "no-break space",
-		"version: one\nnames: a":      "line 1: found the text `one`; want a number; line 2: found the text `a`; want a list",
-		"- a":                         "found a list; want a mapping",
+		"":                              "",
+		"---\nnames: [a]\n---\n":        "",
+		`{"version": 1}`:                "",
+		"version: 2\nnew: key":          "format version 2 is newer",
+		"version: 1\nname: a":           `line 2: unknown key "name"`,
+		"names: [a]\nnames: [b]":        "already defined",
+		"names: [a]\n---\nnames: [b]":   "a second document",
+		"names:\n\t- a":                 "this file has tabs",
+		"version:\u00a01\nnames: [a]":   "no-break space",
+		"version: one\nnames: a":        "line 1: found the text `one`; want a number; line 2: found the text `a`; want a list",
+		"names: [2025-06-18, 1.10, no]": "",
+		"names:\n- “a”":                 "line 2: typographic quotes",
+		"names:\n- “a” is b":            "",
+		"names:\n- a\u00a0":             "line 2: a no-break space",
+		"names:\n\u00a0\u00a0- a":       "no-break space",
+		"names:\n<<<<<<< HEAD\n- a\n":   "line 2: a merge conflict",
+		"- a":                           "found a list; want a mapping",
 	} {
 		var v file
 		wantError(t, input, DecodeYAML([]byte(input), 1, &v), want)
+	}
+}
+
+func TestDecodeJSON(t *testing.T) {
+	for input, want := range map[string]string{
+		`{"a": "//", /* b */ "c": [1,],} // end`: "a comment, or a comma",
+		`[{"a": 1}, {"a": {"a": 2}}]`:            "",
+		" \n":                                    "the file is empty",
+		"{\"a\": 1,\n \"\\u0061\": 2}":           `line 2, column 2: the key "a" comes twice`,
+		"{\n<<<<<<< HEAD\n}":                     "line 2, column 1: a merge conflict",
+		`{"é": “hunter2”}`:                       "line 1, column 7: a typographic quote",
+		`{'a': 1}`:                               "a single quote",
+		"{\u00a0}":                               "no-break space",
+		"{\u200b}":                               "U+200B",
+		`{"a": hunter2}`:                         "need double quotes",
+		`{"a": "C:\Users\hunter2"}`:              "Windows path",
+		"{\"a\": \"hunter2”,\n\"b\": 1}":         "to close it",
+		"[\"hunter2\t\"]":                        "a tab",
+		"{\"a\": 1\n\"b\": 2}":                   "line 2, column 1: a comma",
+		`{"a": "hunter2`:                         "ends too soon",
+		`{} {}`:                                  "unexpected text after",
+		strings.Repeat("[", maxBrackets+1):       "depth",
+	} {
+		_, err := DecodeJSON([]byte(input))
+		if wantError(t, input[:min(len(input), 80)], err, want); err != nil && strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%v quotes a value", err)
+		}
 	}
 }
 

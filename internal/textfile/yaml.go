@@ -8,9 +8,13 @@ import (
 	"io"
 	"regexp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 )
+
+const typographicQuotes = "“”„‘’‚«»"
 
 var (
 	unknownField = regexp.MustCompile(`field (\S+) not found in type \S+`)
@@ -21,6 +25,15 @@ var (
 // DecodeYAML fills v from a YAML (or JSON) document whose format is at most
 // the given version. Unknown keys are errors, so that a typo is not ignored.
 func DecodeYAML(data []byte, version int, v any) error {
+	if line := ConflictLine(data); line > 0 {
+		return fmt.Errorf("line %d: %w", line, ErrConflict)
+	}
+	var tree yaml.Node
+	if yaml.Unmarshal(data, &tree) == nil {
+		if err := checkTyping(&tree); err != nil {
+			return err
+		}
+	}
 	// The version comes first: a later format's new keys would read as typos.
 	var head struct{ Version int }
 	if yaml.Unmarshal(data, &head) == nil && head.Version > version {
@@ -50,6 +63,27 @@ func DecodeYAML(data []byte, version int, v any) error {
 		msg += " (this file has a no-break space, which YAML does not take for a space)"
 	}
 	return errors.New(msg)
+}
+
+// checkTyping finds what a word processor or a web page has put in, and YAML would take for part of a value.
+func checkTyping(n *yaml.Node) error {
+	if n.Kind == yaml.ScalarNode && n.Style == 0 {
+		first, size := utf8.DecodeRuneInString(n.Value)
+		last, _ := utf8.DecodeLastRuneInString(n.Value[size:])
+		invisible := func(r rune) bool { return r > unicode.MaxASCII && unicode.In(r, unicode.Zs, unicode.Cf) }
+		switch {
+		case strings.ContainsRune(typographicQuotes, first) && strings.ContainsRune(typographicQuotes+`"'`, last):
+			return fmt.Errorf("line %d: typographic quotes would become part of the value; type plain ones", n.Line)
+		case invisible(first) || invisible(last) || strings.Contains(n.Value, ":\u00a0") && !strings.Contains(n.Value, " ") || strings.HasPrefix(n.Value, "-\u00a0"):
+			return fmt.Errorf("line %d: a no-break space or another invisible character, which YAML does not take for a space; type a plain one", n.Line)
+		}
+	}
+	for _, child := range n.Content {
+		if err := checkTyping(child); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // explainType words a mismatch without the names of Go's types.
