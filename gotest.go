@@ -59,13 +59,13 @@ func Test(t *testing.T, cfg Config) {
 		<-sub.done
 	}
 	for _, line := range slices.Concat(rep.Notes, rep.Updated) {
-		t.Log(line)
+		t.Log(report.Plain(line))
 	}
 	for _, file := range rep.Orphans {
 		t.Log("orphan golden, named by no scenario: " + file)
 	}
 	for _, line := range rep.Stale {
-		t.Error(line)
+		t.Error(report.Plain(line))
 	}
 	switch handshake := results[report.Handshake]; {
 	case err != nil:

@@ -54,6 +54,9 @@ func behaviours() fake.Catalogue {
 		"echo-header": fake.OnTool("echo", echoHeader),
 		"one-life":    fake.All(fake.AtStart(startOnce), fake.On("mcpconform/unknown", func(r *fake.Reply) { touch("died"); crash(r) })),
 
+		"hostile":      hostile,
+		"hostile-exit": fake.AtStart(func() { fake.Exit(1, poison+"\xff"+echoes(os.Getenv("API_TOKEN")))(nil) }),
+
 		"no-prompts":    fake.Without("prompts"),
 		"reworded":      fake.On("tools/list", fake.Rewrite(`.result.tools[].description += "\u009b"`)),
 		"new-argument":  fake.On("tools/list", fake.Rewrite(`.result.tools[].inputSchema.properties.more = {}`)),

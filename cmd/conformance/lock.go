@@ -78,7 +78,7 @@ func (l *locker) run(ctx context.Context) error {
 		complain(err)
 		status, trouble = 2, err.Error()
 	} else {
-		fmt.Fprintf(text, "%s%s\n", changes.Text(), report.Plain(verdict))
+		fmt.Fprintf(text, "%s%s\n", report.PlainLines(changes.Text()), report.Plain(verdict))
 		if !l.update && (changes.Count(lock.Breaking) > 0 || l.strict && len(changes) > 0) {
 			fmt.Fprintln(text, "If these changes are meant, run again with --update.")
 			status = 1
@@ -89,9 +89,9 @@ func (l *locker) run(ctx context.Context) error {
 	}
 	data, err := changes.JSON(status, trouble)
 	if err == nil && l.json == "-" {
-		_, err = os.Stdout.Write(data)
+		_, err = os.Stdout.Write(report.PlainJSON(data))
 	} else if err == nil {
-		err = textfile.Write(l.json, data)
+		err = textfile.Write(l.json, report.PlainJSON(data))
 	}
 	if err != nil {
 		if complain(err); status == 0 {

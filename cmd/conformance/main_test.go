@@ -37,6 +37,7 @@ func TestMain(m *testing.M) {
 //	windows FILE...           save files again with a byte order mark and CRLF
 //	interrupt SIGNAL ARG...   signal conformance once the file ready exists
 //	gone FILE                 the processes that the file lists have ended
+//	harmless FILE...          valid by its extension, and holds nothing of the hostile server's that acts
 func TestScripts(t *testing.T) {
 	deadline, _ := t.Deadline()
 	testscript.Run(t, testscript.Params{
@@ -48,7 +49,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": positive(status), "serve": positive(serve), "freeport": positive(freePort), "windows": positive(saveOnWindows),
-			"interrupt": positive(interrupt), "gone": positive(gone),
+			"interrupt": positive(interrupt), "gone": positive(gone), "harmless": positive(harmless),
 			"same": positive(func(ts *testscript.TestScript, args []string) {
 				ts.Check(os.WriteFile(ts.MkAbs("both.json"), []byte("["+ts.ReadFile(args[1])+","+ts.ReadFile(args[2])+"]"), 0o666))
 				checkJSON(t, ts, "both.json", "map(["+args[0]+"]) | if .[0] == .[1] then true else [.[0] - .[1], .[1] - .[0]] | tojson[:2000] end")

@@ -11,8 +11,8 @@ import (
 	"strings"
 )
 
-// maxUnfolded is how many failures the page shows unfolded.
-const maxUnfolded = 1
+// maxUnfolded is the length beyond which a frame is folded, unless the finding is about it.
+const maxUnfolded = 300
 
 var (
 	//go:embed page/page.html
@@ -49,6 +49,7 @@ type (
 	timelineStep struct {
 		Frame
 		Missing int // how many frames are left out before it
+		Folded  bool
 	}
 )
 
@@ -88,8 +89,8 @@ func newPage(r *Report) page {
 		}
 	}
 	slices.SortStableFunc(p.Found, func(a, b pageResult) int { return gravity(a.Outcome, b.Outcome) })
-	for i := range min(len(p.Found), maxUnfolded) {
-		p.Found[i].Open = p.Found[i].Outcome != Known
+	if len(p.Found) > 0 {
+		p.Found[0].Open = p.Found[0].Outcome != Known
 	}
 	for _, group := range skipsByReason(r.Results) {
 		shown := make([]pageResult, len(group))
@@ -109,7 +110,7 @@ func hashSource(text string) string {
 
 // mark tells outcomes apart without colour.
 func mark(o Outcome) string {
-	return map[Outcome]string{Pass: "✓", Fail: "✕", Warn: "!", Error: "?", Known: "≈", Skip: "–"}[o]
+	return map[Outcome]string{Pass: "✓", Fail: "✕", Warn: "!", Error: "?", Known: "≈", Skip: "○"}[o]
 }
 
 // detailLines classes the lines that follow the start of a unified diff's first hunk.
@@ -134,7 +135,7 @@ func detailLines(detail string) []detailLine {
 func timeline(frames []Frame) []timelineStep {
 	steps, last := make([]timelineStep, len(frames)), 0
 	for i, f := range frames {
-		steps[i], last = timelineStep{f, max(0, f.Seq-last-1)}, f.Seq
+		steps[i], last = timelineStep{f, max(0, f.Seq-last-1), !f.Marked && len(f.Text) > maxUnfolded}, f.Seq
 	}
 	return steps
 }

@@ -2,6 +2,7 @@ package secret
 
 import (
 	"encoding/base64"
+	"strconv"
 	"strings"
 )
 
@@ -35,34 +36,63 @@ func opaque(value string) bool {
 type fragments map[[minFragment]byte]bool
 
 func (f fragments) add(value string) {
-	for i := 0; i+minFragment <= len(value); i++ {
-		f[fragmentAt(value, i)] = true
+	folded := []byte(value)
+	for i, c := range folded {
+		folded[i] = lower(c)
+	}
+	for ; len(folded) >= minFragment; folded = folded[1:] {
+		f[[minFragment]byte(folded)] = true
 	}
 }
 
-func fragmentAt(text string, at int) (piece [minFragment]byte) {
-	for i := range piece {
-		if piece[i] = text[at+i]; 'A' <= piece[i] && piece[i] <= 'Z' {
-			piece[i] += 'a' - 'A'
-		}
+func lower(c byte) byte {
+	if 'A' <= c && c <= 'Z' {
+		return c + 'a' - 'A'
 	}
-	return piece
+	return c
 }
 
-func (f fragments) redact(text string) string {
+func (f fragments) find(text string) []span {
 	if len(f) == 0 {
-		return text
+		return nil
 	}
-	var out strings.Builder
-	done := 0
-	for i := 0; i+minFragment <= len(text); i++ {
-		if !f[fragmentAt(text, i)] {
-			continue
+	var found []span
+	for _, escapes := range []bool{false, true} { // a token may itself hold what looks like an escape
+		var window [minFragment]byte
+		var starts [minFragment]int
+		for at, n := 0, 0; at < len(text); n++ {
+			c, size := text[at], 1
+			if escapes {
+				c, size = unescaped(text[at:])
+			}
+			copy(window[:], window[1:])
+			window[minFragment-1], starts[n%minFragment] = lower(c), at
+			if at += size; n+1 >= minFragment && f[window] {
+				found = append(found, span{starts[(n+1)%minFragment], at})
+			}
 		}
-		if i > done || done == 0 {
-			out.WriteString(text[done:i] + Hidden)
+		if !strings.ContainsAny(text, `\%`) {
+			break
 		}
-		done = i + minFragment
 	}
-	return out.String() + text[done:]
+	return found
+}
+
+// unescaped returns the byte that text starts with, plain or escaped as in JSON or a URL, and its length there.
+func unescaped(text string) (c byte, size int) {
+	digits := 0
+	switch slashes := backslashes(text); {
+	case text[0] == '%':
+		digits = 1
+	case slashes > 0 && strings.HasPrefix(text[slashes:], "u00"):
+		digits = slashes + len("u00")
+	case slashes > 0 && slashes < len(text):
+		return text[slashes], slashes + 1
+	}
+	if digits > 0 && digits+2 <= len(text) {
+		if n, err := strconv.ParseUint(text[digits:digits+2], 16, 8); err == nil {
+			return byte(n), digits + 2
+		}
+	}
+	return text[0], 1
 }

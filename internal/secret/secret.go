@@ -26,7 +26,7 @@ var secretName = regexp.MustCompile(`(?i)token|secret|passw|credential|(^|[_-]|a
 
 // Set is what no output may hold.
 type Set struct {
-	values []string // longest first
+	values []string
 	pieces fragments
 }
 
@@ -55,7 +55,8 @@ func Find(from Sources) *Set {
 		name, value, _ := strings.Cut(entry, ":")
 		s.add(name, strings.TrimSpace(value))
 		// The credential may be echoed without its scheme, or its cookie's name.
-		for _, part := range strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(" \t;=", r) }) {
+		parts := strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(" \t;=", r) })
+		for _, part := range append(parts, strings.Fields(value)...) {
 			if secretName.MatchString(name) && !strings.EqualFold(part, "Bearer") && !strings.EqualFold(part, "Basic") {
 				s.add(name, part)
 			}
@@ -72,7 +73,7 @@ func Find(from Sources) *Set {
 			}
 		}
 	}
-	slices.SortFunc(s.values, func(a, b string) int { return cmp.Or(cmp.Compare(len(b), len(a)), strings.Compare(a, b)) })
+	slices.Sort(s.values)
 	s.values = slices.Compact(s.values)
 	return s
 }
@@ -85,7 +86,7 @@ func (s *Set) add(name, value string) {
 	forms := append(inBase64(value), value)
 	s.values = append(s.values, forms...)
 	if named && opaque(value) {
-		for _, form := range append(forms, url.QueryEscape(value)) {
+		for _, form := range forms {
 			s.pieces.add(form)
 		}
 	}
@@ -94,28 +95,48 @@ func (s *Set) add(name, value string) {
 // Redact hides each secret however it is escaped, in base64, and also where a
 // message was cut in the middle of one.
 func (s *Set) Redact(text string) string {
+	// All are found before any is replaced, since hiding one could break up another.
+	found := s.pieces.find(text)
+	escaped := strings.ContainsAny(text, `\%+…`)
 	for _, value := range s.values {
-		text = strings.ReplaceAll(text, value, Hidden)
-		if !strings.ContainsAny(text, `\%+…`) {
+		if escaped || strings.Contains(text, value) {
+			found = append(found, occurrences(text, value)...)
+		}
+	}
+	if len(found) == 0 {
+		return text
+	}
+	slices.SortFunc(found, func(a, b span) int { return cmp.Compare(a.from, b.from) })
+	var out strings.Builder
+	done := 0
+	for _, at := range found {
+		if at.from >= done {
+			out.WriteString(text[done:at.from] + Hidden)
+		}
+		done = max(done, at.to)
+	}
+	return out.String() + text[done:]
+}
+
+// span is where a secret stands in a text.
+type span struct{ from, to int }
+
+func occurrences(text, value string) []span {
+	var found []span
+	for i := 0; i < len(text); i++ {
+		if c := text[i]; c != value[0] && c != '\\' && c != '%' && c != '+' {
 			continue
 		}
-		var out strings.Builder
-		for text != "" {
-			n := 0
-			if c := text[0]; c == value[0] || c == '\\' || c == '%' || c == '+' {
-				n = spelled(text, value)
-			}
-			if n > 0 {
-				out.WriteString(Hidden)
-			} else {
-				n = 1
-				out.WriteByte(text[0])
-			}
-			text = text[n:]
+		n := len(value)
+		if !strings.HasPrefix(text[i:], value) {
+			n = spelled(text[i:], value)
 		}
-		text = out.String()
+		if n > 0 {
+			found = append(found, span{i, i + n})
+			i += n - 1
+		}
 	}
-	return s.pieces.redact(text)
+	return found
 }
 
 // Clean makes text fit for a report: without secrets, valid UTF-8, and at most about limit bytes.

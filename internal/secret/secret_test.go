@@ -18,6 +18,7 @@ func TestRedact(t *testing.T) {
 		{"cut", "A=abcdefghij", "x abcde… (99 bytes)", "x [redacted]… (99 bytes)"},
 		{"cut in an escape", "A=abcd&efghij", `abcd\u00… (99 bytes)`, "[redacted]… (99 bytes)"},
 		{"cut by the server", "TOKEN=abcdefghijklmnopqrstuvwxyz", "abcdefghijklmn... or ...mnopqrstuvwxyz.", "[redacted]... or ...[redacted]."},
+		{"cut by the server and escaped", "TOKEN=abcde&fgh/ij+klmnop", `abcde\u0026fgh\/ij%2Bk...`, "[redacted]..."},
 		{"in another case", "TOKEN=abcdefghijKLMNOP", "X-Abcdefghijklmnop: 1", "X-[redacted]: 1"},
 		{"part of a path", "KEY_FILE=/home/someone/keys/a", "/home/someone/keys", "/home/someone/keys"},
 		{"part of a setting", "MODE=abcdefghijklmnop", "abcdefghijklmn", "abcdefghijklmn"},

@@ -1,0 +1,99 @@
+package report
+
+import (
+	"bytes"
+	"context"
+	"html"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/mcpconform/mcpconform/internal/spec"
+)
+
+// hostileReport has markup and a long word in every string, and a grid too wide for a phone.
+func hostileReport() *Report {
+	bad := `"'></title></pre></script><script>parent.pwned=1</script><img src=/leak onerror="parent.pwned=1">` + strings.Repeat("W", 300)
+	r := reportOf(Fail, Warn, Pass, Pass, Skip, Pass, Pass, Pass)
+	r.Server = Server{Name: bad, Version: bad, Transport: bad, Profile: bad, Revisions: []string{"2025-11-25"}}
+	r.Notes, r.Stale, r.Orphans, r.Updated = []string{bad}, []string{bad}, []string{bad}, []string{bad}
+	r.Results[0].Rerun, r.Results[0].File, r.Results[4].Reason = bad, bad, bad+" absent"
+	r.Results[0].Findings = []Finding{{
+		Rule: bad, Level: bad, Message: bad, Outcome: Fail, Also: []string{bad}, Line: 1, Sent: bad, Received: bad, Stderr: bad,
+		Asks: bad, Why: bad, Known: bad, Spec: "javascript:parent.pwned=1", Detail: "--- a\n+++ b\n@@ -1 +1 @@\n-" + bad + "\n+new\n",
+		Transcript: []Frame{{Seq: 1, From: "client", Text: bad}, {Seq: 5, From: "server", Text: bad + " needle", Marked: true}},
+	}}
+	r.Results[1].Findings[0].Spec = spec.Lookup("jsonrpc.id-echo").URL("2025-11-25")
+	r.Results[5].Scenario, r.Results[5].Suite, r.Results[5].Revision = bad, bad, ""
+	r.Results[6].Transport, r.Results[7].Revision = "http", "2026-07-28"
+	return r
+}
+
+// The checks themselves are in testdata/browser.html, which loads each page in a frame.
+func TestPageInChromium(t *testing.T) {
+	browser, err := exec.LookPath("chromium")
+	if err != nil {
+		t.Skip("chromium is not on PATH")
+	}
+	render := func(r *Report) []byte {
+		page, err := HTML(r)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return page
+	}
+	outcomes := make([]Outcome, 5000)
+	for i := range outcomes {
+		outcomes[i] = []Outcome{Fail, Pass, Pass, Skip, Pass}[i%5]
+	}
+	checks, err := os.ReadFile("testdata/browser.html")
+	if err != nil {
+		t.Fatal(err)
+	}
+	hostile := render(hostileReport())
+	pages := map[string][]byte{
+		"/": checks, "/hostile": hostile, "/large": render(reportOf(outcomes...)),
+		// The escaping must hold by itself.
+		"/no-policy": bytes.Replace(hostile, []byte("Content-Security-Policy"), []byte("none"), 1),
+	}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		if pages[req.URL.Path] == nil {
+			t.Errorf("the page asked for %s", req.URL)
+		}
+		w.Header().Set("Content-Type", "text/html")
+		_, _ = w.Write(pages[req.URL.Path])
+	}))
+	defer server.Close()
+
+	// Chromium's helpers may still write here as it ends, which would fail t.TempDir.
+	profile, err := os.MkdirTemp("", "chromium-")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer os.RemoveAll(profile)
+	args := []string{
+		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",
+		"--disable-sync", "--disable-dev-shm-usage", "--user-data-dir=" + profile, "--dump-dom",
+	}
+	if os.Geteuid() == 0 {
+		args = append(args, "--no-sandbox")
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
+	defer cancel()
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, browser, append(args, server.URL)...)
+	cmd.Stderr, cmd.WaitDelay = &stderr, 10*time.Second
+	dom, err := cmd.Output()
+	log := regexp.MustCompile(`(?s)<pre id="log">(.*?)</pre>`).FindSubmatch(dom)
+	if log == nil {
+		t.Fatalf("chromium gave no page (%v):\n%s", err, &stderr)
+	}
+	if got := html.UnescapeString(string(log[1])); got != "done" {
+		t.Errorf("in the browser:\n%s", got)
+	}
+}
