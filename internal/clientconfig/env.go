@@ -13,8 +13,8 @@ import (
 
 var (
 	blankLine  = regexp.MustCompile(`^[ \t]*(#.*)?(\n|$)`)
-	assignment = regexp.MustCompile(`^[ \t]*(?:export[ \t]+)?([\w.-]+)[ \t]*=[ \t]*` +
-		`(?:"((?s:[^"\\]|\\.)*)"|'([^']*)'|([^\s"'“‘#].*?)??)(?:[ \t]+#.*|[ \t]*)(?:\n|$)`)
+	assignment = regexp.MustCompile(`^[ \t]*(?:export[ \t]+)?([\w.-]+)[ \t]*=(?:(#\S*)|[ \t]*` +
+		`(?:"((?s:[^"\\]|\\.)*)"|'([^']*)'|([^\s"'“‘#].*?)??))(?:[ \t]+#.*|[ \t]*)(?:\n|$)`)
 )
 
 // environment reads envFile and then env, which wins.
@@ -78,7 +78,7 @@ func readEnvFile(path string) ([]string, error) {
 			if match == nil {
 				return nil, fmt.Errorf("%s:%d: not NAME=VALUE, with plain quotes or none", path, line)
 			}
-			read, env = match[0], append(env, match[1]+"="+unescape.Replace(match[2])+match[3]+match[4])
+			read, env = match[0], append(env, match[1]+"="+match[2]+unescape.Replace(match[3])+match[4]+match[5])
 		}
 		text, line = text[len(read):], line+strings.Count(read, "\n")
 	}

@@ -22,7 +22,7 @@ func home(t *testing.T) string {
 	for name, value := range map[string]string{"HOME": dir, "USERPROFILE": dir, "GIVEN": "hunter2-given", "EMPTY": "", "MCP_INPUT_API_KEY": "hunter2-typed"} {
 		t.Setenv(name, value)
 	}
-	save(t, dir, "p/sub/.env", "# note\n\nexport A = a$b # note\nB=\"two\nlines\\n\"\nC='#'\nD=\nE=file\nGONE=1")
+	save(t, dir, "p/sub/.env", "# note\n\nexport A = a$b # note\nB=\"two\nlines\\n\"\nC='#'\nD= # none\nF=#fff\nE=file\nGONE=1")
 	save(t, dir, "p/sub/bad.env", "A=1\nhunter2\n")
 	t.Chdir(filepath.Join(dir, "p", "sub"))
 	return dir
@@ -56,7 +56,7 @@ func TestEachClientsFile(t *testing.T) {
 			Server{Command: l{"x", "HOME/p/sub", "HOME/y"}}},
 		{"p/.vscode/mcp.json", `{"servers": {"s": {"type": "stdio", "command": "x", "args": ["${workspaceFolderBasename}"], "cwd": "sub",
 			"envFile": "${workspaceFolder}/sub/.env", "env": {"E": "${env:GIVEN}", "GONE": null,},},},} // end`,
-			Server{Command: l{"x", "p"}, Dir: "HOME/p/sub", Env: l{"A=a$b", "B=two\nlines\n", "C=#", "D=", "E=file", "E=hunter2-given"}, Unset: l{"GONE"}}},
+			Server{Command: l{"x", "p"}, Dir: "HOME/p/sub", Env: l{"A=a$b", "B=two\nlines\n", "C=#", "D=", "F=#fff", "E=file", "E=hunter2-given"}, Unset: l{"GONE"}}},
 		{"settings.json", `{"mcp": {"inputs": [{"id": "port", "default": "81"}], "servers": {"s": {"type": "streamable-http",
 			"url": "http://127.0.0.1:${input:port}/mcp", "headers": {"X-Key": "${input:api-key}"}}}}}`,
 			Server{URL: "http://127.0.0.1:81/mcp", Header: l{"X-Key: hunter2-typed"}}},

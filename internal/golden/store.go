@@ -17,6 +17,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/diff"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/mcpconform/mcpconform/internal/jsonval"
 	"github.com/mcpconform/mcpconform/internal/textfile"
@@ -78,9 +79,18 @@ func (s *Store) Check(name, source string, value any, masks []Mask) error {
 	case err != nil:
 		return err
 	case !cmp.Equal(want, actual):
-		return &Mismatch{Message: "the result differs from " + s.show(name), Diff: difference("golden", format(want), "result", format(actual))}
+		return &Mismatch{Message: "the result differs from " + s.show(name) + unseen(want, actual), Diff: difference("golden", format(want), "result", format(actual))}
 	}
 	return nil
+}
+
+// unseen names a difference that a diff does not show.
+func unseen(want, actual any) string {
+	look := func(v any) string { return strings.ReplaceAll(norm.NFC.String(string(format(v))), "\u00a0", " ") }
+	if look(want) == look(actual) {
+		return ", only in no-break spaces or in how accents are encoded (NFC or NFD)"
+	}
+	return ""
 }
 
 func (s *Store) scrub(v any) any {

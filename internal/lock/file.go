@@ -53,6 +53,8 @@ func decode(data []byte) (*Catalogue, error) {
 	switch version, _ := jsonval.Int(v, "formatVersion"); {
 	case version > FormatVersion:
 		return nil, fmt.Errorf("its formatVersion is %d, and this program reads up to %d; upgrade conformance", version, FormatVersion)
+	case jsonval.String(v, "formatVersion") != "":
+		return nil, errors.New("its formatVersion is text; write the number without quotes")
 	case version < 1 || jsonval.Map(v, "capabilities") == nil:
 		return nil, errors.New("not a lock file: it lacks formatVersion or capabilities")
 	}

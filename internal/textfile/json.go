@@ -99,6 +99,8 @@ func explainJSON(data []byte, err error) error {
 		cause = "the file ends too soon; a bracket, quote or comment is not closed"
 	case strings.ContainsRune(typographicQuotes, r):
 		cause = `a typographic quote; type a plain "`
+	case bytes.HasPrefix(rest, []byte(fence)):
+		cause = fenceCause
 	case r == '\'':
 		cause = `a single quote; JSON takes "`
 	case r == '\u00a0':

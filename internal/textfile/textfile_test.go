@@ -56,6 +56,7 @@ func TestDecodeYAML(t *testing.T) {
 		"names:\n- a\u00a0":             "line 2: a no-break space",
 		"names:\n\u00a0\u00a0- a":       "no-break space",
 		"names:\n<<<<<<< HEAD\n- a\n":   "line 2: a merge conflict",
+		"```yaml\nnames: [a]\n```":      "Markdown",
 		"- a":                           "found a list; want a mapping",
 	} {
 		var v file
@@ -80,6 +81,7 @@ func TestDecodeJSON(t *testing.T) {
 		"[\"hunter2\t\"]":                        "a tab",
 		"{\"a\": 1\n\"b\": 2}":                   "line 2, column 1: a comma",
 		`{"a": "hunter2`:                         "ends too soon",
+		"```json\n{}\n```":                       "Markdown",
 		`{} {}`:                                  "unexpected text after",
 		strings.Repeat("[", maxBrackets+1):       "depth",
 	} {

@@ -14,7 +14,12 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-const typographicQuotes = "“”„‘’‚«»"
+// What comes along when text is copied from a document.
+const (
+	typographicQuotes = "“”„‘’‚«»"
+	fence             = "```"
+	fenceCause        = "the ``` of a Markdown code block; remove those lines"
+)
 
 var (
 	unknownField = regexp.MustCompile(`field (\S+) not found in type \S+`)
@@ -56,6 +61,9 @@ func DecodeYAML(data []byte, version int, v any) error {
 		return errors.New(wrongType.ReplaceAllStringFunc(msg, explainType))
 	}
 	msg := strings.TrimPrefix(err.Error(), "yaml: ")
+	if bytes.HasPrefix(data, []byte(fence)) || bytes.Contains(data, []byte("\n"+fence)) {
+		msg += " (this file has " + fenceCause + ")"
+	}
 	if tabIndent.Match(data) {
 		msg += " (YAML is indented with spaces, and this file has tabs)"
 	}
