@@ -12,11 +12,12 @@ func runCommand() *cobra.Command {
 	var out output
 	var readTarget targetReader
 	cmd := &cobra.Command{
-		Use:   "run [flags] [PATH...] [--url URL] [-- COMMAND...]",
+		Use:   "run [flags] [PATH...] [--url URL | --config FILE] [-- COMMAND...]",
 		Short: "Run the built-in suites, or the scenarios in PATH, against a server",
 		Example: `  conformance run -- node server.js
   conformance run --url http://127.0.0.1:3000/mcp
   conformance run --url http://127.0.0.1:3000/mcp -- ./server --port 3000
+  conformance run --config .mcp.json --server notes --html report.html
   conformance run --update scenarios -- ./server`,
 		DisableFlagsInUseLine: true,
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -25,9 +25,6 @@ type entry struct {
 // "". What over gives takes the place of the file's values, which are then not read.
 func Load(path, name string, over Overrides) (*Server, error) {
 	path = expandHome(path)
-	if info, err := os.Stat(path); err == nil && !info.IsDir() && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is a pipe or a device; give a file, which can be read again", path)
-	}
 	data, err := textfile.Read(path)
 	if err != nil {
 		return nil, err

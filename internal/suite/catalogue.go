@@ -27,18 +27,22 @@ func Catalogue(ctx context.Context, cfg Config, locked *lock.Catalogue) (*lock.C
 	if cfg.Revision == allRevisions {
 		return nil, errors.New("a lock holds one revision; use a file for each")
 	}
-	first := cfg
-	if locked != nil && cfg.Revision == "" {
-		first.Revision = string(locked.Revision)
+	p, err := newPlan(embed.FS{}, cfg)
+	if err != nil {
+		return nil, err
 	}
-	live, err := readCatalogue(ctx, first)
-	if err != nil && first.Revision != cfg.Revision && strings.HasPrefix(err.Error(), "the server does not speak ") {
-		live, err = readCatalogue(ctx, cfg)
+	if locked != nil && cfg.Revision == "" {
+		p.cfg.Revision = string(locked.Revision)
+	}
+	live, err := p.readCatalogue(ctx)
+	if errors.Is(err, errUnspoken) && cfg.Revision == "" {
+		p.cfg.Revision = ""
+		live, err = p.readCatalogue(ctx)
 	}
 	if err != nil {
 		return nil, err
 	}
-	redact := redactor(cfg.secrets())
+	redact := redactor(p.secrets)
 	if live.Hide(redact); locked != nil {
 		locked.Hide(redact)
 		live.HideLike(locked)
@@ -61,11 +65,7 @@ func redactor(secrets *secret.Set) func(string) string {
 	}
 }
 
-func readCatalogue(ctx context.Context, cfg Config) (found *lock.Catalogue, err error) {
-	p, err := newPlan(embed.FS{}, cfg)
-	if err != nil {
-		return nil, err
-	}
+func (p *Plan) readCatalogue(ctx context.Context) (found *lock.Catalogue, err error) {
 	_, err = p.visit(ctx, func(r *run, ctx context.Context, lanes []*script.Facts) error {
 		if len(lanes) == 0 {
 			return errors.New("no conversation could be opened; conformance run shows why")

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/mcpconform/mcpconform/internal/clientconfig"
-	"github.com/mcpconform/mcpconform/internal/secret"
 	"github.com/mcpconform/mcpconform/internal/spec"
 	"github.com/mcpconform/mcpconform/internal/target"
 )
@@ -72,52 +71,37 @@ func (c *Config) check() error {
 	case c.ConfigFile != "" && (c.URL != "" || len(c.Command) > 0):
 		return errors.New("--config says how to reach the server; leave out --url and -- COMMAND")
 	}
-	s, err := c.server()
-	if err == nil {
-		c.Command, c.URL = s.Command, s.URL
-	}
-	return err
+	return nil
 }
 
-// server returns the server as the file and the flags describe it together. With an error, it returns what is known.
+// server returns the server as the file and the flags describe it together.
 func (c *Config) server() (*clientconfig.Server, error) {
 	s := &clientconfig.Server{Command: c.Command, URL: c.URL}
-	var problem error
 	if c.ConfigFile != "" {
-		if entry, err := clientconfig.Load(c.ConfigFile, c.Server, clientconfig.Overrides{Env: c.Env, Header: c.Header}); err != nil {
-			problem = fmt.Errorf("--config: %w", err)
-		} else {
-			s = entry
+		var err error
+		if s, err = clientconfig.Load(c.ConfigFile, c.Server, clientconfig.Overrides{Env: c.Env, Header: c.Header}); err != nil {
+			return nil, fmt.Errorf("--config: %w", err)
 		}
 	}
 	s.Env = slices.Concat(s.Env, c.Env)
 	for i, entry := range c.Header {
 		if name, value, ok := strings.Cut(entry, ":"); ok {
 			value, used, err := clientconfig.ExpandHeader(value)
-			if err != nil && problem == nil {
-				problem = fmt.Errorf("--header number %d: %w", i+1, err)
+			if err != nil {
+				return nil, fmt.Errorf("--header number %d: %w", i+1, err)
 			}
 			entry, s.Private = name+": "+value, append(s.Private, used...)
 		}
 		s.Header = append(s.Header, entry)
 	}
-	return s, problem
+	return s, nil
 }
 
-func (c *Config) secrets() *secret.Set {
-	s, _ := c.server() // check and target report the error
-	return s.Secrets()
-}
-
-func (c *Config) target() (*target.Target, error) {
-	s, err := c.server()
-	if err != nil {
-		return nil, err
-	}
+func (c *Config) target(s *clientconfig.Server) (_ *target.Target, err error) {
 	t := &target.Target{Command: s.Command, Env: s.Env, Unset: s.Unset, Dir: s.Dir, Header: http.Header{}, StartTimeout: c.StartTimeout}
 	switch {
 	case len(c.Command) == 0 && c.URL == "":
-		return nil, errors.New("no server to test; give -- COMMAND, or --url URL")
+		return nil, errors.New("no server to test; give -- COMMAND, --url URL or --config FILE")
 	case len(c.Command) > 0 && c.Command[0] == "":
 		return nil, errors.New("the server's command is empty; is a shell variable unset?")
 	case c.ConfigFile != "" && len(c.Command) == 0 && len(c.Env) > 0:

@@ -16,6 +16,9 @@ import (
 	"github.com/mcpconform/mcpconform/internal/target"
 )
 
+// errUnspoken begins the error for a revision that was asked for in vain.
+var errUnspoken = errors.New("the server does not speak")
+
 // detect finds the transport and the revisions to run, newest first, in the
 // order that the specification gives: a modern request, then initialize, then
 // HTTP+SSE. If a server is there but no conversation can be opened, its faults
@@ -229,7 +232,7 @@ func (pr *prober) choose(ctx context.Context, modern, legacy *script.Facts) ([]*
 			}
 		}
 		if pr.cfg.Revision != allRevisions {
-			return nil, fmt.Errorf("the server does not speak %s over %s; its newest revision is %s", rev, pr.transport, spoken[0].Revision)
+			return nil, fmt.Errorf("%w %s over %s; its newest revision is %s", errUnspoken, rev, pr.transport, spoken[0].Revision)
 		}
 		pr.note("the server does not speak %s over %s", rev, pr.transport)
 	}

@@ -181,6 +181,6 @@ func (f *fuzzer) save(s *subject, found fuzz.Finding) string {
 func (f *fuzzer) rerunTool(a *attempt, name string) string {
 	cfg := f.cfg
 	cfg.Call, cfg.CallReadOnly = []string{name}, false
-	flags := strings.TrimPrefix((&run{Plan: &Plan{cfg: cfg}, secrets: f.secrets}).rerun(a), "conformance run")
+	flags := strings.TrimPrefix((&run{Plan: &Plan{cfg: cfg, secrets: f.secrets}}).rerun(a), "conformance run")
 	return fmt.Sprintf("conformance fuzz --seed %d --count %d%s", f.Seed, f.Count, flags)
 }

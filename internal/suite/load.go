@@ -142,7 +142,7 @@ func findScenarios(root string) (files []string, base string, err error) {
 		return nil, "", err
 	}
 	if !info.IsDir() {
-		if ext := filepath.Ext(root); ext != extension && ext != ".txt" {
+		if ext := strings.ToLower(filepath.Ext(root)); ext != extension && ext != ".txt" {
 			return nil, "", fmt.Errorf("%s is not a %s scenario; a server's command goes after --", root, extension)
 		}
 		return []string{filepath.Clean(root)}, filepath.Dir(root), nil

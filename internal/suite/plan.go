@@ -8,9 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpconform/mcpconform/internal/clientconfig"
 	"github.com/mcpconform/mcpconform/internal/profile"
 	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/script"
+	"github.com/mcpconform/mcpconform/internal/secret"
 )
 
 // Plan is a checked configuration, and the scenarios that it selects.
@@ -18,6 +20,8 @@ type Plan struct {
 	Selected []*Scenario // may be narrowed before Run
 
 	cfg      Config
+	given    *clientconfig.Server
+	secrets  *secret.Set
 	data     fs.FS
 	all      []*Scenario
 	proofs   []*Scenario
@@ -67,7 +71,12 @@ func newPlan(data fs.FS, cfg Config) (p *Plan, err error) {
 	if err := cfg.check(); err != nil {
 		return nil, err
 	}
-	p = &Plan{cfg: cfg, data: data}
+	server, err := cfg.server()
+	if err != nil {
+		return nil, err
+	}
+	cfg.Command, cfg.URL = server.Command, server.URL
+	p = &Plan{cfg: cfg, data: data, given: server, secrets: server.Secrets()}
 	if cfg.Profile != "" {
 		if p.profile, err = profile.Load(data, cfg.Profile); err != nil {
 			return nil, err

@@ -11,7 +11,6 @@ import (
 	"github.com/mcpconform/mcpconform/internal/profile"
 	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/script"
-	"github.com/mcpconform/mcpconform/internal/secret"
 	"github.com/mcpconform/mcpconform/internal/standin"
 	"github.com/mcpconform/mcpconform/internal/target"
 )
@@ -21,7 +20,6 @@ type run struct {
 	*Plan
 	target   *target.Target
 	profile  *profile.Profile // the plan's, or the reference server's once it is recognised
-	secrets  *secret.Set
 	stores   *goldens
 	progress *report.Progress
 	scratch  string
@@ -42,7 +40,7 @@ type job func(r *run, ctx context.Context, lanes []*script.Facts) error
 
 // visit finds out what the server speaks, does a job, and makes a report of the attempts.
 func (p *Plan) visit(ctx context.Context, do job) (*report.Report, error) {
-	r := &run{Plan: p, profile: p.profile, secrets: p.cfg.secrets()}
+	r := &run{Plan: p, profile: p.profile}
 	r.report = &report.Report{FormatVersion: report.FormatVersion, Server: report.Server{Revisions: []string{}}}
 	r.stores = p.goldens(r.secrets.Redact)
 	if p.cfg.Progress != nil {
@@ -54,7 +52,9 @@ func (p *Plan) visit(ctx context.Context, do job) (*report.Report, error) {
 		err = errors.New("interrupted before the run was complete")
 	}
 	if err != nil {
-		err = errors.New(r.secrets.Redact(err.Error()))
+		if text := r.secrets.Redact(err.Error()); text != err.Error() {
+			err = errors.New(text)
+		}
 		r.attempts = append(r.attempts, troubled(r.report.Server.Transport, err))
 	}
 	r.conclude(err == nil)
@@ -62,7 +62,7 @@ func (p *Plan) visit(ctx context.Context, do job) (*report.Report, error) {
 }
 
 func (r *run) execute(ctx context.Context, do job) (err error) {
-	if r.target, err = r.cfg.target(); err != nil {
+	if r.target, err = r.cfg.target(r.given); err != nil {
 		return err
 	}
 	scratch, err := os.MkdirTemp("", "mcpconform-")
