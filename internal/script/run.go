@@ -60,6 +60,7 @@ type Finding struct {
 	Detail string // a diff, or a program's output
 	Stderr string
 	Events []*wire.Event // those around it
+	Source *wire.Event   // the reply that a golden was compared with
 }
 
 // garbledReply reports whether the finding is about a reply that could not be told for one.

@@ -191,6 +191,9 @@ func (s *state) recordFailure(f *failure) {
 	if seen {
 		return
 	}
+	if id == spec.RuleGolden {
+		finding.Source = s.received
+	}
 	if s.session != nil {
 		finding.Events = s.session.around(finding.Finding)
 	}

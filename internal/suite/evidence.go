@@ -46,7 +46,7 @@ func showEvent(e *wire.Event) string {
 // transcript writes the events around a finding, and marks the one that it is about.
 func (r *run) transcript(f script.Finding) (frames []report.Frame) {
 	for _, e := range f.Events {
-		frame := report.Frame{Seq: e.Seq, From: "server", Text: showEvent(e), Marked: e == cmp.Or(f.Received, f.Sent)}
+		frame := report.Frame{Seq: e.Seq, From: "server", Text: showEvent(e), Marked: e == cmp.Or(f.Received, f.Sent, f.Source)}
 		frame.Millis = float64(max(0, e.Time.Sub(f.Events[0].Time).Microseconds())) / 1000
 		switch e.Kind {
 		case wire.Sent:
