@@ -99,7 +99,7 @@ func (t Text) lines(prefix string, lines []string) {
 func (t Text) skips(results []Result) {
 	groups := skipsByReason(results)
 	for i, group := range groups {
-		if i == maxSkipReasons {
+		if i == maxSkipReasons && !t.Verbose {
 			t.printf("skipped others for %d more reasons; --verbose lists them\n", len(groups)-i)
 			break
 		}
