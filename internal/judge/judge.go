@@ -27,6 +27,7 @@ type Finding struct {
 type Known struct {
 	Capabilities jsonval.Object
 	Tools        map[string]jsonval.Object
+	Schemas      *Schemas // may be nil
 }
 
 // Judge follows one connection.
@@ -45,7 +46,7 @@ type Judge struct {
 
 // New returns a judge for a conversation that is to be held in rev.
 func New(rev spec.Revision, over spec.Transport, known Known) *Judge {
-	j := &Judge{rev: rev, over: over, ledger: newLedger(), tools: newTools(known.Tools), streams: newStreams(), scopes: map[string]string{}}
+	j := &Judge{rev: rev, over: over, ledger: newLedger(), tools: newTools(known), streams: newStreams(), scopes: map[string]string{}}
 	j.peers = peers{server: known.Capabilities, serverIDs: map[string]bool{}}
 	return j
 }

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"regexp"
@@ -17,13 +18,17 @@ type tools struct {
 	defined map[string]jsonval.Object
 	judged  map[string][]Finding      // by the definition as JSON
 	outputs map[string]*schema.Schema // by the schema as JSON; nil if it cannot be used
+	schemas *Schemas
 
 	misshapen map[string]bool // schemas, as JSON, that message.result has been reported for
 }
 
-func newTools(known map[string]jsonval.Object) tools {
-	t := tools{map[string]jsonval.Object{}, map[string][]Finding{}, map[string]*schema.Schema{}, map[string]bool{}}
-	maps.Copy(t.defined, known)
+func newTools(known Known) tools {
+	t := tools{
+		defined: map[string]jsonval.Object{}, judged: map[string][]Finding{}, outputs: map[string]*schema.Schema{},
+		schemas: cmp.Or(known.Schemas, new(Schemas)), misshapen: map[string]bool{},
+	}
+	maps.Copy(t.defined, known.Tools)
 	return t
 }
 
@@ -81,7 +86,7 @@ func (j *Judge) leftToSchemaCheck(result any, path string) bool {
 		doc = withObjectRoot(doc)
 	}
 	_, named := jsonval.Get(tool, "name").(string)
-	if _, err := schema.Compile(doc, j.rev); named && err != nil && err.Kind == schema.Invalid && j.rev >= spec.V20251125 {
+	if err := j.tools.schemas.fault(doc, j.rev); named && err != nil && err.Kind == schema.Invalid && j.rev >= spec.V20251125 {
 		return true
 	}
 	j.tools.misshapen[jsonval.Key(doc)] = true
@@ -90,7 +95,7 @@ func (j *Judge) leftToSchemaCheck(result any, path string) bool {
 
 // checkSchema reports whether the schema can be used.
 func (j *Judge) checkSchema(ev evidence, label string, doc jsonval.Object) bool {
-	_, err := schema.Compile(doc, j.rev)
+	err := j.tools.schemas.fault(doc, j.rev)
 	switch {
 	case err == nil:
 	case err.Kind == schema.Invalid && j.rev >= spec.V20251125:

@@ -178,9 +178,13 @@ func combine(files []File) *Report {
 }
 
 func union(list, more []string) []string {
+	has := map[string]bool{}
+	for _, item := range list {
+		has[item] = true
+	}
 	for _, item := range more {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
+		if !has[item] {
+			list, has[item] = append(list, item), true
 		}
 	}
 	return list

@@ -156,6 +156,8 @@ func (l *linter) command(negated bool, name string, words []word) error {
 		}
 		return fmt.Errorf("unknown command %q%s", name, suggest(name, append(slices.Sorted(maps.Keys(l.commands)), builtins()...)))
 	}
+	asksForList := slices.ContainsFunc(words, func(w word) bool { return strings.HasSuffix(w.text, "/list") })
+	l.scenario.ReadsLists = l.scenario.ReadsLists || name == "list" || asksForList
 	// One mistake should not bring complaints about the lines after it.
 	wasConnected := l.connected
 	l.connected = l.connected || !c.offline || name == "connect"

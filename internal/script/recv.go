@@ -10,7 +10,8 @@ import (
 )
 
 // stragglerGrace covers a server that handles messages side by side, so that
-// the answer to a later request can overtake the message looked for.
+// the answer to a later request can overtake the message looked for. Over
+// Streamable HTTP it is waited out only while a stream is open.
 const stragglerGrace = 100 * time.Millisecond
 
 // inbox tracks which messages recv may still take.
@@ -38,7 +39,8 @@ func recvCommand() *command {
 	return &command{
 		name: "recv", params: []param{optional("-maybe", toggle), optional("-timeout", duration), optional("JQ", program)},
 		doc: "Take the first message for which JQ is true, or without JQ the next response to a hand-made frame; `.` becomes it. " +
-			"`-maybe` does not wait beyond the answer to a follow-up request, and then gives null.",
+			"`-maybe` does not wait beyond the answer to a follow-up request, and then gives null. " +
+			"Over Streamable HTTP the wait ends when no stream is open.",
 		negated: "there must be none by the time a follow-up request has been answered",
 		passive: true,
 		lint: func(l *linter, in invocation) error {
@@ -62,7 +64,7 @@ func (s *state) recv(in invocation) error {
 		}
 		patience = in.timeout(stragglerGrace)
 	}
-	m, e, err := s.session.Client.Next(s.ctx, s.inbox.from, patience, filter)
+	m, e, err := s.session.Client.NextWhileOpen(s.ctx, s.inbox.from, patience, filter)
 	if nr, ok := errors.AsType[*client.NoReply](err); ok && (nr.TimedOut || s.hungUp) && mayLack {
 		s.setResult(nil)
 		return nil

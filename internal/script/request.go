@@ -134,7 +134,7 @@ func listCommand() *command {
 			}
 			s.setResult(items)
 			switch {
-			case errors.Is(err, client.ErrCursorLoop):
+			case errors.Is(err, client.ErrEndless):
 				return &failure{rule: "pagination.ends", message: err.Error(), cause: list.Method, soft: true}
 			case err == nil && last.Message.Failed():
 				return failf("%s failed with %s", list.Method, jsonval.Show(last.Message["error"]))

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/txtar"
@@ -30,6 +29,8 @@ type Scenario struct {
 	Features []string // the client capabilities that it answers for
 	Alone    bool     // it needs a server process to itself
 	HangsUp  bool
+
+	ReadsLists bool // it would notice if another conversation changed one
 
 	listens bool     // it reads messages that belong to no request
 	execs   bool     // it starts programs of its own
@@ -54,16 +55,16 @@ func parseArchive(data []byte) (*txtar.Archive, error) {
 		return nil, fmt.Errorf("line %d: %w; if an embedded file is to hold such marks, start its lines with > and unquote it", line, textfile.ErrConflict)
 	}
 	archive := txtar.Parse(fileMarker.ReplaceAll(data, []byte("-- $1 --")))
-	var names []string
+	names := map[string]bool{}
 	for _, f := range archive.Files {
 		name := strings.TrimPrefix(f.Name, "$WORK/")
 		if !filepath.IsLocal(name) || strings.Contains(name, "$") {
 			return nil, fmt.Errorf("the embedded file %q must have a relative name inside the work folder, without $", f.Name)
 		}
-		if slices.Contains(names, name) {
+		if names[name] {
 			return nil, fmt.Errorf("the file %q is embedded twice", f.Name)
 		}
-		names = append(names, name)
+		names[name] = true
 	}
 	return archive, nil
 }

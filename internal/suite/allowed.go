@@ -32,10 +32,10 @@ func (r *run) allow(lanes []*script.Facts) error {
 
 // allowedTools returns the first definition of each tool that the user lets the runner call.
 func (r *run) allowedTools(f *script.Facts) (tools []jsonval.Object) {
-	seen := map[string]bool{}
+	seen, readOnly := map[string]bool{}, readOnlyTools(f)
 	for _, tool := range f.Lists["tools"] {
 		name := jsonval.String(tool, "name")
-		if !seen[name] && (slices.Contains(r.cfg.Call, name) || r.cfg.CallReadOnly && isReadOnly(tool, f)) {
+		if !seen[name] && (slices.Contains(r.cfg.Call, name) || r.cfg.CallReadOnly && readOnly[name]) {
 			seen[name], tools = true, append(tools, jsonval.Map(tool))
 		}
 	}
@@ -59,10 +59,13 @@ func (r *run) checkCalls(lanes []*script.Facts) error {
 	return nil
 }
 
-// isReadOnly requires every definition under the tool's name to say so, since a call goes by the name.
-func isReadOnly(tool any, f *script.Facts) bool {
-	hint := func(t any) bool { return jsonval.Get(t, "annotations", "readOnlyHint") == true }
-	return hint(tool) && !slices.ContainsFunc(f.Lists["tools"], func(other any) bool {
-		return jsonval.Get(other, "name") == jsonval.String(tool, "name") && !hint(other)
-	})
+// readOnlyTools requires every definition under a name to say so, since a call goes by the name.
+func readOnlyTools(f *script.Facts) map[string]bool {
+	readOnly := map[string]bool{}
+	for _, tool := range f.Lists["tools"] {
+		name := jsonval.String(tool, "name")
+		others, seen := readOnly[name]
+		readOnly[name] = (others || !seen) && jsonval.Get(tool, "annotations", "readOnlyHint") == true
+	}
+	return readOnly
 }

@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -20,7 +19,8 @@ type baseline struct {
 	Version int
 	Known   []*baselineEntry
 
-	file string
+	file       string
+	byScenario map[string][]*baselineEntry // under "" are those for any scenario
 }
 
 // baselineEntry matches the findings that agree with every field that is set.
@@ -33,11 +33,12 @@ type baselineEntry struct {
 	Reason    string
 	Flaky     bool // the fault depends on timing, so a run without it proves nothing
 
+	number  int // its place in the file, from 1
 	message *regexp.Regexp
 }
 
 func loadBaseline(file string) (*baseline, error) {
-	b := &baseline{file: file}
+	b := &baseline{file: file, byScenario: map[string][]*baselineEntry{}}
 	if file == "" {
 		return b, nil
 	}
@@ -52,6 +53,7 @@ func loadBaseline(file string) (*baseline, error) {
 		if err := e.check(); err != nil {
 			return nil, fmt.Errorf("baseline %s: entry %d: %w", file, i+1, err)
 		}
+		e.number, b.byScenario[e.Scenario] = i+1, append(b.byScenario[e.Scenario], e)
 	}
 	return b, nil
 }
@@ -88,9 +90,11 @@ func (e *baselineEntry) covers(a *attempt) bool {
 // without a rule excuses what its scenario is about, not whatever else the judge sees meanwhile.
 func (b *baseline) match(a *attempt, f script.Finding, matched map[*baselineEntry]bool) (first *baselineEntry) {
 	own := spec.Lookup(f.Rule).Level == spec.Expect || slices.Contains(a.scenario.Rules, f.Rule)
-	for _, e := range b.Known {
+	for _, e := range slices.Concat(b.byScenario[a.scenario.Name], b.byScenario[""]) {
 		if e.covers(a) && (e.Rule == f.Rule || e.Rule == "" && own) && e.message.MatchString(f.Message) {
-			first, matched[e] = cmp.Or(first, e), true
+			if matched[e] = true; first == nil || e.number < first.number {
+				first = e
+			}
 		}
 	}
 	return first
@@ -99,20 +103,27 @@ func (b *baseline) match(a *attempt, f script.Finding, matched map[*baselineEntr
 // review reports the entries that matched nothing although this run would have shown their faults.
 func (b *baseline) review(r *run, matched map[*baselineEntry]bool) {
 	whole := r.isWhole()
-	for i, e := range b.Known {
-		name := fmt.Sprintf("%s: entry %d (%s)", b.file, i+1, strings.TrimSpace(e.Rule+" "+e.Scenario))
+	exists := map[string]bool{"": true}
+	for _, s := range r.all {
+		exists[s.Name] = true
+	}
+	attempts := map[string][]*attempt{"": r.attempts}
+	for _, a := range r.attempts {
+		attempts[a.scenario.Name] = append(attempts[a.scenario.Name], a)
+	}
+	for _, e := range b.Known {
+		name := fmt.Sprintf("%s: entry %d (%s)", b.file, e.number, strings.TrimSpace(e.Rule+" "+e.Scenario))
 		mended, shard := name+" no longer fails; remove it", r.report.Shard
 		forMerge := shard != nil && e.Scenario == ""
-		exists := e.Scenario == "" || slices.ContainsFunc(r.all, func(s *Scenario) bool { return s.Name == e.Scenario })
 		switch {
 		case matched[e] && forMerge:
-			shard.Seen = append(shard.Seen, i+1)
+			shard.Seen = append(shard.Seen, e.number)
 		case matched[e]:
-		case !exists && r.wouldHold(e.Scenario):
+		case !exists[e.Scenario] && r.wouldHold(e.Scenario):
 			r.report.Stale = append(r.report.Stale, name+" names no scenario; correct or remove it")
-		case e.Flaky || !slices.ContainsFunc(r.attempts, func(a *attempt) bool { return e.disprovedBy(a, whole) }):
+		case e.Flaky || !slices.ContainsFunc(attempts[e.Scenario], func(a *attempt) bool { return e.disprovedBy(a, whole) }):
 		case forMerge:
-			shard.Unseen[i+1] = mended
+			shard.Unseen[e.number] = mended
 		default:
 			r.report.Stale = append(r.report.Stale, mended)
 		}

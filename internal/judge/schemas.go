@@ -1,0 +1,32 @@
+package judge
+
+import (
+	"crypto/sha256"
+	"sync"
+
+	"github.com/mcpconform/mcpconform/internal/jsonval"
+	"github.com/mcpconform/mcpconform/internal/schema"
+	"github.com/mcpconform/mcpconform/internal/spec"
+)
+
+// Schemas remembers what is wrong with each schema, since many conversations list the same
+// tools, and compiling is most of the judge's work. The zero value is ready, and safe for concurrent use.
+type Schemas struct {
+	faults sync.Map // of *schema.Error, by schemaKey
+}
+
+type schemaKey struct {
+	rev spec.Revision
+	sum [sha256.Size]byte
+}
+
+// fault returns nil for a schema that can be used.
+func (s *Schemas) fault(doc jsonval.Object, rev spec.Revision) *schema.Error {
+	key := schemaKey{rev, sha256.Sum256(jsonval.Encode(doc))}
+	if known, ok := s.faults.Load(key); ok {
+		return known.(*schema.Error)
+	}
+	_, err := schema.Compile(doc, rev)
+	s.faults.Store(key, err)
+	return err
+}
