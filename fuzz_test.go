@@ -1,20 +1,15 @@
 package mcpconform_test
 
 import (
-	"os/exec"
-	"path/filepath"
 	"testing"
 
 	"github.com/mcpconform/mcpconform"
+	"github.com/mcpconform/mcpconform/internal/product"
 )
 
 func TestFuzzingFindsNothingInTheReferenceServer(t *testing.T) {
 	t.Parallel()
-	dir := t.TempDir()
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", dir, "./cmd/server").CombinedOutput(); err != nil {
-		t.Fatalf("go build: %v\n%s", err, out)
-	}
-	cfg := mcpconform.Config{Command: []string{filepath.Join(dir, "server")}, CallReadOnly: true, Strict: true}
+	cfg := mcpconform.Config{Command: []string{product.Build(t, "server")}, CallReadOnly: true, Strict: true}
 	rep, err := mcpconform.Fuzz(t.Context(), cfg, mcpconform.FuzzOptions{Seed: 1, Count: 250, Dir: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)

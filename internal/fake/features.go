@@ -42,11 +42,7 @@ func (r *Request) feature() (Object, *rpcError) {
 	}
 	switch r.Method() {
 	case "tools/list":
-		definitions := make([]Object, len(s.Tools))
-		for i, t := range s.Tools {
-			definitions[i] = t.definition(r)
-		}
-		return r.page("tools", definitions)
+		return r.pageOf("tools", len(s.Tools), func(i int) Object { return s.Tools[i].definition(r) })
 	case "prompts/list":
 		return r.page("prompts", s.Prompts)
 	case "resources/list":
@@ -83,16 +79,25 @@ func (r *Request) complete() (Object, *rpcError) {
 }
 
 func (r *Request) page(member string, items []Object) (Object, *rpcError) {
+	return r.pageOf(member, len(items), func(i int) Object { return items[i] })
+}
+
+// pageOf makes only the items of one page, since a list may be long.
+func (r *Request) pageOf(member string, total int, item func(int) Object) (Object, *rpcError) {
 	start := 0
 	if cursor := r.Param("cursor"); cursor != nil {
 		number, issued := strings.CutPrefix(jsonval.String(cursor), "from-")
-		if start, _ = strconv.Atoi(number); !issued || start <= 0 || start >= len(items) {
+		if start, _ = strconv.Atoi(number); !issued || start <= 0 || start >= total {
 			return nil, invalidParams("unknown cursor")
 		}
 	}
-	end := min(start+r.conv.server.PageSize, len(items))
-	result := Object{member: array(items[start:end])}
-	if end < len(items) {
+	end := min(start+r.conv.server.PageSize, total)
+	items := []any{}
+	for i := start; i < end; i++ {
+		items = append(items, item(i))
+	}
+	result := Object{member: items}
+	if end < total {
 		result["nextCursor"] = "from-" + strconv.Itoa(end)
 	}
 	return result, nil

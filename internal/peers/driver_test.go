@@ -35,6 +35,8 @@ type driver struct {
 	out   *bufio.Reader
 	line  []byte
 	id    int
+
+	firstReply time.Duration // from exec to the reply to initialize
 }
 
 // drive starts and initializes a server, and stops it when the test ends.
@@ -56,6 +58,7 @@ func drive(tb testing.TB, env []string, command ...string) *driver {
 	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Env = slices.Concat(os.Environ(), env, []string{"CLAUDE_CLI_PATH=" + standIn})
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = dir, stdin, stdout, log
+	began := time.Now()
 	group, err := proc.Start(cmd)
 	must(tb, err)
 	tb.Cleanup(func() {
@@ -71,6 +74,7 @@ func drive(tb testing.TB, env []string, command ...string) *driver {
 		"protocolVersion": legacy, "capabilities": arguments{},
 		"clientInfo": arguments{"name": "driver", "version": "1"},
 	})
+	d.firstReply = time.Since(began)
 	_, err = io.WriteString(in, `{"jsonrpc":"2.0","method":"notifications/initialized"}`+"\n")
 	must(tb, err)
 	return d
@@ -135,23 +139,21 @@ func member[T any](reply []byte, name string) (value T, found bool) {
 // peakMemory returns the most bytes that the server has had resident. It needs Linux.
 func (d *driver) peakMemory() int {
 	d.tb.Helper()
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", d.group.Pid()))
+	peak, err := memoryOf(d.group.Pid(), "VmHWM")
 	must(d.tb, err)
-	_, rest, _ := bytes.Cut(status, []byte("VmHWM:"))
-	var kB int
-	_, err = fmt.Sscan(string(rest), &kB)
-	must(d.tb, err)
-	return kB << 10
+	return peak
 }
 
-// buildReference builds the reference server and returns its path.
-func buildReference(tb testing.TB) string {
-	tb.Helper()
-	dir := tb.TempDir()
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", dir, "../../cmd/server").CombinedOutput(); err != nil {
-		tb.Fatalf("go build: %v\n%s", err, out)
+// memoryOf returns, in bytes, a field of a process's status in Linux's /proc.
+func memoryOf(pid int, field string) (int, error) {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	if err != nil {
+		return 0, err
 	}
-	return filepath.Join(dir, "server")
+	_, rest, _ := bytes.Cut(status, []byte(field+":"))
+	var kB int
+	_, err = fmt.Sscan(string(rest), &kB)
+	return kB << 10, err
 }
 
 // driveReference starts the reference server with its default settings.

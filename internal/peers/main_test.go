@@ -23,6 +23,7 @@ const (
 )
 
 func TestMain(m *testing.M) {
+	crowdedServers().Main()
 	if os.Getenv(peersVar) != "" && os.Getenv(enteredVar) == "" && !onlyLoopback() {
 		fmt.Fprintln(os.Stderr, "cannot enter a network namespace:", enterNamespace())
 	}

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/mcpconform/mcpconform/internal/product"
 )
 
 // A ledger maps each acknowledged id to the contents that it may have. "" means deleted.
@@ -117,7 +119,7 @@ func audit(t *testing.T, server, data string, book ledger) {
 }
 
 func TestMemorySurvives200Kills(t *testing.T) {
-	server, data := buildReference(t), t.TempDir()
+	server, data := product.Build(t, "server"), t.TempDir()
 	audit(t, server, data, fourAtOnce(t, func(t *testing.T, writer int, book ledger) {
 		random := rand.New(rand.NewPCG(uint64(writer), 1))
 		for round, kills := 0, 0; kills < 50 && !t.Failed(); round++ {
@@ -135,7 +137,7 @@ func TestMemorySurvives200Kills(t *testing.T) {
 
 func TestMemorySharedByFourServers(t *testing.T) {
 	const rounds = 50
-	server, data := buildReference(t), t.TempDir()
+	server, data := product.Build(t, "server"), t.TempDir()
 	book := fourAtOnce(t, func(t *testing.T, writer int, book ledger) {
 		d := driveMemory(t, server, data) // all four race to create the file
 		for round := range rounds {

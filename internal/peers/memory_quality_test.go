@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+
+	"github.com/mcpconform/mcpconform/internal/product"
 )
 
 // cranfield is Cyril Cleverdon's collection of abstracts, questions and relevance judgments.
@@ -53,7 +55,7 @@ func structured(reply []byte) []byte {
 // cranfieldScorer stores the abstracts, and returns what asks every question and gives the mean nDCG@10.
 func cranfieldScorer(tb testing.TB) func() float64 {
 	c := loadCranfield(tb)
-	d := driveMemory(tb, buildReference(tb), tb.TempDir())
+	d := driveMemory(tb, product.Build(tb, "server"), tb.TempDir())
 	names := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(c.Docs)) {
 		if c.Docs[name] != "" { // an empty abstract still counts against us where it is judged relevant

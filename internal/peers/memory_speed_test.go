@@ -13,6 +13,8 @@ import (
 
 	"github.com/ncruces/go-sqlite3"
 	"github.com/ncruces/go-sqlite3/ext/fts5"
+
+	"github.com/mcpconform/mcpconform/internal/product"
 )
 
 func openMemories(tb testing.TB, data string) *sqlite3.Conn {
@@ -67,7 +69,7 @@ func BenchmarkMemoryQuery(b *testing.B) {
 	for _, name := range slices.Sorted(maps.Keys(c.Docs)) {
 		words = append(words, strings.Fields(c.Docs[name])...)
 	}
-	server := buildReference(b)
+	server := product.Build(b, "server")
 	for _, count := range []int{100_000, 1_000_000} {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			data := b.TempDir()

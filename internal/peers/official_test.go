@@ -1,15 +1,15 @@
 package peers
 
 import (
-	"bufio"
 	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/mcpconform/mcpconform/internal/product"
 )
 
 // The official suite shares no code with our runner, so it can catch a
@@ -86,27 +86,8 @@ func officialPass(t *testing.T, results, scenario string) bool {
 	return good > 0 && bad == 0
 }
 
-// startReference builds the reference server, and serves its fixtures until the test ends.
-func startReference(t *testing.T) (url string) {
-	t.Helper()
-	dir := t.TempDir()
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", dir, "../../cmd/server").CombinedOutput(); err != nil {
-		t.Fatalf("go build: %v\n%s", err, out)
-	}
-	cmd := exec.CommandContext(t.Context(), filepath.Join(dir, "server"),
-		"--tools", "search,exercise", "--http", "127.0.0.1:0", "--no-auth", "--root", t.TempDir(), "--data", t.TempDir())
-	log, err := cmd.StderrPipe()
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = cmd.Wait() }) // the context has killed it
-	line, err := bufio.NewReader(log).ReadString('\n')
-	url, ok := strings.CutPrefix(strings.TrimSpace(line), "listening on ")
-	if !ok {
-		t.Fatalf("the server said %q (%v); want its address", line, err)
-	}
-	return url
+// startReference serves the reference server's fixtures until the test ends.
+func startReference(tb testing.TB) (url string) {
+	tb.Helper()
+	return product.Listen(tb, "", product.Build(tb, "server"), "--tools", "search,exercise") + "/mcp"
 }

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/mcpconform/mcpconform/internal/product"
 )
 
 var startedPID = regexp.MustCompile(`Process started with PID (\d+)`)
@@ -47,7 +49,7 @@ func (d *driver) cpuTime() (total time.Duration) {
 // BenchmarkREPL times one line sent to a REPL and its answer, beside Desktop
 // Commander, and reports the medians. It then watches the idle sessions.
 func BenchmarkREPL(b *testing.B) {
-	server := buildReference(b)
+	server := product.Build(b, "server")
 	for name, repl := range map[string]string{"python": "python3 -i -q", "node": "node -i"} {
 		b.Run(name, func(b *testing.B) {
 			if _, err := exec.LookPath(strings.Fields(repl)[0]); err != nil {
@@ -85,7 +87,7 @@ func TestAGigabyteOfOutputFitsInMemory(t *testing.T) {
 		t.Skip("peak memory is read from Linux's /proc")
 	}
 	const size, limit = 1_000_000_000, 200e6
-	d := driveReference(t, buildReference(t), "process", t.TempDir())
+	d := driveReference(t, product.Build(t, "server"), "process", t.TempDir())
 	pid := d.startProcess(fmt.Sprintf("read go; yes %s | head -c %d", strings.Repeat("x", 99), size), time.Minute)
 	d.call("interact_with_process", arguments{"pid": pid, "input": "", "wait_for_prompt": false})
 

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/mcpconform/mcpconform/internal/product"
 )
 
 const replays = 10
@@ -15,11 +17,7 @@ const replays = 10
 // TestRecordingsReplay records the official TypeScript client, and replays each time against a new folder.
 func TestRecordingsReplay(t *testing.T) {
 	installed(t, "node_modules/@modelcontextprotocol/sdk")
-	bin := t.TempDir()
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", bin, "../../cmd/conformance", "../../cmd/server").CombinedOutput(); err != nil {
-		t.Fatalf("go build: %v\n%s", err, out)
-	}
-	conformance, server := filepath.Join(bin, "conformance"), filepath.Join(bin, "server")
+	conformance, server := product.Build(t, "conformance"), product.Build(t, "server")
 	reference := func(dir string) []string {
 		return []string{server, "--tools", "search,memory,process", "--root", dir, "--data", filepath.Join(dir, ".data")}
 	}

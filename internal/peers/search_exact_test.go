@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/mcpconform/mcpconform/internal/product"
 )
 
 // shortLine is the length in bytes up to which a row must hold its whole line.
@@ -24,7 +26,7 @@ func TestSearchEqualsRipgrep(t *testing.T) {
 		{"node_modules", resolved(t, installed(t, "node_modules"))},
 		{"go", goSource(t)},
 	}
-	server := buildReference(t)
+	server := product.Build(t, "server")
 	for _, tree := range trees {
 		for _, q := range []searchQuery{
 			{name: "literal", pattern: "ReadFile"},

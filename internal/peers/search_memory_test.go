@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"testing"
 	"time"
+
+	"github.com/mcpconform/mcpconform/internal/product"
 )
 
 const million = 1_000_000
@@ -62,7 +64,7 @@ func searchMillion(tb testing.TB) (d *driver, sessionID string) {
 		}
 		must(tb, os.WriteFile(filepath.Join(root, fmt.Sprintf("%03d.log", file)), text, 0o600))
 	}
-	d = driveReference(tb, buildReference(tb), "search", root)
+	d = driveReference(tb, product.Build(tb, "server"), "search", root)
 	rows := 0
 	sessionID = d.search(searchQuery{pattern: "needle"}.arguments(root), func(reply []byte) { rows += countRows(reply) })
 	if rows != million {

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/mcpconform/mcpconform/internal/product"
 )
 
 // pollPause is the time between looks at whether Desktop Commander has finished.
@@ -33,7 +35,7 @@ func BenchmarkSearch(b *testing.B) {
 	}
 	root := goSource(b)
 	commander := driveDesktopCommander(b, root)
-	reference := driveReference(b, buildReference(b), "search", root)
+	reference := driveReference(b, product.Build(b, "server"), "search", root)
 	var out bytes.Buffer
 	const ours, rg, dc = 0, 1, 2
 	searchers := [...]func(searchQuery) int{

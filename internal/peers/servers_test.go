@@ -69,7 +69,7 @@ func TestGoSDKOverHTTPWithSessions(t *testing.T) {
 	judge(t, "go-sdk", goSDKListening(t, "-stateless=false"), "http", legacy)
 }
 
-func goSDKListening(t *testing.T, mode string) mcpconform.Config {
+func goSDKListening(t testing.TB, mode string) mcpconform.Config {
 	server, address := installed(t, "bin/everything-server"), freeAddress(t)
 	return mcpconform.Config{Command: []string{server, "-http=" + address, mode}, URL: "http://" + address + "/mcp"}
 }
@@ -152,12 +152,12 @@ func baseline(name string) string {
 }
 
 // npm returns the command for a package's program, under the pinned Node.
-func npm(t *testing.T, program string, args ...string) []string {
+func npm(t testing.TB, program string, args ...string) []string {
 	t.Helper()
 	return append([]string{installed(t, "conda/bin/node"), installed(t, "node_modules/.bin/"+program)}, args...)
 }
 
-func freeAddress(t *testing.T) string {
+func freeAddress(t testing.TB) string {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {

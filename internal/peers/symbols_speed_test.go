@@ -10,12 +10,14 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/mcpconform/mcpconform/internal/product"
 )
 
 // BenchmarkSymbolIndex times the first call on Go's source tree, which builds the
 // index, beside ctags -R. A figure is the median of the rounds. Use -benchtime=3x.
 func BenchmarkSymbolIndex(b *testing.B) {
-	root, server := goSource(b), buildReference(b)
+	root, server := goSource(b), product.Build(b, "server")
 	var ours, ratios, reloads []float64
 	for b.Loop() {
 		start := time.Now()
@@ -44,7 +46,7 @@ func BenchmarkSymbolQueries(b *testing.B) {
 	root := goSource(b)
 	random := rand.New(rand.NewPCG(1, 2))
 	names := sampleNames(b, root, random, 500)
-	d := driveReference(b, buildReference(b), "symbols", root)
+	d := driveReference(b, product.Build(b, "server"), "symbols", root)
 	d.symbolNames("warm", 1)
 	spaced := func(name string) string { return strings.ToLower(strings.Join(nameWords(name), " ")) }
 	for _, way := range []struct {

@@ -3,14 +3,13 @@ package behaviour
 import (
 	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/mcpconform/mcpconform"
+	"github.com/mcpconform/mcpconform/internal/product"
 	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/spec"
 )
@@ -60,11 +59,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestMutantsAreCaught(t *testing.T) {
-	dir := t.TempDir()
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", dir, "../../../cmd/server").CombinedOutput(); err != nil {
-		t.Fatalf("go build: %v\n%s", err, out)
-	}
-	server := filepath.Join(dir, "server")
+	server := product.Build(t, "server")
 
 	var scenarios []string
 	for _, m := range mutants() {
