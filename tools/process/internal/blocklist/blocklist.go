@@ -6,15 +6,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
 )
 
-// Limits that keep the parser's recursion small.
-const (
-	maxNesting  = 8    // of shells within shells
-	maxBrackets = 2000 // that open in one command
-)
+// maxNesting bounds shells within shells.
+const maxNesting = 8
 
 // List is the names of blocked programs, in lower case.
 type List []string
@@ -67,56 +62,16 @@ func BaseName(program string) string {
 // Find returns the first blocked program that command would run, or "".
 func (l List) Find(command string) string { return l.find(command, maxNesting) }
 
-var separators = regexp.MustCompile("[;&|\n(){}`]+")
-
-func (l List) find(command string, depth int) (found string) {
+func (l List) find(command string, depth int) string {
 	if len(l) == 0 || depth == 0 {
 		return ""
 	}
-	if strings.Count(command, "(")+strings.Count(command, "{") <= maxBrackets {
-		if file, err := syntax.NewParser().Parse(strings.NewReader(command), ""); err == nil {
-			syntax.Walk(file, func(node syntax.Node) bool {
-				if call, ok := node.(*syntax.CallExpr); ok && found == "" {
-					words := make([]string, len(call.Args))
-					for i, arg := range call.Args {
-						words[i] = spell(arg.Parts, false)
-					}
-					found = l.inCall(words, depth)
-				}
-				return found == ""
-			})
+	for _, words := range calls(command) {
+		if found := l.inCall(words, depth); found != "" {
 			return found
 		}
 	}
-	// It is another shell's syntax, or unfinished, so go by the separators.
-	for _, part := range separators.Split(command, -1) {
-		if found = l.inCall(strings.Fields(part), depth); found != "" {
-			break
-		}
-	}
-	return found
-}
-
-// spell returns a word as the shell would, with a $ for each part that is only known when it runs.
-func spell(parts []syntax.WordPart, quoted bool) string {
-	var out strings.Builder
-	for _, part := range parts {
-		switch part := part.(type) {
-		case *syntax.Lit:
-			if quoted {
-				out.WriteString(strings.ReplaceAll(part.Value, `\"`, `"`))
-			} else {
-				out.WriteString(strings.ReplaceAll(part.Value, `\`, ""))
-			}
-		case *syntax.SglQuoted:
-			out.WriteString(part.Value)
-		case *syntax.DblQuoted:
-			out.WriteString(spell(part.Parts, true))
-		default:
-			out.WriteString("$x")
-		}
-	}
-	return out.String()
+	return ""
 }
 
 // valueFlags returns, for a program that runs the rest of its arguments, its short options that take a value.
@@ -147,13 +102,15 @@ func (l List) inCall(words []string, depth int) string {
 			continue
 		}
 		name, rest := BaseName(word), words[i+1:]
-		switch script := slices.IndexFunc(rest, commandFlag.MatchString) + 1; {
+		switch {
 		case slices.Contains(l, name) || strings.HasPrefix(name, "mkfs.") && slices.Contains(l, "mkfs"):
 			return name
 		case name == "eval":
 			return l.find(strings.Join(rest, " "), depth-1)
-		case IsShell(name) && script > 0 && script < len(rest):
-			return l.find(rest[script], depth-1)
+		case IsShell(name):
+			if script := slices.IndexFunc(rest, commandFlag.MatchString) + 1; script > 0 && script < len(rest) {
+				return l.find(rest[script], depth-1)
+			}
 		}
 		var isWrapper bool
 		if flags, isWrapper = valueFlags(name); !isWrapper {

@@ -1,6 +1,7 @@
 package blocklist
 
 import (
+	"runtime/debug"
 	"strings"
 	"testing"
 )
@@ -22,7 +23,7 @@ func TestBlockedCommandsAreFoundHoweverTheyAreWritten(t *testing.T) {
 func TestMentionsAreNotCommands(t *testing.T) {
 	for _, command := range []string{
 		"", "echo seq", "echo 'a; seq 3'", "sequel 3", "man seq", "command -v seq", "ls # ; seq", "seq=1", "cat <<E\nseq 3\nE",
-		"env -u seq true", "python3 -c 'seq'", "sh script.sh seq", "echo > seq",
+		"env -u seq true", "python3 -c 'seq'", "sh script.sh seq", "echo > seq", "cat <<E\n" + strings.Repeat("{}\n", 5000) + "seq 3\nE",
 	} {
 		if got := Parse("seq").Find(command); got != "" {
 			t.Errorf("%q: found %q; want nothing", command, got)
@@ -33,5 +34,15 @@ func TestMentionsAreNotCommands(t *testing.T) {
 func TestDefaultsCoverEveryMkfs(t *testing.T) {
 	if got := Default().Find("mkfs.ext4 image"); got != "mkfs.ext4" {
 		t.Errorf("found %q", got)
+	}
+}
+
+// A stack overflow cannot be recovered from, and input for a process may be megabytes long.
+func TestNoCommandExhaustsTheStack(t *testing.T) {
+	defer debug.SetMaxStack(debug.SetMaxStack(16 << 20))
+	for start, unit := range map[string]string{"": "if ", " ": "a|", "a;": "env ", "[[ ": "! ", "let ": "-", "echo ": "$[", "((": "("} {
+		if got := Parse("seq").Find(start + strings.Repeat(unit, 30_000) + "a\nseq 3"); got != "seq" {
+			t.Errorf("%q: found %q", unit, got)
+		}
 	}
 }
