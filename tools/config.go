@@ -2,6 +2,11 @@
 // share. Each family is a package below it.
 package tools
 
+import "github.com/mark3labs/mcp-go/server"
+
+// A Family adds its tools to a dispatcher, and returns what ends their work.
+type Family func(*server.MCPServer, Config) (stop func(), err error)
+
 // Config is what a family is registered with.
 type Config struct {
 	// Roots are the folders that tools may reach.

@@ -17,11 +17,11 @@ import (
 	"github.com/mcpconform/mcpconform/tools/websearch"
 )
 
-// A family adds its tools to a dispatcher, and returns what ends their work.
-type family func(*server.MCPServer, tools.Config) (stop func(), err error)
-
-func families() map[string]family {
-	return map[string]family{"search": search.Register, "process": process.Register, "symbols": symbols.Register, "memory": memory.Register, "websearch": websearch.Register, "exercise": exercise.Register}
+func families() map[string]tools.Family {
+	return map[string]tools.Family{
+		"search": search.Register, "process": process.Register, "symbols": symbols.Register,
+		"memory": memory.Register, "websearch": websearch.Register, "exercise": exercise.Register,
+	}
 }
 
 func familyNames() []string { return slices.Sorted(maps.Keys(families())) }

@@ -19,7 +19,7 @@ func changeTools(s *server.MCPServer) []tool {
 		handler: counting(func(suffix string) {
 			reworded := own
 			reworded.description += suffix
-			s.AddTools(reworded.define())
+			reworded.add(s)
 		}),
 	}
 	return []tool{own, {

@@ -7,6 +7,8 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/mcpconform/mcpconform/tools/internal/progress"
 )
 
 const (
@@ -20,21 +22,14 @@ func noticeTools(s *server.MCPServer) []tool {
 		text := fmt.Sprintf("Reached step %d of %d", step+1, steps)
 		return s.SendLogMessageToClient(ctx, mcp.NewLoggingMessageNotification(mcp.LoggingLevelInfo, "exercise", text))
 	}
-	progress := func(ctx context.Context, req mcp.CallToolRequest, step int) error {
-		if req.Params.Meta == nil || req.Params.Meta.ProgressToken == nil {
-			return nil
-		}
-		return s.SendNotificationToClient(ctx, string(mcp.MethodNotificationProgress), map[string]any{
-			"progressToken": req.Params.Meta.ProgressToken,
-			"progress":      100 * step / (steps - 1),
-			"total":         100,
-			"message":       fmt.Sprintf("Step %d of %d", step+1, steps),
-		})
+	report := func(ctx context.Context, req mcp.CallToolRequest, step int) error {
+		progress.Send(ctx, s, req, progress.Notice{Done: 100 * step / (steps - 1), Total: 100, Message: fmt.Sprintf("Step %d of %d", step+1, steps)})
+		return nil
 	}
 	return []tool{
 		{name: "test_tool_with_logging", description: "Log three messages at level info, 50 ms apart.", handler: stepping(log)},
 		{name: "test_logging_tool", description: "Log as test_tool_with_logging does; suites know it by both names.", handler: stepping(log)},
-		{name: "test_tool_with_progress", description: "Report progress of 0, 50 and 100, 50 ms apart, if given a progress token.", handler: stepping(progress)},
+		{name: "test_tool_with_progress", description: "Report progress of 0, 50 and 100, 50 ms apart, if given a progress token.", handler: stepping(report)},
 	}
 }
 

@@ -4,9 +4,7 @@
 package exercise
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"sync"
@@ -15,6 +13,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/mcpconform/mcpconform/tools"
+	"github.com/mcpconform/mcpconform/tools/internal/register"
 )
 
 // Register adds the fixtures to s, which must validate arguments against input
@@ -34,7 +33,7 @@ func Register(s *server.MCPServer, _ tools.Config) (stop func(), err error) {
 	}
 	states := newSigner()
 	for _, t := range slices.Concat(contentTools(), noticeTools(s), changeTools(s), inputTools(states)) {
-		s.AddTools(t.define())
+		t.add(s)
 	}
 	s.AddPrompts(prompts(states)...)
 	watched := addResources(s)
@@ -52,15 +51,11 @@ type tool struct {
 	handler           server.ToolHandlerFunc
 }
 
-func (t tool) define() server.ServerTool {
-	return server.ServerTool{Handler: t.handler, Tool: mcp.Tool{
-		Name: t.name, Description: t.description,
-		RawInputSchema: json.RawMessage(cmp.Or(t.input, `{"type": "object", "additionalProperties": false, "properties": {}}`)),
-		Annotations: mcp.ToolAnnotation{
-			ReadOnlyHint: new(!t.changes), IdempotentHint: new(!t.changes),
-			DestructiveHint: new(false), OpenWorldHint: new(false),
-		},
-	}}
+// add also replaces a tool of the same name.
+func (t tool) add(s *server.MCPServer) {
+	register.Tools(s, []register.Tool{{
+		Name: t.name, Description: t.description, Input: t.input, ReadOnly: !t.changes, Idempotent: !t.changes, Handler: t.handler,
+	}})
 }
 
 // invalid is an error that the transports report as -32602.

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/ncruces/go-sqlite3"
+
+	"github.com/mcpconform/mcpconform/tools/internal/store"
 )
 
 const (
@@ -97,8 +99,8 @@ func notFound(id string) error {
 // save runs a statement on one memory and indexes it. The result is nil if there was none.
 func (e *engine) save(ctx context.Context, create bool, sql string, args ...any) (saved *record, err error) {
 	err = e.file.use(ctx, create, func(conn *sqlite3.Conn) error {
-		return write(conn, func() error {
-			err := each(conn, sql+" RETURNING "+columns, args, func(row *sqlite3.Stmt) { saved = new(scan(row)) })
+		return schema().Write(conn, func() error {
+			err := store.Each(conn, sql+" RETURNING "+columns, args, func(row *sqlite3.Stmt) { saved = new(scan(row)) })
 			if err != nil || saved == nil {
 				return err
 			}
@@ -149,12 +151,12 @@ func (e *engine) delete(ctx context.Context, id string) error {
 func (e *engine) list(ctx context.Context, f filter, limit, offset int) (page []summary, truncated bool, err error) {
 	page = []summary{}
 	err = e.file.use(ctx, false, func(conn *sqlite3.Conn) error {
-		return read(conn, func() error {
+		return schema().Read(conn, func() error {
 			size := 0
 			// The inner query sorts and skips without reading any content.
 			sql := "SELECT " + columns + " FROM memories WHERE seq IN (SELECT seq FROM memories WHERE " + f.sql() +
 				" ORDER BY seq DESC LIMIT ?3 OFFSET ?4) ORDER BY seq DESC"
-			return each(conn, sql, []any{f.category, f.project, limit, offset}, func(row *sqlite3.Stmt) {
+			return store.Each(conn, sql, []any{f.category, f.project, limit, offset}, func(row *sqlite3.Stmt) {
 				if truncated = size >= maxReply; !truncated {
 					page = append(page, scan(row).summary)
 					size += len(page[len(page)-1].Content)

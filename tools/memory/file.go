@@ -84,9 +84,7 @@ func (f *file) open(ctx context.Context) (err error) {
 	if f.opened, err = os.Stat(f.path()); err != nil {
 		return err
 	}
-	scripts := migrations()
-	found, err := version(f.conn, len(scripts))
-	if err != nil {
+	if _, err := schema().Version(f.conn); err != nil { // before anything is written
 		return err
 	}
 	if err := store.UseWAL(ctx, f.conn); err != nil {
@@ -96,10 +94,7 @@ func (f *file) open(ctx context.Context) (err error) {
 	if err := f.conn.Exec("PRAGMA synchronous = full; PRAGMA fullfsync = on; PRAGMA cache_size = -16000"); err != nil {
 		return err
 	}
-	if found < len(scripts) {
-		return migrate(f.conn, scripts)
-	}
-	return nil
+	return schema().Migrate(f.conn)
 }
 
 // abandon closes the connection without the checkpoint that would write to the file.
@@ -120,20 +115,4 @@ func (f *file) close() {
 	}
 	f.abandon()
 	f.closed = true
-}
-
-// read runs work on one snapshot.
-func read(conn *sqlite3.Conn, work func() error) error { return checked(conn, "DEFERRED", work) }
-
-// write runs work as the only writer.
-func write(conn *sqlite3.Conn, work func() error) error { return checked(conn, "IMMEDIATE", work) }
-
-// checked looks at the version every time, since a later server may migrate an open file.
-func checked(conn *sqlite3.Conn, mode string, work func() error) error {
-	return transact(conn, mode, func() error {
-		if _, err := version(conn, len(migrations())); err != nil {
-			return err
-		}
-		return work()
-	})
 }

@@ -2,9 +2,11 @@ package memory
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -104,7 +106,7 @@ func TestWritesAreSyncedAfterASearch(t *testing.T) {
 	e := filled(t, t.TempDir(), "red fox")
 	wantFound(t, e, "red", filter{}, 1, "red fox")
 	level := 0
-	must(t, each(e.file.conn, "PRAGMA synchronous", nil, func(row *sqlite3.Stmt) { level = row.ColumnInt(0) }))
+	must(t, store.Each(e.file.conn, "PRAGMA synchronous", nil, func(row *sqlite3.Stmt) { level = row.ColumnInt(0) }))
 	if level != 2 {
 		t.Errorf("synchronous is %d; want 2, which is full", level)
 	}
@@ -120,20 +122,29 @@ func TestAUsersOwnEditsAreIndexed(t *testing.T) {
 
 func TestMigrationsAreAllOrNothing(t *testing.T) {
 	e := filled(t, t.TempDir(), "red fox")
-	next := append(migrations(), "ALTER TABLE memories ADD note TEXT")
-	if migrate(e.file.conn, append(next, "not SQL")) == nil {
+	next, broken := schema(), schema()
+	next.Scripts = append(next.Scripts, "ALTER TABLE memories ADD note TEXT")
+	broken.Scripts = append(slices.Clone(next.Scripts), "not SQL")
+	if broken.Migrate(e.file.conn) == nil {
 		t.Error("a broken migration passed")
 	}
 	wantFound(t, e, "red", filter{}, 1, "red fox")
-	must(t, migrate(e.file.conn, next))
-	must(t, migrate(e.file.conn, next))
+	must(t, next.Migrate(e.file.conn))
+	must(t, next.Migrate(e.file.conn))
 	execute(t, e, "SELECT note FROM memories")
 }
 
-// The sample is never made again: it stands for the files that users have.
-func TestVersion1StillWorks(t *testing.T) {
+// The samples are never made again: they stand for the files that users have.
+func TestEveryVersionStillWorks(t *testing.T) {
+	for version := range schema().Scripts {
+		sample := fmt.Sprintf("version%d.db", version+1)
+		t.Run(sample, func(t *testing.T) { useSample(t, sample) })
+	}
+}
+
+func useSample(t *testing.T, sample string) {
 	e := filled(t, t.TempDir())
-	must(t, os.WriteFile(e.file.path(), contents(t, "testdata/version1.db"), 0o600))
+	must(t, os.WriteFile(e.file.path(), contents(t, filepath.Join("testdata", sample)), 0o600))
 	const lesson = "Run the migrations before deploying"
 	wantFound(t, e, "migrating", filter{"lesson", "web"}, 10, lesson)
 	wantFound(t, e, "deployi*", filter{}, 10, lesson)

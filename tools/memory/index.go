@@ -3,6 +3,7 @@ package memory
 import (
 	"github.com/ncruces/go-sqlite3"
 
+	"github.com/mcpconform/mcpconform/tools/internal/store"
 	"github.com/mcpconform/mcpconform/tools/memory/internal/terms"
 )
 
@@ -29,47 +30,38 @@ const indexBatch = 2000
 
 // indexRows indexes the waiting rows among seqs. It needs a write transaction.
 func indexRows(conn *sqlite3.Conn, seqs ...int64) error {
-	// Each statement with a trigger makes FTS5 write a segment, so all of those come first.
-	var entries [][]any
-	mark, _, err := conn.Prepare("UPDATE memories SET index_key = ? WHERE seq = ?")
-	if err != nil {
-		return err
+	type entry struct {
+		seq          int64
+		key          key
+		stems, words string
 	}
-	defer mark.Close()
+	var entries []entry
 	for _, seq := range seqs {
-		var entry []any
-		err := each(conn, "SELECT content, importance FROM memories WHERE seq = ? AND index_key IS NULL", []any{seq}, func(row *sqlite3.Stmt) {
+		err := store.Each(conn, "SELECT content, importance FROM memories WHERE seq = ? AND index_key IS NULL", []any{seq}, func(row *sqlite3.Stmt) {
 			stems, words, length := terms.Index(row.ColumnText(0))
-			entry = []any{int64(newKey(seq, row.ColumnInt(1), length)), stems, words}
+			entries = append(entries, entry{seq, newKey(seq, row.ColumnInt(1), length), stems, words})
 		})
-		if err == nil && entry != nil {
-			entries = append(entries, entry)
-			err = run(mark, []any{entry[0], seq}, nil)
-		}
 		if err != nil {
 			return err
 		}
 	}
-	insert, _, err := conn.Prepare("INSERT INTO memory_index (rowid, stems, words) VALUES (?, ?, ?)")
+	// Each statement with a trigger makes FTS5 write a segment, so all of those come first.
+	err := store.ForAll(conn, "UPDATE memories SET index_key = ? WHERE seq = ?", entries,
+		func(e entry) []any { return []any{int64(e.key), e.seq} })
 	if err != nil {
 		return err
 	}
-	defer insert.Close()
-	for _, entry := range entries {
-		if err := run(insert, entry, nil); err != nil {
-			return err
-		}
-	}
-	return nil
+	return store.ForAll(conn, "INSERT INTO memory_index (rowid, stems, words) VALUES (?, ?, ?)", entries,
+		func(e entry) []any { return []any{int64(e.key), e.stems, e.words} })
 }
 
 // catchUp indexes the rows that a migration, or a user's own SQL, has left waiting.
 func catchUp(conn *sqlite3.Conn) error {
 	for {
 		var seqs []int64
-		err := read(conn, func() error {
+		err := schema().Read(conn, func() error {
 			size := 0
-			return each(conn, "SELECT seq, octet_length(content) FROM memories WHERE index_key IS NULL ORDER BY seq LIMIT ?", []any{indexBatch}, func(row *sqlite3.Stmt) {
+			return store.Each(conn, "SELECT seq, octet_length(content) FROM memories WHERE index_key IS NULL ORDER BY seq LIMIT ?", []any{indexBatch}, func(row *sqlite3.Stmt) {
 				if size < maxReply {
 					seqs = append(seqs, row.ColumnInt64(0))
 					size += row.ColumnInt(1)
@@ -79,7 +71,7 @@ func catchUp(conn *sqlite3.Conn) error {
 		if err != nil || len(seqs) == 0 {
 			return err
 		}
-		if err := write(conn, func() error { return indexRows(conn, seqs...) }); err != nil {
+		if err := schema().Write(conn, func() error { return indexRows(conn, seqs...) }); err != nil {
 			return err
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/ncruces/go-sqlite3"
 	"github.com/ncruces/go-sqlite3/ext/fts5"
 
+	"github.com/mcpconform/mcpconform/tools/internal/store"
 	"github.com/mcpconform/mcpconform/tools/memory/internal/terms"
 )
 
@@ -63,11 +64,11 @@ func rank(conn *sqlite3.Conn, sought []terms.Term) (ranking, error) {
 	for _, term := range sought {
 		args := []any{expression(term)}
 		found = found[:0]
-		err := run(find, args, func(row *sqlite3.Stmt) {
+		err := store.Run(find, args, func(row *sqlite3.Stmt) {
 			found = append(found, match{key(row.ColumnInt64(0)), row.ColumnFloat(1)})
 		})
 		if err == nil && rows == 0 && len(found) > 0 {
-			err = each(conn, "SELECT total_rows(memory_index), total_words(memory_index) FROM memory_index WHERE memory_index MATCH ? LIMIT 1", args,
+			err = store.Each(conn, "SELECT total_rows(memory_index), total_words(memory_index) FROM memory_index WHERE memory_index MATCH ? LIMIT 1", args,
 				func(row *sqlite3.Stmt) { rows, words = row.ColumnFloat(0), row.ColumnFloat(1) })
 		}
 		if err != nil {

@@ -2,7 +2,6 @@ package memory
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -14,6 +13,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/mcpconform/mcpconform/tools"
+	"github.com/mcpconform/mcpconform/tools/internal/tooltest"
 )
 
 // client calls the tools through a server that validates both ways.
@@ -23,11 +23,7 @@ type client struct {
 }
 
 func newClient(t *testing.T, folder string) client {
-	s := server.NewMCPServer("t", "1", server.WithInputSchemaValidation(), server.WithOutputSchemaValidation())
-	stop, err := Register(s, tools.Config{Data: folder, Text: tools.TextProse})
-	must(t, err)
-	t.Cleanup(stop)
-	return client{t, s}
+	return client{t, tooltest.Serve(t, Register, tools.Config{Data: folder, Text: tools.TextProse})}
 }
 
 func must(t *testing.T, err error) {
@@ -39,12 +35,8 @@ func must(t *testing.T, err error) {
 
 func (c client) call(tool, args string) (text string, isError bool) {
 	c.t.Helper()
-	message := c.server.HandleMessage(c.t.Context(), fmt.Appendf(nil, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":{%s}}}`, tool, args))
-	response, ok := message.(mcp.JSONRPCResponse)
-	if !ok {
-		c.t.Fatalf("%s: got %+v; want a result", tool, message)
-	}
-	r := response.Result.(*mcp.CallToolResult)
+	r, err := tooltest.Call(c.t.Context(), c.server, tool, args)
+	must(c.t, err)
 	text = r.Content[0].(mcp.TextContent).Text
 	if data, _ := r.StructuredContent.(json.RawMessage); len(r.Content) != 1 || !r.IsError && string(data) != text {
 		c.t.Errorf("%s: got %+v; want one block that is the structured content", tool, r)

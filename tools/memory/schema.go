@@ -1,20 +1,14 @@
 package memory
 
-import (
-	"fmt"
+import "github.com/mcpconform/mcpconform/tools/internal/store"
 
-	"github.com/ncruces/go-sqlite3"
-)
-
-// applicationID marks the file as a memory store. It spells "mcpm".
-const applicationID = 0x6d63706d
-
-// migrations lists the scripts that lead from each version to the next. Released ones never change.
+// schema is the format of memory.db.
 //
 // Nothing here needs our code, so any sqlite3 with FTS5 can read, check and edit the file.
 // A row without an index_key waits to be indexed.
-func migrations() []string {
-	return []string{`
+func schema() store.Schema {
+	const owner = 0x6d63706d // "mcpm"
+	return store.Schema{Owner: owner, Scripts: []string{`
 CREATE TABLE memories (
 	seq INTEGER PRIMARY KEY,
 	id TEXT NOT NULL UNIQUE DEFAULT (lower(hex(randomblob(16)))),
@@ -42,39 +36,5 @@ CREATE TRIGGER memory_unindexed AFTER UPDATE OF index_key ON memories WHEN old.i
 	DELETE FROM memory_index WHERE rowid = old.index_key;
 END;`,
 		"UPDATE memories SET index_key = NULL", // to index names such as C++ and node.js
-	}
-}
-
-// version returns the file's schema version, or why the file must be left alone.
-func version(conn *sqlite3.Conn, latest int) (int, error) {
-	var found, owner, objects int
-	err := each(conn, `SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema)
-		FROM pragma_user_version, pragma_application_id`, nil, func(row *sqlite3.Stmt) {
-		found, owner, objects = row.ColumnInt(0), row.ColumnInt(1), row.ColumnInt(2)
-	})
-	switch blank := found == 0 && owner == 0 && objects == 0; {
-	case err != nil:
-		return 0, err
-	case found > latest:
-		return 0, fmt.Errorf("it is from a later version of the server (schema %d, and this one knows %d), so it was left untouched; upgrade the server", found, latest)
-	case !blank && (owner != applicationID || found < 1):
-		return 0, fmt.Errorf("it is another program's database, so it was left untouched; move it, or choose another folder with --data")
-	}
-	return found, nil
-}
-
-// migrate runs the missing scripts, all or none.
-func migrate(conn *sqlite3.Conn, scripts []string) error {
-	return transact(conn, "IMMEDIATE", func() error {
-		found, err := version(conn, len(scripts)) // another server may have got here first
-		if err != nil {
-			return err
-		}
-		for _, script := range scripts[found:] {
-			if err := conn.Exec(script); err != nil {
-				return err
-			}
-		}
-		return conn.Exec(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(scripts)))
-	})
+	}}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ncruces/go-sqlite3"
 
+	"github.com/mcpconform/mcpconform/tools/internal/store"
 	"github.com/mcpconform/mcpconform/tools/memory/internal/terms"
 )
 
@@ -22,7 +23,7 @@ func (e *engine) search(ctx context.Context, query string, f filter, limit int) 
 			return err
 		}
 		// Ranking takes no write lock, so a long search holds up no other server.
-		err := read(conn, func() error {
+		err := schema().Read(conn, func() error {
 			all, err := rank(conn, sought)
 			if err == nil {
 				hits, truncated, err = choose(conn, all, f, limit)
@@ -50,7 +51,7 @@ func choose(conn *sqlite3.Conn, all ranking, f filter, limit int) (hits []hit, t
 	hits = []hit{}
 	size := 0
 	for k := range all.best() {
-		err = run(get, []any{f.category, f.project, k.seq()}, func(row *sqlite3.Stmt) {
+		err = store.Run(get, []any{f.category, f.project, k.seq()}, func(row *sqlite3.Stmt) {
 			if truncated = size >= maxReply; !truncated {
 				hits = append(hits, scan(row).hit)
 				size += len(hits[len(hits)-1].Content)
@@ -72,7 +73,7 @@ func narrow(conn *sqlite3.Conn, all ranking, f filter) (ranking, error) {
 		return all, nil
 	}
 	passes := map[int64]bool{}
-	err := each(conn, "SELECT seq FROM memories WHERE "+f.sql()+" LIMIT ?3", []any{f.category, f.project, fewMemories},
+	err := store.Each(conn, "SELECT seq FROM memories WHERE "+f.sql()+" LIMIT ?3", []any{f.category, f.project, fewMemories},
 		func(row *sqlite3.Stmt) { passes[row.ColumnInt64(0)] = true })
 	if err != nil || len(passes) == fewMemories {
 		return all, err
@@ -89,7 +90,7 @@ func countRetrievals(conn *sqlite3.Conn, hits []hit) (err error) {
 	if err := conn.Exec("PRAGMA synchronous = normal"); err != nil {
 		return err
 	}
-	return write(conn, func() error {
+	return schema().Write(conn, func() error {
 		raise, _, err := conn.Prepare(`UPDATE memories SET retrieval_count = retrieval_count + 1, last_accessed = CURRENT_TIMESTAMP
 			WHERE id = ? RETURNING retrieval_count`)
 		if err != nil {
@@ -98,7 +99,7 @@ func countRetrievals(conn *sqlite3.Conn, hits []hit) (err error) {
 		defer raise.Close()
 		for i := range hits {
 			hits[i].RetrievalCount++ // stands if another server has just deleted the memory
-			if err := run(raise, []any{hits[i].ID}, func(row *sqlite3.Stmt) { hits[i].RetrievalCount = row.ColumnInt64(0) }); err != nil {
+			if err := store.Run(raise, []any{hits[i].ID}, func(row *sqlite3.Stmt) { hits[i].RetrievalCount = row.ColumnInt64(0) }); err != nil {
 				return err
 			}
 		}

@@ -35,7 +35,6 @@ const (
 	` + timingProperty + `}}`
 
 	terminateInput = `{"type": "object", "additionalProperties": false, "required": ["pid"], "properties": {` + pidProperty + `}}`
-	listInput      = `{"type": "object", "additionalProperties": false, "properties": {}}`
 )
 
 const (
@@ -87,7 +86,7 @@ func Register(s *server.MCPServer, config tools.Config) (stop func(), err error)
 		{
 			Name: "list_sessions", Title: "List processes", ReadOnly: true, Idempotent: true,
 			Description: "List the processes from start_process that have not exited, oldest first.",
-			Input:       listInput, Output: listOutput, Handler: h.list,
+			Output:      listOutput, Handler: h.list,
 		},
 	})
 	return h.engine.close, nil

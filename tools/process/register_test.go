@@ -14,6 +14,7 @@ import (
 	"github.com/sourcegraph/conc"
 
 	"github.com/mcpconform/mcpconform/tools"
+	"github.com/mcpconform/mcpconform/tools/internal/tooltest"
 )
 
 // client calls the tools through a server that validates both ways, and blocks only seq and factor.
@@ -28,13 +29,7 @@ func newClientBlocking(t *testing.T, names string) client {
 	needLinux(t)
 	t.Setenv("SHELL", "/bin/sh")
 	t.Setenv("MCPCONFORM_BLOCKED_COMMANDS", names)
-	s := server.NewMCPServer("t", "1", server.WithInputSchemaValidation(), server.WithOutputSchemaValidation())
-	stop, err := Register(s, tools.Config{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(stop)
-	return client{t, s}
+	return client{t, tooltest.Serve(t, Register, tools.Config{})}
 }
 
 type answer struct {
@@ -43,19 +38,13 @@ type answer struct {
 	isError     bool
 }
 
-func (c client) handle(ctx context.Context, tool, args string) mcp.JSONRPCMessage {
-	return c.server.HandleMessage(ctx, fmt.Appendf(nil, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":{%s}}}`, tool, args))
-}
-
 func (c client) call(tool, format string, args ...any) (a answer) {
 	c.t.Helper()
-	message := c.handle(c.t.Context(), tool, fmt.Sprintf(format, args...))
-	response, ok := message.(mcp.JSONRPCResponse)
-	if !ok {
-		c.t.Errorf("%s: got %+v; want a result", tool, message)
+	r, err := tooltest.Call(c.t.Context(), c.server, tool, fmt.Sprintf(format, args...))
+	if err != nil {
+		c.t.Error(err)
 		return a
 	}
-	r := response.Result.(*mcp.CallToolResult)
 	if data, ok := r.StructuredContent.(json.RawMessage); ok {
 		if err := json.Unmarshal(data, &a.result); err != nil {
 			c.t.Error(err)
@@ -220,9 +209,9 @@ func TestCancelledCallsLeaveNoWork(t *testing.T) {
 	c := newClient(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	c.handle(ctx, "start_process", `"command":"sleep 100","timeout_ms":60000`)
+	_, _ = tooltest.Call(ctx, c.server, "start_process", `"command":"sleep 100","timeout_ms":60000`)
 	c.match(c.call("list_sessions", "").prose, "No active sessions")
 	pid := c.start("cat", "").PID
-	c.handle(ctx, "interact_with_process", fmt.Sprintf(`"pid":%d,"input":"cancelled"`, pid))
+	_, _ = tooltest.Call(ctx, c.server, "interact_with_process", fmt.Sprintf(`"pid":%d,"input":"cancelled"`, pid))
 	c.match(c.send(pid, "kept", "").Output, "kept\n")
 }

@@ -16,6 +16,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/mcpconform/mcpconform/tools"
+	"github.com/mcpconform/mcpconform/tools/internal/tooltest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -51,23 +52,16 @@ func newTree(t *testing.T, files map[string]string) tree {
 			t.Fatal(err)
 		}
 	}
-	s := server.NewMCPServer("t", "1", server.WithInputSchemaValidation(), server.WithOutputSchemaValidation())
-	stop, err := Register(s, tools.Config{Roots: []string{root}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(stop)
+	s := tooltest.Serve(t, Register, tools.Config{Roots: []string{root}})
 	return tree{t, root + string(filepath.Separator), s}
 }
 
 func (tr tree) call(tool, format string, args ...any) (prose string, p decoded, isError bool) {
 	tr.t.Helper()
-	request := fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":{%s}}}`, tool, fmt.Sprintf(format, args...))
-	response, ok := tr.server.HandleMessage(tr.t.Context(), []byte(request)).(mcp.JSONRPCResponse)
-	if !ok {
-		tr.t.Fatalf("no result for %s", request)
+	result, err := tooltest.Call(tr.t.Context(), tr.server, tool, fmt.Sprintf(format, args...))
+	if err != nil {
+		tr.t.Fatal(err)
 	}
-	result := response.Result.(*mcp.CallToolResult)
 	if data, ok := result.StructuredContent.(json.RawMessage); ok {
 		if err := json.Unmarshal(data, &p); err != nil {
 			tr.t.Fatal(err)

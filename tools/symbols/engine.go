@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/mcpconform/mcpconform/tools"
@@ -44,22 +42,11 @@ type engine struct {
 }
 
 func newEngine(config tools.Config) (*engine, error) {
-	e := &engine{turn: make(chan struct{}, 1)}
 	set, err := roots.New(config.Roots)
 	if err != nil {
 		return nil, err
 	}
-	for _, dir := range config.Roots {
-		if dir, err = filepath.Abs(dir); err == nil {
-			dir, err = set.Resolve(dir)
-		}
-		if err != nil {
-			return nil, err
-		}
-		if !slices.Contains(e.roots, dir) {
-			e.roots = append(e.roots, dir)
-		}
-	}
+	e := &engine{roots: set.Dirs(), turn: make(chan struct{}, 1)}
 	for _, root := range e.roots {
 		e.trees = append(e.trees, index.New(root, config.Data, e.roots))
 	}

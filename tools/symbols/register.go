@@ -2,7 +2,6 @@ package symbols
 
 import (
 	"context"
-	"fmt"
 	"strings"
 	"time"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/mcpconform/mcpconform/tools"
+	"github.com/mcpconform/mcpconform/tools/internal/progress"
 	"github.com/mcpconform/mcpconform/tools/internal/register"
 	"github.com/mcpconform/mcpconform/tools/internal/reply"
 	"github.com/mcpconform/mcpconform/tools/symbols/internal/parse"
@@ -62,12 +62,12 @@ func Register(s *server.MCPServer, config tools.Config) (stop func(), err error)
 			a, err := e.search(ctx, query{
 				pattern: req.GetString("pattern", ""), filePattern: req.GetString("filePattern", ""),
 				kind: parse.Kind(req.GetString("kind", "")), ranked: req.GetString("mode", "") == "fts",
-				offset: int(req.GetFloat("offset", 0)), limit: int(req.GetFloat("limit", defaultLimit)),
+				offset: req.GetInt("offset", 0), limit: req.GetInt("limit", defaultLimit),
 			}, notifier(ctx, s, req))
 			if err != nil {
 				return mcp.NewToolResultError(err.Error()), nil
 			}
-			return reply.New(tools.TextJSON, "", a)
+			return reply.JSON(a)
 		},
 	}})
 	return e.close, nil
@@ -80,14 +80,9 @@ func notifier(ctx context.Context, s *server.MCPServer, req mcp.CallToolRequest)
 	parsed := 0
 	return func(root string, done, total int) {
 		parsed++
-		if req.Params.Meta == nil || req.Params.Meta.ProgressToken == nil || done < total && time.Since(last) < progressPause {
-			return
+		if done == total || time.Since(last) >= progressPause {
+			last = time.Now()
+			progress.Send(ctx, s, req, progress.Notice{Done: parsed, Total: parsed + total - done, Message: "Indexing " + root})
 		}
-		last = time.Now()
-		// A notice that is lost does the search no harm.
-		_ = s.SendNotificationToClient(ctx, string(mcp.MethodNotificationProgress), map[string]any{
-			"progressToken": req.Params.Meta.ProgressToken, "progress": parsed, "total": parsed + total - done,
-			"message": fmt.Sprintf("Indexing %s", root),
-		})
 	}
 }

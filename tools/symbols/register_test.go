@@ -8,8 +8,9 @@ import (
 	"testing"
 
 	"github.com/mark3labs/mcp-go/mcp"
-	"github.com/mark3labs/mcp-go/server"
 	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/mcpconform/mcpconform/tools/internal/tooltest"
 )
 
 // A listener is a client that keeps its notifications.
@@ -23,12 +24,9 @@ func (l listener) NotificationChannel() chan<- mcp.JSONRPCNotification { return 
 
 func TestProgressRisesAcrossRootsWhenAskedFor(t *testing.T) {
 	p := newProject(t, map[string]string{"a/a.go": "", "a/b.go": "", "b/c.go": ""})
-	s := server.NewMCPServer("t", "1")
 	config := p.config
 	config.Roots = []string{p.path("a"), p.path("b")}
-	stop, err := Register(s, config)
-	p.must(err)
-	defer stop()
+	s := tooltest.Serve(t, Register, config)
 	search := func(meta *mcp.Meta) (counts []int) {
 		client := make(listener, 10)
 		req := mcp.CallToolRequest{Params: mcp.CallToolParams{Arguments: map[string]any{"pattern": "x"}, Meta: meta}}
@@ -55,10 +53,7 @@ func TestProgressRisesAcrossRootsWhenAskedFor(t *testing.T) {
 
 func TestRepliesAreOneBlockThatFitsTheSchema(t *testing.T) {
 	p := shop(t)
-	s := server.NewMCPServer("t", "1")
-	stop, err := Register(s, p.config)
-	p.must(err)
-	defer stop()
+	s := tooltest.Serve(t, Register, p.config)
 	if entries, _ := os.ReadDir(p.config.Data); len(entries) > 0 {
 		t.Errorf("registering made %v", entries)
 	}
@@ -85,4 +80,13 @@ func TestRepliesAreOneBlockThatFitsTheSchema(t *testing.T) {
 			t.Errorf("%s: got %v, %v; want %s", arguments, result.Content, err, want)
 		}
 	}
+}
+
+// A client's configuration file passes ~ on as it is.
+func TestARootMayStartWithATilde(t *testing.T) {
+	p := newProject(t, map[string]string{"code/a.go": "func Inside() {}", "b.go": "func Outside() {}"})
+	t.Setenv("HOME", p.path(""))
+	t.Setenv("USERPROFILE", p.path(""))
+	p.config.Roots = []string{"~/code"}
+	p.another().holds("under ~", "Inside")
 }

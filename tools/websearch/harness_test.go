@@ -19,6 +19,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/mcpconform/mcpconform/tools"
+	"github.com/mcpconform/mcpconform/tools/internal/tooltest"
 )
 
 const (
@@ -119,11 +120,7 @@ func environment(t *testing.T, pairs ...string) {
 func serve(t *testing.T, data string, pairs ...string) *server.MCPServer {
 	t.Helper()
 	environment(t, pairs...)
-	s := server.NewMCPServer("t", "1")
-	stop, err := Register(s, tools.Config{Data: data})
-	must(t, err)
-	t.Cleanup(stop)
-	return s
+	return tooltest.Serve(t, Register, tools.Config{Data: data})
 }
 
 type arguments = map[string]any

@@ -12,6 +12,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/mcpconform/mcpconform/tools"
+	"github.com/mcpconform/mcpconform/tools/internal/progress"
 	"github.com/mcpconform/mcpconform/tools/internal/register"
 )
 
@@ -30,7 +31,6 @@ const (
 	"maxBudgetUsd": {"type": "number", "exclusiveMinimum": 0, "description": "The search stops once it has cost this many dollars."},
 	"effort": {"type": "string", "maxLength": 2048, "description": "low, medium, high, xhigh, max or ultracode, as the model allows."}}}`
 
-	listInput  = `{"type": "object", "additionalProperties": false, "properties": {}}`
 	listOutput = `{"type": "object", "required": ["sessions"], "properties": {"sessions": {"type": "array", "items": {
 	"type": "object", "required": ["sessionId", "model", "createdAt", "lastUsedAt", "turnCount", "totalCostUsd"], "properties": {
 		"sessionId": {"type": "string"}, "model": {"type": "string"},
@@ -54,7 +54,7 @@ func Register(s *server.MCPServer, config tools.Config) (stop func(), err error)
 			return resultOf(a, err, start), nil
 		},
 	}, {
-		Name: "listSessions", Title: "List search conversations", ReadOnly: true, Idempotent: true, Input: listInput, Output: listOutput,
+		Name: "listSessions", Title: "List search conversations", ReadOnly: true, Idempotent: true, Output: listOutput,
 		Description: "List the web search conversations of the last 24 hours, most recent first, with their turns and cost.",
 		Handler: func(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			start := time.Now()
@@ -79,7 +79,7 @@ func requestOf(req mcp.CallToolRequest) request {
 		query: req.GetString("query", ""), directory: req.GetString("workingDirectory", ""),
 		model: word("model"), effort: word("effort"), sessionID: word("sessionId"),
 		forget: req.GetBool("noSessionPersistence", false),
-		words:  int(req.GetFloat("maxResponseLength", 0)), budget: req.GetFloat("maxBudgetUsd", 0),
+		words:  req.GetInt("maxResponseLength", 0), budget: req.GetFloat("maxBudgetUsd", 0),
 		timeout: time.Duration(min(max(req.GetFloat("timeout", defaultTimeoutMs), 0), maxTimeoutMs) * float64(time.Millisecond)),
 	}
 }
@@ -115,7 +115,7 @@ func resultOf(a answer, err error, start time.Time) *mcp.CallToolResult {
 
 // heartbeat reports progress if the request asks for it. None is sent once stop has returned.
 func heartbeat(ctx context.Context, s *server.MCPServer, req mcp.CallToolRequest, interval time.Duration) (stop func()) {
-	if req.Params.Meta == nil || req.Params.Meta.ProgressToken == nil {
+	if !progress.Wanted(req) {
 		return func() {}
 	}
 	ctx, cancel := context.WithCancel(ctx)
@@ -128,11 +128,7 @@ func heartbeat(ctx context.Context, s *server.MCPServer, req mcp.CallToolRequest
 				return
 			case <-time.After(interval):
 			}
-			// A notice that is lost does the search no harm.
-			_ = s.SendNotificationToClient(ctx, string(mcp.MethodNotificationProgress), map[string]any{
-				"progressToken": req.Params.Meta.ProgressToken, "progress": count,
-				"message": fmt.Sprintf("Searching (%.0fs elapsed)", time.Since(start).Seconds()),
-			})
+			progress.Send(ctx, s, req, progress.Notice{Done: count, Message: fmt.Sprintf("Searching (%.0fs elapsed)", time.Since(start).Seconds())})
 		}
 	})
 	return func() { cancel(); beating.Wait() }

@@ -20,14 +20,18 @@ const (
 	maxIdle     = 24 * time.Hour
 	lockWait    = 5 * time.Second // an answer is waiting
 
-	// A replaced row gets the highest rowid, which orders turns within one millisecond.
-	createTable = `CREATE TABLE IF NOT EXISTS sessions (id TEXT NOT NULL UNIQUE, model TEXT NOT NULL,
-		created INTEGER NOT NULL, used INTEGER NOT NULL, turns INTEGER NOT NULL, cost REAL NOT NULL)`
 	addTurn = `REPLACE INTO sessions SELECT ?1, ?2, coalesce(max(created), ?3), ?3, coalesce(max(turns), 0) + 1, total(cost) + ?4
 		FROM sessions WHERE id = ?1 AND used >= ?5`
-	evict      = `DELETE FROM sessions WHERE rowid NOT IN (SELECT rowid FROM sessions WHERE used >= %d ORDER BY rowid DESC LIMIT %d)`
-	selectLive = `SELECT id, model, created, used, turns, cost FROM sessions WHERE used >= %d ORDER BY rowid DESC`
+	evict      = `DELETE FROM sessions WHERE rowid NOT IN (SELECT rowid FROM sessions WHERE used >= ? ORDER BY rowid DESC LIMIT ?)`
+	selectLive = `SELECT id, model, created, used, turns, cost FROM sessions WHERE used >= ? ORDER BY rowid DESC`
 )
+
+// schema is the format of websearch.db. A replaced row gets the highest rowid, which orders turns within one millisecond.
+func schema() store.Schema {
+	const owner = 0x6d637077 // "mcpw"
+	return store.Schema{Owner: owner, Scripts: []string{`CREATE TABLE sessions (id TEXT NOT NULL UNIQUE, model TEXT NOT NULL,
+	created INTEGER NOT NULL, used INTEGER NOT NULL, turns INTEGER NOT NULL, cost REAL NOT NULL)`}}
+}
 
 var sessionID = regexp.MustCompile(`^[\w-]{1,256}$`)
 
@@ -50,19 +54,12 @@ func (s sessions) record(id, model string, cost float64, now time.Time) error {
 	}
 	oldest := now.Add(-maxIdle).UnixMilli()
 	return s.use(func(conn *sqlite3.Conn) error {
-		// Closing the connection rolls back whatever fails.
-		if err := conn.Exec("BEGIN IMMEDIATE"); err != nil {
-			return err
-		}
-		stmt, _, err := conn.Prepare(addTurn)
-		if err != nil {
-			return err
-		}
-		if err := errors.Join(stmt.BindText(1, id), stmt.BindText(2, model), stmt.BindInt64(3, now.UnixMilli()),
-			stmt.BindFloat(4, cost), stmt.BindInt64(5, oldest), stmt.Exec(), stmt.Close()); err != nil {
-			return err
-		}
-		return conn.Exec(fmt.Sprintf(evict, oldest, maxSessions) + "; COMMIT")
+		return schema().Write(conn, func() error {
+			if err := store.Each(conn, addTurn, []any{id, model, now.UnixMilli(), cost, oldest}, nil); err != nil {
+				return err
+			}
+			return store.Each(conn, evict, []any{oldest, maxSessions}, nil)
+		})
 	})
 }
 
@@ -73,16 +70,13 @@ func (s sessions) list(now time.Time) ([]session, error) {
 		return found, nil
 	}
 	err := s.use(func(conn *sqlite3.Conn) error {
-		stmt, _, err := conn.Prepare(fmt.Sprintf(selectLive, now.Add(-maxIdle).UnixMilli()))
-		if err != nil {
-			return err
-		}
-		for stmt.Step() {
-			found = append(found, session{
-				stmt.ColumnText(0), stmt.ColumnText(1), stmt.ColumnInt64(2), stmt.ColumnInt64(3), stmt.ColumnInt(4), stmt.ColumnFloat(5),
+		return schema().Read(conn, func() error {
+			return store.Each(conn, selectLive, []any{now.Add(-maxIdle).UnixMilli()}, func(row *sqlite3.Stmt) {
+				found = append(found, session{
+					row.ColumnText(0), row.ColumnText(1), row.ColumnInt64(2), row.ColumnInt64(3), row.ColumnInt(4), row.ColumnFloat(5),
+				})
 			})
-		}
-		return errors.Join(stmt.Err(), stmt.Close())
+		})
 	})
 	return found, err
 }
@@ -90,7 +84,7 @@ func (s sessions) list(now time.Time) ([]session, error) {
 func (s sessions) use(work func(*sqlite3.Conn) error) error {
 	conn, err := store.Open(s.folder, sessionFile, nil)
 	if err == nil {
-		if err = errors.Join(conn.BusyTimeout(lockWait), conn.Exec(createTable)); err == nil {
+		if err = errors.Join(conn.BusyTimeout(lockWait), schema().Migrate(conn)); err == nil {
 			err = work(conn)
 		}
 		if err = errors.Join(err, conn.Close()); err != nil {

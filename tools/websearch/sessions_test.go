@@ -1,6 +1,8 @@
 package websearch
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,6 +12,8 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/mcpconform/mcpconform/tools/internal/store"
 )
 
 func TestSessionsSurviveARestart(t *testing.T) {
@@ -71,5 +75,46 @@ func TestWritersShareTheFolder(t *testing.T) {
 	writers.Wait()
 	if list, err := s.list(time.Now()); err != nil || len(list) != 1 || list[0].Turns != 8 {
 		t.Errorf("got %v, %v", list, err)
+	}
+}
+
+// fromSample copies a file that is never made again: it stands for those that users have.
+func fromSample(t *testing.T) (s sessions, path string) {
+	s = sessions{t.TempDir()}
+	path = filepath.Join(s.folder, sessionFile)
+	sample, err := os.ReadFile("testdata/version1.db")
+	must(t, err)
+	must(t, os.WriteFile(path, sample, 0o600))
+	return s, path
+}
+
+func TestVersion1StillWorks(t *testing.T) {
+	s, _ := fromSample(t)
+	now := time.UnixMilli(1e12 + 5000)
+	must(t, s.record("first", "opus", 1, now))
+	list, err := s.list(now)
+	must(t, err)
+	if diff := cmp.Diff([]session{{"first", "opus", 1e12, 1e12 + 5000, 2, 1.25}, {"second", "haiku", 1e12 + 1000, 1e12 + 2000, 2, 0.5}}, list); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestUnusableFilesAreLeftUntouched(t *testing.T) {
+	for sql, want := range map[string]string{"PRAGMA user_version = 99": "later version", "PRAGMA application_id = 7": "another program"} {
+		s, path := fromSample(t)
+		conn, err := store.Open(s.folder, sessionFile, nil)
+		must(t, err)
+		must(t, errors.Join(conn.Exec(sql), conn.Close()))
+		before, err := os.ReadFile(path)
+		must(t, err)
+		_, listed := s.list(time.Now())
+		for _, err := range []error{listed, s.record("a", "m", 1, time.Now())} {
+			if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), path) {
+				t.Errorf("%s: got %v; want the path and %q", sql, err, want)
+			}
+		}
+		if after, _ := os.ReadFile(path); !bytes.Equal(before, after) {
+			t.Errorf("%s: the file changed", sql)
+		}
 	}
 }

@@ -2,16 +2,19 @@
 package register
 
 import (
+	"cmp"
 	"encoding/json"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 )
 
+const noInput = `{"type": "object", "additionalProperties": false, "properties": {}}`
+
 // Tool describes a tool. All four hints are sent, since a missing one means destructive or open-world.
 type Tool struct {
 	Name, Title, Description                     string
-	Input, Output                                string // JSON Schemas; a tool that answers in prose has no Output
+	Input, Output                                string // JSON Schemas; empty for a tool that takes nothing, or answers in prose
 	ReadOnly, Destructive, Idempotent, OpenWorld bool
 	Handler                                      server.ToolHandlerFunc
 }
@@ -25,7 +28,7 @@ func Tools(s *server.MCPServer, tools []Tool) {
 		}
 		s.AddTool(mcp.Tool{
 			Name: t.Name, Title: t.Title, Description: t.Description,
-			RawInputSchema: json.RawMessage(t.Input), RawOutputSchema: output,
+			RawInputSchema: json.RawMessage(cmp.Or(t.Input, noInput)), RawOutputSchema: output,
 			Annotations: mcp.ToolAnnotation{
 				ReadOnlyHint: &t.ReadOnly, IdempotentHint: &t.Idempotent, DestructiveHint: &t.Destructive, OpenWorldHint: &t.OpenWorld,
 			},

@@ -23,6 +23,9 @@ func New[T any](text tools.Text, prose string, data T) (*mcp.CallToolResult, err
 	return Encoded(text, prose, bytes.TrimSuffix(b.Bytes(), []byte("\n"))), nil
 }
 
+// JSON is New for a tool that has no prose, whatever the server's setting.
+func JSON[T any](data T) (*mcp.CallToolResult, error) { return New(tools.TextJSON, "", data) }
+
 // Encoded is New for data that is already a JSON object, which nothing checks again.
 func Encoded(text tools.Text, prose string, data json.RawMessage) *mcp.CallToolResult {
 	result := &mcp.CallToolResult{StructuredContent: data}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -27,10 +28,15 @@ func New(dirs []string) (Set, error) {
 		if info, err := os.Stat(abs); err != nil || !info.IsDir() {
 			return Set{}, fmt.Errorf("root %s is not a folder", dir)
 		}
-		s.dirs = append(s.dirs, abs)
+		if !slices.Contains(s.dirs, abs) {
+			s.dirs = append(s.dirs, abs)
+		}
 	}
 	return s, nil
 }
+
+// Dirs returns the folders in the order given, each once.
+func (s Set) Dirs() []string { return slices.Clone(s.dirs) }
 
 // Resolve returns the real, absolute form of a path that exists within a root.
 // The path may start with ~ and use either slash. Outside the roots the error

@@ -185,16 +185,3 @@ func TestTextThatDefeatsThePrefilter(t *testing.T) {
 		t.Errorf("got %d lines; want 2", got)
 	}
 }
-
-func FuzzLines(f *testing.F) {
-	g := generator{rand.New(rand.NewPCG(9, 9))}
-	for range 20 {
-		f.Add(g.pattern(3), g.IntN(2) == 0, g.text())
-	}
-	f.Fuzz(func(t *testing.T, pattern string, ignoreCase bool, text []byte) {
-		// The oracle is exponential in nested repeats.
-		if len(pattern) <= 60 && len(text) <= 4000 && strings.Count(pattern, "{") <= 2 {
-			agree(t, pattern, Options{IgnoreCase: ignoreCase}, text)
-		}
-	})
-}

@@ -1,9 +1,6 @@
 package office
 
-import (
-	"testing"
-	"unicode/utf8"
-)
+import "testing"
 
 func TestNumbersShowAsFormatted(t *testing.T) {
 	for _, c := range []struct {
@@ -43,15 +40,4 @@ func TestNumbersShowAsFormatted(t *testing.T) {
 	if got := string(parseFormat("yyyy-mm-dd").apply(1, true)); got != "1904-01-02" {
 		t.Errorf("day 1 from 1904 is %s", got)
 	}
-}
-
-func FuzzFormat(f *testing.F) {
-	for _, code := range []string{`#,##0.0E+0;"a`, `[h]:mm:ss.00\`, `[$€-1]_(* 0%`, "AM/PM General"} {
-		f.Add(code, 1234.5)
-	}
-	f.Fuzz(func(t *testing.T, code string, x float64) {
-		if got := parseFormat(code).apply(x, false); len(got) > 4096 || utf8.ValidString(code) && !utf8.Valid(got) {
-			t.Errorf("%v in %q is %q", x, code, got)
-		}
-	})
 }

@@ -129,13 +129,8 @@ func (c *cache) transact(ctx context.Context, work func(*sqlite3.Conn) error) er
 // checkVersion also creates the table in a new file.
 func checkVersion(conn *sqlite3.Conn) error {
 	want := int64(crc32.ChecksumIEEE(fmt.Append(nil, format, parse.Version, strings.Join(parse.Languages(), ",")))>>1 | 1)
-	stmt, _, err := conn.Prepare("PRAGMA user_version")
-	if err != nil {
-		return err
-	}
-	stmt.Step()
-	got := stmt.ColumnInt64(0)
-	switch err := errors.Join(stmt.Err(), stmt.Close()); {
+	var got int64
+	switch err := store.Each(conn, "PRAGMA user_version", nil, func(row *sqlite3.Stmt) { got = row.ColumnInt64(0) }); {
 	case err != nil || got == want:
 		return err
 	case got != 0:
@@ -145,42 +140,13 @@ func checkVersion(conn *sqlite3.Conn) error {
 }
 
 func eachRecord(conn *sqlite3.Conn, visit func(rel string, record []byte)) error {
-	stmt, _, err := conn.Prepare("SELECT path, record FROM files")
-	if err != nil {
-		return err
-	}
-	defer stmt.Close()
-	for stmt.Step() {
-		visit(stmt.ColumnText(0), stmt.ColumnRawBlob(1))
-	}
-	return stmt.Err()
+	return store.Each(conn, "SELECT path, record FROM files", nil, func(row *sqlite3.Stmt) { visit(row.ColumnText(0), row.ColumnRawBlob(1)) })
 }
 
 func put(conn *sqlite3.Conn, files []*File) error {
-	return execEach(conn, "REPLACE INTO files (path, record) VALUES (?, ?)", files, func(stmt *sqlite3.Stmt, f *File) error {
-		return errors.Join(stmt.BindText(1, f.Rel), stmt.BindBlob(2, encode(f)))
-	})
+	return store.ForAll(conn, "REPLACE INTO files (path, record) VALUES (?, ?)", files, func(f *File) []any { return []any{f.Rel, encode(f)} })
 }
 
 func remove(conn *sqlite3.Conn, paths []string) error {
-	return execEach(conn, "DELETE FROM files WHERE path = ?", paths, func(stmt *sqlite3.Stmt, rel string) error {
-		return stmt.BindText(1, rel)
-	})
-}
-
-func execEach[T any](conn *sqlite3.Conn, sql string, rows []T, bind func(*sqlite3.Stmt, T) error) error {
-	stmt, _, err := conn.Prepare(sql)
-	if err != nil {
-		return err
-	}
-	defer stmt.Close()
-	for _, row := range rows {
-		if err := bind(stmt, row); err != nil {
-			return err
-		}
-		if err := stmt.Exec(); err != nil {
-			return err
-		}
-	}
-	return nil
+	return store.ForAll(conn, "DELETE FROM files WHERE path = ?", paths, func(rel string) []any { return []any{rel} })
 }

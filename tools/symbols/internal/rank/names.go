@@ -2,12 +2,9 @@
 package rank
 
 import (
-	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/ncruces/go-sqlite3"
-	"github.com/ncruces/go-sqlite3/ext/fts5"
 )
 
 // maxWords is how many words of a name are searched: one for each bit of a mask.
@@ -101,56 +98,4 @@ func (n *Names) insert(text string) ID {
 	n.sketches = append(n.sketches, [2]sketch{sketchOf(entry.flat), sketchOf(entry.flat[entry.member:])})
 	n.names, n.ids[text] = append(n.names, entry), id
 	return id
-}
-
-// Close frees the full-text table, which the next search would build again.
-func (n *Names) Close() {
-	_ = n.fts.Close() // it is only in memory
-	n.fts, n.stemmed = nil, 0
-}
-
-// sameStem returns the words that share term's Porter stem.
-func (n *Names) sameStem(term string) ([]int32, error) {
-	if err := n.fillFTS(); err != nil {
-		n.Close()
-		return nil, fmt.Errorf("building the full-text table: %w", err)
-	}
-	stmt, _, err := n.fts.Prepare("SELECT rowid FROM words WHERE words MATCH ?")
-	if err != nil {
-		return nil, err
-	}
-	defer stmt.Close()
-	// A term holds no punctuation, and the quotes keep AND and NOT from being operators.
-	if err := stmt.BindText(1, `"`+term+`"`); err != nil {
-		return nil, err
-	}
-	var words []int32
-	for stmt.Step() {
-		words = append(words, int32(stmt.ColumnInt(0)))
-	}
-	return words, stmt.Err()
-}
-
-func (n *Names) fillFTS() (err error) {
-	if n.fts == nil {
-		if n.fts, err = sqlite3.Open(":memory:"); err != nil {
-			return err
-		}
-		const create = "CREATE VIRTUAL TABLE words USING fts5(word, content='', columnsize=0, detail=none, tokenize='porter ascii')"
-		if err := errors.Join(fts5.Register(n.fts), n.fts.Exec(create)); err != nil {
-			return err
-		}
-	}
-	if n.stemmed == len(n.words) {
-		return nil
-	}
-	stmt, _, err := n.fts.Prepare("INSERT INTO words (rowid, word) VALUES (?, ?)")
-	if err != nil {
-		return err
-	}
-	defer stmt.Close()
-	for err = n.fts.Exec("BEGIN"); err == nil && n.stemmed < len(n.words); n.stemmed++ {
-		err = errors.Join(stmt.BindInt(1, n.stemmed), stmt.BindText(2, n.words[n.stemmed].text), stmt.Exec())
-	}
-	return errors.Join(err, n.fts.Exec("COMMIT"))
 }

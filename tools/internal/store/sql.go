@@ -1,4 +1,4 @@
-package memory
+package store
 
 import (
 	"context"
@@ -8,18 +8,33 @@ import (
 	"github.com/ncruces/go-sqlite3"
 )
 
-// each runs one statement and calls visit, if it is not nil, with every row.
-func each(conn *sqlite3.Conn, sql string, args []any, visit func(*sqlite3.Stmt)) error {
+// Each runs one statement and calls visit, if it is not nil, with every row.
+func Each(conn *sqlite3.Conn, sql string, args []any, visit func(*sqlite3.Stmt)) error {
 	stmt, _, err := conn.Prepare(sql)
 	if err != nil {
 		return err
 	}
 	defer stmt.Close()
-	return run(stmt, args, visit)
+	return Run(stmt, args, visit)
 }
 
-// run is each for a prepared statement. An empty string binds as NULL, which means "not given".
-func run(stmt *sqlite3.Stmt, args []any, visit func(*sqlite3.Stmt)) error {
+// ForAll runs one statement with the arguments of each item.
+func ForAll[T any](conn *sqlite3.Conn, sql string, items []T, args func(T) []any) error {
+	stmt, _, err := conn.Prepare(sql)
+	if err != nil {
+		return err
+	}
+	defer stmt.Close()
+	for _, item := range items {
+		if err := Run(stmt, args(item), nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Run is Each for a prepared statement. An empty string binds as NULL, which means "not given".
+func Run(stmt *sqlite3.Stmt, args []any, visit func(*sqlite3.Stmt)) error {
 	for i, arg := range args {
 		var err error
 		switch arg := arg.(type) {
@@ -27,6 +42,10 @@ func run(stmt *sqlite3.Stmt, args []any, visit func(*sqlite3.Stmt)) error {
 			err = stmt.BindInt(i+1, arg)
 		case int64:
 			err = stmt.BindInt64(i+1, arg)
+		case float64:
+			err = stmt.BindFloat(i+1, arg)
+		case []byte:
+			err = stmt.BindBlob(i+1, arg)
 		case string:
 			if arg == "" {
 				err = stmt.BindNull(i + 1)
