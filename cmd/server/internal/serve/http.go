@@ -41,6 +41,8 @@ func (s *service) http(ctx context.Context, l net.Listener, access Access) error
 		ReadTimeout:       transferTimeout, // net/http lifts it once the body is read
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,
+		// Or net/http answers "OPTIONS *" itself, without the guard.
+		DisableGeneralOptionsHandler: true,
 	}
 	defer srv.Close()
 	failed := make(chan error, 1)
@@ -68,7 +70,14 @@ func (s *service) readFrame(w http.ResponseWriter, r *http.Request) frame {
 	if kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); kind != jsonType {
 		return faultyFrame(httpFault(http.StatusUnsupportedMediaType, "Content-Type must be "+jsonType))
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, int64(s.limits.frameBytes)))
+	limit := int64(s.limits.frameBytes)
+	in := http.MaxBytesReader(w, r.Body, limit)
+	if r.ContentLength > limit {
+		// Nothing of it is kept, but many clients read no reply while they still have much to write.
+		_, _ = io.Copy(io.Discard, in)
+		return faultyFrame(s.tooLarge())
+	}
+	body, err := io.ReadAll(in)
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
 		return faultyFrame(s.tooLarge())
 	}

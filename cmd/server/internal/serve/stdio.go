@@ -7,10 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"sync"
 
-	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 )
 
@@ -95,9 +93,4 @@ func readLine(r *bufio.Reader, limit int) (line []byte, tooLong bool, err error)
 			return line, tooLong, err
 		}
 	}
-}
-
-func (s *service) tooLarge() *rpcError {
-	return refuse(mcp.INVALID_REQUEST, "the message is larger than %d bytes", s.limits.frameBytes).
-		withStatus(http.StatusRequestEntityTooLarge)
 }
