@@ -14,7 +14,8 @@ type condition struct {
 	text    string  // with subs, its identity
 	subs    []*node // the schemas in it
 	shown   any
-	plain   bool // adding it certainly narrows
+	plain   bool   // adding it certainly narrows
+	tag     string // the property that chooses among the branches of a oneOf
 }
 
 type typedCondition struct {
@@ -32,7 +33,7 @@ func (d *document) generalConditions(s jsonval.Object) (all []*condition) {
 		all = append(all, &condition{keyword: "if", subs: subs, shown: pick(s, "if", "then", "else")})
 	}
 	if branches := d.list(s["oneOf"]); branches != nil {
-		all = append(all, &condition{keyword: "oneOf", subs: branches, shown: s["oneOf"]})
+		all = append(all, &condition{keyword: "oneOf", subs: branches, shown: s["oneOf"], tag: discriminator(s)})
 	}
 	for _, keyword := range []string{"$dynamicRef", "$recursiveRef"} {
 		if ref, ok := s[keyword]; ok {
@@ -104,6 +105,15 @@ func (d *document) objectConditions(s jsonval.Object) (all []*condition) {
 	return all
 }
 
+// discriminator returns the property by which a oneOf chooses its branch, or "". A value must
+// have it, even though pydantic does not list it as required when the branches give it a default.
+func discriminator(s jsonval.Object) string {
+	if jsonval.Array(s, "oneOf") == nil {
+		return ""
+	}
+	return jsonval.String(s, "discriminator", "propertyName")
+}
+
 // standsAlone reports whether unevaluatedProperties would mean additionalProperties in s.
 func standsAlone(s jsonval.Object) bool {
 	return len(pick(s, "additionalProperties", "patternProperties", "$ref", "$dynamicRef", "allOf", "anyOf", "oneOf", "if", "dependentSchemas")) == 0
@@ -131,6 +141,9 @@ func (p *prover) meets(narrow *shape, c *condition) []finding {
 		}
 		if notes, ok := p.same(own, c); ok {
 			return notes
+		}
+		if c.keyword == "propertyNames" && !breaks(p.fits(own.subs[0], c.subs[0], exact)) {
+			return nil
 		}
 		f.narrow = own.shown
 	}
@@ -174,11 +187,26 @@ func (p *prover) exclusive(c *condition, kind string) bool {
 	if !known {
 		verdict = true
 		for i, a := range c.subs {
-			verdict = verdict && !slices.ContainsFunc(c.subs[:i], func(b *node) bool { return !allDisjoint(a, b, kind) })
+			verdict = verdict && !slices.ContainsFunc(c.subs[:i], func(b *node) bool { return !allDisjoint(a, b, kind) && !toldApart(a, b, kind, c.tag) })
 		}
 		p.exclusives[typedCondition{c, kind}] = verdict
 	}
 	return verdict
+}
+
+// toldApart reports whether no objects of a and b have the same value in the property tag.
+func toldApart(a, b *node, kind, tag string) bool {
+	if kind != "object" || tag == "" {
+		return false
+	}
+	for _, x := range a.expand() {
+		for _, y := range b.expand() {
+			if x.kind == kind && y.kind == kind && !allDisjoint(x.property(tag), y.property(tag), "") {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // multipleOf reports whether every value of s is a multiple of unit.

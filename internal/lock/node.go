@@ -192,6 +192,9 @@ func (n *node) expand() []*shape {
 		general = append(general, &condition{keyword: "type", text: jsonval.Key(n.raw), shown: n.raw})
 	}
 	n.shapes = d.shapesOf(s, append(general, d.generalConditions(s)...)...)
+	if not := s["not"]; not != nil && d.node(not) == d.all { // how zod 3 writes undefined
+		n.shapes = nil
+	}
 	for _, part := range append(parts, d.list(s["allOf"])...) {
 		n.shapes = d.intersect(n.shapes, part.expand())
 		n.inherit(part)

@@ -131,6 +131,10 @@ wwww {'$schema':'http://json-schema.org/draft-07/schema#','items':[{'type':'null
 ---- {'items':{'$ref':'#/definitions/a'},'definitions':{'a':{'type':'null','title':'a'}}} {'items':{'type':'null','title':'a'}}
 ---- {'$ref':'#/$defs/a','$defs':{'a':{'items':{'$ref':'#/$defs/a'}}}} {'$ref':'#/$defs/b~1','$defs':{'b/':{'items':{'$ref':'#/$defs/b~1'}}}}
 ---- {'properties':{'a':{'anyOf':[{'type':'string'},{'type':'null'}]},'b':{'$ref':'#/properties/a/anyOf/0'}}} {'properties':{'a':{'type':['string','null']},'b':{'type':'string'}}}
+---- {'anyOf':[{'not':{}},{'type':'string'}]} {'type':'string'}
+cbbc {'propertyNames':{'enum':['a']}} {'propertyNames':{'enum':['a','b']}}
+cbbc {'discriminator':{'propertyName':'k'},'oneOf':[{'type':'object','properties':{'k':{'const':'a'}}},{'type':'object','properties':{'k':{'const':'b'}}}]} {'discriminator':{'propertyName':'k'},'oneOf':[{'type':'object','properties':{'k':{'const':'a'}}},{'type':'object','properties':{'k':{'const':'b'}}},{'type':'object','properties':{'k':{'const':'c'}}}]}
+ccbb {'discriminator':{'propertyName':'k'},'oneOf':[{'type':'object','properties':{'k':{'const':'a'}}},{'type':'object','properties':{'k':{'const':'b'}}}]} {'discriminator':{'propertyName':'k'},'oneOf':[{'type':'object','properties':{'k':{'const':'a'},'n':{'type':'number'}}},{'type':'object','properties':{'k':{'const':'b'}}}]}
 ---- {'unevaluatedProperties':false} {'additionalProperties':false}`
 
 func TestSchemaChangesAreClassified(t *testing.T) {

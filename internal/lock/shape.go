@@ -78,6 +78,9 @@ func (d *document) readProperties(one *shape, s jsonval.Object) {
 	for _, name := range jsonval.Array(s, "required") {
 		one.required[jsonval.String(name)] = true
 	}
+	if tag := discriminator(s); tag != "" {
+		one.required[tag] = true
+	}
 	if len(jsonval.Map(s, "patternProperties")) > 0 {
 		return // its condition covers additionalProperties
 	}

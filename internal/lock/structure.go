@@ -31,7 +31,9 @@ func (p *prover) shapes(narrow, wide *shape, side side, top bool) (found []findi
 	case "array":
 		return append(found, p.items(narrow, wide, side)...)
 	case "object":
-		for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(sortedKeys(narrow.properties, wide.properties), sortedKeys(wide.required))))) {
+		names := append(sortedKeys(narrow.properties, wide.properties), sortedKeys(wide.required)...)
+		slices.Sort(names)
+		for _, name := range slices.Compact(names) {
 			found = append(found, under(".properties"+step(name), p.property(narrow, wide, name, side, top))...)
 		}
 		return append(found, under(".additionalProperties", p.fits(narrow.rest, wide.rest, side))...)
