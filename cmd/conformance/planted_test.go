@@ -79,6 +79,9 @@ func withPlanted(all fake.Catalogue) fake.Catalogue {
 		fmt.Fprintln(f, jsonval.Key(args))
 		return false
 	})
+	all["secret-default"] = fake.All(planted(contains("swordfish"), crash), func(s *fake.Server) {
+		jsonval.Map(s.Tools[0].Extra["inputSchema"], "properties", "query")["default"] = os.Getenv("API_TOKEN")
+	})
 	all["drops-connection"] = planted(contains("\x00"), fake.Drop, fake.Status(500))
 	all["nul-once"] = fake.All(fake.AtStart(startOnce), planted(contains("\x00"), func(*fake.Reply) { touch("died") }, crash))
 	return all

@@ -15,6 +15,17 @@ const longText = 10_000
 type edge struct {
 	value  any
 	always bool // it is worth sending even if the schema refuses it
+	common bool // clients send it every day, so the sweep begins with it
+}
+
+// maxCommonValues keeps a long enum from crowding out all else.
+const maxCommonValues = 20
+
+func common(edges []edge) []edge {
+	for i := range min(len(edges), maxCommonValues) {
+		edges[i].common = true
+	}
+	return edges
 }
 
 func ifValid(values ...any) []edge { return asEdges(values, false) }
@@ -23,7 +34,7 @@ func always(values ...any) []edge  { return asEdges(values, true) }
 func asEdges(values []any, always bool) []edge {
 	edges := make([]edge, len(values))
 	for i, v := range values {
-		edges[i] = edge{v, always}
+		edges[i] = edge{value: v, always: always}
 	}
 	return edges
 }
@@ -35,20 +46,21 @@ func (s *Series) edges(flat jsonval.Object, plain any, depth int) []edge {
 	}
 	var own []edge
 	wrong := always(nil, "test", jsonval.Object{}, []any{}, true)
+	wrong[0].common = depth == 1 || flat["type"] == "null"
 	switch plain := plain.(type) {
 	case string:
 		own, wrong[1].value = textEdges(flat, plain), json.Number("1")
 	case json.Number:
 		own = numberEdges(flat)
 	case bool:
-		own = ifValid(true, false)
+		own = common(ifValid(true, false))
 	case []any:
 		own = s.arrayEdges(flat, plain, depth)
 	case jsonval.Object:
-		own = always(plain, jsonval.Object{}, put(plain, []any{"unexpected"}, "test"))
+		own = append(common(always(plain, jsonval.Object{})), always(put(plain, []any{"unexpected"}, "test"))...)
 	}
 	if values := jsonval.Array(flat["enum"]); len(values) > 0 {
-		own = append(ifValid(values...), always("unlisted", "")...)
+		own = append(common(ifValid(values...)), always("unlisted", "")...)
 	}
 	// null and one wrong type come early, but after the edges that a well-behaved client may send.
 	early := min(len(own), 6)
@@ -59,7 +71,7 @@ func (s *Series) edges(flat jsonval.Object, plain any, depth int) []edge {
 // textEdges has nothing that a shell would run, and no path or address that leads anywhere.
 func textEdges(flat jsonval.Object, plain string) []edge {
 	letters := func(n int) string { return strings.Repeat("a", max(0, n)) }
-	edges := slices.Concat(always(""), ifValid(letters(longText), "é漢😀", "a\x00b", "a\nb", `a'b"c\d`))
+	edges := slices.Concat(common(always("")), common(ifValid(letters(longText), "é漢😀")), ifValid("a\x00b", " ", "a\nb", `a'b"c\d`))
 	if n, ok := jsonval.Int(flat["maxLength"]); ok && n >= 0 && n < maxBytes {
 		edges = slices.Concat(edges, ifValid(letters(int(n)), strings.Repeat("😀", int(n))), always(letters(int(n)+1)))
 	}
@@ -73,7 +85,7 @@ func textEdges(flat jsonval.Object, plain string) []edge {
 		edges = append(edges, edge{value: text})
 	}
 	return append(edges, ifValid(
-		"%s%n%d{0}{{a}}%", " ", "([a+", "-1", "a", letters(300), " Two Words ", "a\r\n\tb", "__proto__", "null", "0",
+		"%s%n%d{0}{{a}}%", "([a+", "-1", "a", letters(300), " Two Words ", "a\r\n\tb", "__proto__", "null", "0",
 		"\u202ea\u0301\u200b\ufeff\u2028İß", "\x1b[0m\x7f", "a/b.c", "a,b=c:d", "https://example.invalid/a?b=%zz#c",
 	)...)
 }
@@ -91,14 +103,14 @@ func oddlyFormatted(format string) []string {
 
 func numberEdges(flat jsonval.Object) []edge {
 	number := func(v float64) any { return json.Number(jsonval.Key(v)) }
-	edges := ifValid(number(0), number(-1))
+	edges := common(ifValid(number(0), number(-1)))
 	var beyond []edge
 	for _, b := range []struct {
 		keyword string
 		in, out float64
 	}{{"maximum", 0, 1}, {"minimum", 0, -1}, {"exclusiveMaximum", -1, 0}, {"exclusiveMinimum", 1, 0}} {
 		if v, ok := jsonval.Float(flat[b.keyword]); ok {
-			edges, beyond = append(edges, ifValid(number(v+b.in))...), append(beyond, always(number(v+b.out))...)
+			edges, beyond = append(edges, common(ifValid(number(v+b.in)))...), append(beyond, always(number(v+b.out))...)
 		}
 	}
 	edges = slices.Concat(edges, ifValid(json.Number("2147483648")), always(json.Number("0.5")), beyond)
@@ -118,7 +130,7 @@ func (s *Series) arrayEdges(flat jsonval.Object, plain []any, depth int) []edge 
 		}
 		return items
 	}
-	edges := slices.Concat(always([]any{}), ifValid(plain, sized(3)), always(slices.Concat(plain, plain)))
+	edges := slices.Concat(common(always([]any{})), ifValid(plain, sized(3)), always(slices.Concat(plain, plain)))
 	if n := bound(flat, "maxItems", maxLength); n < maxLength {
 		edges = slices.Concat(edges, ifValid(sized(n)), always(sized(n+1)))
 	} else if depth < maxNesting/2 {

@@ -21,7 +21,6 @@ type place struct {
 	base  jsonval.Object // plain arguments that have all of path but its last step
 	doc   any
 	edges []edge
-	next  int // the first edge that the sweep has not used
 }
 
 // absent is the value that removes a member.
@@ -72,7 +71,7 @@ func (s *Series) findPlaces() {
 		}
 		if len(p.path) > 0 {
 			if _, named := p.path[len(p.path)-1].(string); named {
-				p.edges = slices.Insert(p.edges, min(2, len(p.edges)), edge{absent{}, true})
+				p.edges = slices.Insert(p.edges, min(2, len(p.edges)), edge{value: absent{}, always: true, common: true})
 			}
 		}
 		s.places = append(s.places, p)

@@ -1,6 +1,7 @@
 package sample
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"math/rand/v2"
@@ -26,8 +27,15 @@ type Series struct {
 	waits    map[string]bool // the names of properties that are described as a length of time
 
 	queue []jsonval.Object
-	round int // of the sweep
+	turns []turn // what is left of the sweep
 	swept map[string]bool
+}
+
+// turn is one edge value at one place.
+type turn struct {
+	edge
+	place *place
+	round int
 }
 
 // NewSeries returns the series that random decides, or says why the schema allows none.
@@ -51,6 +59,7 @@ func NewSeries(doc any, rev spec.Revision, random *rand.Rand) (*Series, error) {
 		}
 	}
 	s.findPlaces()
+	s.planSweep()
 	s.enqueue(s.plain)
 	s.enqueue(s.full())
 	return s, nil
@@ -68,8 +77,13 @@ func (s *Series) Valid(args jsonval.Object) bool {
 // Next returns the next arguments, which the caller must not change.
 func (s *Series) Next() jsonval.Object {
 	for len(s.queue) == 0 {
-		if !s.sweep() {
+		if len(s.turns) == 0 {
 			return s.combine()
+		}
+		t := s.turns[0]
+		s.turns = s.turns[1:]
+		if args := spare(put(t.place.base, t.place.path, t.value)); t.always || s.Valid(args) {
+			s.enqueue(args)
 		}
 	}
 	args := s.queue[0]
@@ -77,31 +91,29 @@ func (s *Series) Next() jsonval.Object {
 	return args
 }
 
-// sweep queues one more edge of every place, so that a short run neglects no argument.
-func (s *Series) sweep() (more bool) {
-	for i := range s.places {
-		// Deeper places join later: there may be many, and they must not crowd out the arguments themselves.
-		p := &s.places[i]
-		more = more || p.next < len(p.edges)
-		for s.round >= len(p.path)-1 && p.next < len(p.edges) {
-			e := p.edges[p.next]
-			p.next++
-			if args := spare(put(p.base, p.path, e.value)); (e.always || s.Valid(args)) && s.enqueue(args) {
-				break
+// planSweep puts the common edges before the rest. Among either, the places
+// take turns, so that a short run neglects no argument.
+func (s *Series) planSweep() {
+	for _, common := range []bool{true, false} {
+		var turns []turn
+		for i, p := range s.places {
+			// Deeper places join later: there may be many, and they must not crowd out the arguments themselves.
+			round := max(1, len(p.path))
+			for _, e := range p.edges {
+				if e.common == common {
+					turns, round = append(turns, turn{e, &s.places[i], round}), round+1
+				}
 			}
 		}
+		slices.SortStableFunc(turns, func(a, b turn) int { return cmp.Compare(a.round, b.round) })
+		s.turns = append(s.turns, turns...)
 	}
-	s.round++
-	return more
 }
 
-func (s *Series) enqueue(args jsonval.Object) bool {
-	key := jsonval.Key(args)
-	if s.swept[key] || len(key) > maxBytes {
-		return false
+func (s *Series) enqueue(args jsonval.Object) {
+	if key := jsonval.Key(args); !s.swept[key] && len(key) <= maxBytes {
+		s.swept[key], s.queue = true, append(s.queue, args)
 	}
-	s.swept[key], s.queue = true, append(s.queue, args)
-	return true
 }
 
 // full returns the plain arguments and every optional one that goes with them.

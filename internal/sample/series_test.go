@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/mcpconform/mcpconform/internal/jsonval"
@@ -44,6 +45,23 @@ func TestSweepReachesTheEdges(t *testing.T) {
 		}
 		if !slices.Contains(calls, "{}") || valid < 30 {
 			t.Errorf("%s: %d of 100 are valid; want many, and one call without x", property, valid)
+		}
+	}
+}
+
+func TestEverydayValuesComeWithinTheDefaultCount(t *testing.T) {
+	const text, number = `{"type":"string"}`, `{"type":"integer"}`
+	_, calls, _ := draw(t, `{"type":"object","required":["query"],"properties":{"query":`+text+`,"title":`+text+`,
+		"limit":`+number+`,"offset":`+number+`,"ratio":{"type":"number"},"flag":{"type":"boolean"},
+		"mode":{"enum":["a","b","c","d","e","f","g","h","i","j","k","l"]},"note":{"anyOf":[`+text+`,{"type":"null"}]},
+		"ids":{"type":"array","items":`+number+`},"tags":{"type":"array","items":`+text+`},
+		"filter":{"type":"object","properties":{"field":`+text+`,"n":`+number+`,"op":{"enum":["eq","ne","lt","gt","in"]}}}}}`, 100)
+	for _, want := range []string{
+		`"mode":"l"`, `"query":null`, `"query":""`, `"query":" "`, `"note":null`, `"note":"é`, `"title":"aaaa`, `"limit":0`, `"offset":-1`,
+		`"flag":true`, `"ids":[]`, `"ids":[-1]`, `"tags":["é`, `"op":"in"`, `"field":"é`, `"n":-1`,
+	} {
+		if !strings.Contains(strings.Join(calls, ""), want) {
+			t.Errorf("no call has %s", want)
 		}
 	}
 }
