@@ -63,7 +63,23 @@ func fit(want, actual any, key string, masks []Mask) any {
 			return want
 		}
 	}
-	return steady(key, hide(actual, masks))
+	return steadyLeaf(key, actual, masks)
+}
+
+// ShortID is the length below which an id often equals a count, or part of a time.
+const ShortID = 3
+
+// steadyLeaf masks a short id last, and as a number only in a member that is named as an id.
+func steadyLeaf(key string, leaf any, masks []Mask) any {
+	long := slices.DeleteFunc(slices.Clone(masks), func(m Mask) bool { return len(m.text()) < ShortID })
+	_, isText := leaf.(string)
+	if IDKey(key) && len(jsonval.Key(leaf)) < ShortID {
+		return steady(key, hide(leaf, masks))
+	}
+	if leaf = steady(key, hide(leaf, long)); isText && len(long) < len(masks) {
+		return hide(leaf, masks)
+	}
+	return leaf
 }
 
 var placeholder = regexp.MustCompile(`\$[A-Za-z][A-Za-z0-9]*|` + regexp.QuoteMeta(secret.Hidden))

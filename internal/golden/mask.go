@@ -3,6 +3,8 @@ package golden
 import (
 	"cmp"
 	"encoding/json"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -24,15 +26,23 @@ func (m Mask) text() string {
 	return jsonval.Key(m.Value)
 }
 
+// LongestFirst returns masks in the order in which they apply, since one value may hold another.
+func LongestFirst(masks []Mask) []Mask {
+	return slices.SortedStableFunc(slices.Values(masks), func(a, b Mask) int { return cmp.Compare(len(b.text()), len(a.text())) })
+}
+
 // hide replaces the masks' values in v with their names, longest value first.
 func hide(v any, masks []Mask) any {
-	masks = slices.Clone(masks)
-	slices.SortStableFunc(masks, func(a, b Mask) int { return cmp.Compare(len(b.text()), len(a.text())) })
+	masks = LongestFirst(masks)
 	return rewriteText(v, func(leaf any) any {
 		for _, m := range masks {
 			switch value := leaf.(type) {
 			case string:
-				leaf = replaceWords(value, m.text(), m.Name)
+				if filepath.IsAbs(m.text()) {
+					leaf = ReplacePath(value, m.text(), m.Name)
+				} else {
+					leaf = replaceWords(value, m.text(), m.Name)
+				}
 			case json.Number:
 				if value.String() == m.text() {
 					return m.Name
@@ -65,11 +75,33 @@ func rewriteText(v any, f func(any) any) any {
 // replaceWords replaces old where it is not part of a longer word or number, so
 // that the id 12 leaves 120 alone.
 func replaceWords(s, old, replacement string) string {
+	first, _ := utf8.DecodeRuneInString(old)
+	last, _ := utf8.DecodeLastRuneInString(old)
+	return replaceWhere(s, old, replacement, func(before, after string) bool {
+		previous, _ := utf8.DecodeLastRuneInString(before)
+		next, _ := utf8.DecodeRuneInString(after)
+		return !joins(previous, first) && !joins(last, next)
+	})
+}
+
+var (
+	endOfName   = regexp.MustCompile(`(^|[^\\])[\pL\d_.]$`) // but not of an escape, such as \n
+	startOfName = regexp.MustCompile(`^([\pL\d_-]|\.[\pL\d])`)
+)
+
+// ReplacePath replaces a folder where it starts a path, so that /tmp leaves /tmp-old and /var/tmp alone.
+func ReplacePath(s, folder, replacement string) string {
+	open := strings.HasSuffix(folder, "/") || strings.HasSuffix(folder, `\`)
+	return replaceWhere(s, folder, replacement, func(before, after string) bool {
+		return !endOfName.MatchString(before[max(0, len(before)-2*utf8.UTFMax):]) && (open || !startOfName.MatchString(after))
+	})
+}
+
+// replaceWhere replaces old wherever apart accepts the text around it.
+func replaceWhere(s, old, replacement string, apart func(before, after string) bool) string {
 	if old == "" {
 		return s
 	}
-	first, _ := utf8.DecodeRuneInString(old)
-	last, _ := utf8.DecodeLastRuneInString(old)
 	var out strings.Builder
 	for from := 0; ; {
 		i := strings.Index(s[from:], old)
@@ -77,12 +109,10 @@ func replaceWords(s, old, replacement string) string {
 			return out.String() + s[from:]
 		}
 		start, end := from+i, from+i+len(old)
-		before, _ := utf8.DecodeLastRuneInString(s[:start])
-		after, _ := utf8.DecodeRuneInString(s[end:])
-		if joins(before, first) || joins(last, after) {
-			out.WriteString(s[from:end])
-		} else {
+		if apart(s[:start], s[end:]) {
 			out.WriteString(s[from:start] + replacement)
+		} else {
+			out.WriteString(s[from:end])
 		}
 		from = end
 	}

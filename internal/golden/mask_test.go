@@ -24,11 +24,13 @@ func masks() []Mask {
 
 func TestHide(t *testing.T) {
 	for value, want := range map[string]string{
-		`[12,"12",120,true]`:       `["$id","$id",120,true]`,
-		`"job 12, not 120 or a12"`: `"job $id, not 120 or a12"`,
-		`"/tmp/12/work/a.txt"`:     `"$WORK/a.txt"`,
-		`"/tmp/12/worker"`:         `"/tmp/$id/worker"`,
-		`{"job-é":["job-éa"]}`:     `{"$name":["job-éa"]}`,
+		`[12,"12",120,true]`:              `["$id","$id",120,true]`,
+		`"job 12, not 120 or a12"`:        `"job $id, not 120 or a12"`,
+		`"/tmp/12/work/a.txt"`:            `"$WORK/a.txt"`,
+		`"/tmp/12/worker"`:                `"/tmp/$id/worker"`,
+		`"/tmp/12/work-2 /a/tmp/12/work"`: `"/tmp/$id/work-2 /a/tmp/$id/work"`,
+		`"in\\n/tmp/12/work."`:            `"in\\n$WORK."`,
+		`{"job-é":["job-éa"]}`:            `{"$name":["job-éa"]}`,
 	} {
 		if got := jsonval.Key(hide(decode(t, value), masks())); got != want {
 			t.Errorf("%s is masked as %s; want %s", value, got, want)

@@ -25,6 +25,9 @@ const (
 	MaxText = 256 << 10
 )
 
+// FileName is a regular expression for one name in a path.
+const FileName = `[\w.-]*\w`
+
 const (
 	clock    = `\d\d?:\d\d:\d\d(?:[.,]\d+)?`
 	weekday  = `(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)`
@@ -47,7 +50,7 @@ var (
 	digest      = regexp.MustCompile(`^(?:[[:xdigit:]]{40}|[[:xdigit:]]{64})$`)
 	hexOrStamp  = regexp.MustCompile(`(?:^|[_-])(?:[[:xdigit:]]{12,}|[A-Z0-9]{20,}|1[6-9]\d{8})(?:$|[_-])`)
 	labelled    = regexp.MustCompile(`(?i)(\bpid[:= ] ?)\d+|(\b(?:request|trace|session|job|task|run)?[ _]?id[:=] ?)[\w-]{3,}\d[\w-]{2,}`)
-	tempName    = regexp.MustCompile(`(\$TMP[/\\])[\w.-]*\w`)
+	tempName    = regexp.MustCompile(`(\$TMP[/\\])` + FileName)
 	wordBreak   = regexp.MustCompile(`([a-z0-9])([A-Z])`)
 	timeKey     = regexp.MustCompile(`_at$|(^|_)([acm]?time|timestamp|ts|now|created|modified|updated|accessed|birthtime|expires)$`)
 	durationKey = regexp.MustCompile(`(^|_)(took|elapsed|duration|latency|uptime|runtime)(_|$)|_(ms|millis|ns|us)$`)

@@ -1,7 +1,6 @@
 package record
 
 import (
-	"cmp"
 	"encoding/json"
 	"maps"
 	"regexp"
@@ -39,6 +38,9 @@ func (r *recorder) expression(s *step, key string, v any) string {
 			return name
 		}
 	case string:
+		if len(v) < golden.ShortID && !golden.IDKey(key) {
+			break
+		}
 		return r.stringExpression(s, v)
 	}
 	return script.Literal(v)
@@ -54,19 +56,26 @@ func (r *recorder) stringExpression(s *step, text string) string {
 	// No JSON string holds a bare control character, so these can mark where the variables go.
 	const opening, closing = "\x01", "\x02"
 	literal := script.Literal(text)
-	for _, m := range longestFirst(r.folders) {
+	for _, m := range golden.LongestFirst(r.folders) {
 		spelled := script.Literal(m.Value)
-		replaced := replacePath(literal, spelled[1:len(spelled)-1], opening+m.Name+closing)
-		if replaced != literal && !slices.Contains(r.usedFolders, m.Name[1:]) {
-			r.usedFolders = append(r.usedFolders, m.Name[1:])
+		replaced := golden.ReplacePath(literal, spelled[1:len(spelled)-1], opening+m.Name+closing)
+		if replaced != literal {
+			r.useFolder(m.Name)
 		}
 		literal = replaced
 	}
+	literal = inTemp.ReplaceAllStringFunc(literal, func(path string) string {
+		match := inTemp.FindStringSubmatch(path)
+		if name := r.variable(s, match[2]); name != "" {
+			return match[1] + opening + name + closing
+		}
+		return path
+	})
 	literal = wordOrEscape.ReplaceAllStringFunc(literal, func(word string) string {
-		if word[0] == '\\' || !hasDigit(word) && !golden.Random(word) {
+		if word[0] == '\\' || word[0] == opening[0] || len(word) < golden.ShortID || r.ids[word] == nil && !hasDigit(word) && !golden.Random(word) {
 			return word
 		}
-		if name := r.variable(s, word); name != "" && len(word) >= minNumberID {
+		if name := r.variable(s, word); name != "" {
 			return opening + name + closing
 		}
 		return word
@@ -78,21 +87,14 @@ func (r *recorder) stringExpression(s *step, text string) string {
 }
 
 var (
-	wordOrEscape  = regexp.MustCompile(`\\u....|\\.|` + golden.Token.String())
+	wordOrEscape  = regexp.MustCompile(`\x01[^\x02]*|\\u....|\\.|` + golden.Token.String())
+	inTemp        = regexp.MustCompile(`(\x01\$TMP\x02(?:/|\\\\))(` + golden.FileName + `)`)
 	wholeVariable = regexp.MustCompile(`^"\x01(\$\w+)\x02"$`)
 )
 
-func longestFirst(folders []golden.Mask) []golden.Mask {
-	return slices.SortedStableFunc(slices.Values(folders), func(a, b golden.Mask) int {
-		return cmp.Compare(len(jsonval.String(b.Value)), len(jsonval.String(a.Value)))
-	})
-}
-
-// replacePath replaces a folder where it starts a path, so that /tmp leaves /tmp-old and /var/tmp alone.
-func replacePath(text, folder, name string) string {
-	if !strings.Contains(text, folder) {
-		return text
+// useFolder has the scenario define a folder's variable.
+func (r *recorder) useFolder(variable string) {
+	if name := variable[1:]; !slices.Contains(r.usedFolders, name) {
+		r.usedFolders = append(r.usedFolders, name)
 	}
-	re := regexp.MustCompile(`(^|[^\w.\x02-])` + regexp.QuoteMeta(folder) + `($|[^\w.-])`)
-	return re.ReplaceAllString(text, "${1}"+strings.ReplaceAll(name, "$", "$$")+"${2}")
 }

@@ -114,7 +114,7 @@ func (r *recorder) resumed(method string, params jsonval.Object) *step {
 // served notes the client's answer to a legacy server's request.
 func (r *recorder) served(request jsonval.Object, result any) {
 	e := exchange{kind: spec.ClientFeature(jsonval.String(request, "method")), params: request["params"], result: result}
-	if e.kind == "" || result == nil {
+	if e.kind == "" || e.kind == "roots" && result == nil {
 		return
 	}
 	// Servers ask for roots as soon as the conversation opens.
@@ -127,18 +127,22 @@ func (r *recorder) served(request jsonval.Object, result any) {
 	}
 }
 
-func (r *recorder) answerLines(s *step) (lines string, ok bool) {
+// answerLines returns the lines that serve a step's server as the client did, or why none can.
+func (r *recorder) answerLines(s *step) (lines, whyNot string) {
 	programs := map[string]string{}
 	for _, e := range slices.Backward(s.asked) {
-		if e.kind == "" || e.result == nil {
+		if e.kind == "" {
 			continue
+		}
+		if e.result == nil {
+			return "", "asked for input that the client refused"
 		}
 		field := "messages"
 		if e.kind == "elicitation" {
 			field = "message"
 		}
 		if r.holdsSecret(e.result) {
-			return "", false
+			return "", "was given a secret as input"
 		}
 		program := r.expression(s, "", e.result)
 		if later, asked := programs[e.kind], jsonval.Get(e.params, field); later != "" && later != program && !r.holdsSecret(asked) {
@@ -149,7 +153,7 @@ func (r *recorder) answerLines(s *step) (lines string, ok bool) {
 	for _, kind := range slices.Sorted(maps.Keys(programs)) {
 		lines += "answer " + kind + " " + script.Word(programs[kind]) + "\n"
 	}
-	return lines, true
+	return lines, ""
 }
 
 func (r *recorder) serverSaid(m jsonval.Object) {

@@ -205,8 +205,8 @@ func (r *recorder) renderHead() {
 	if r.file.blocks[headBlock] == "" || r.pinned && !strings.Contains(r.file.blocks[headBlock], "\n# needs:") {
 		// The file is for sharing, so it names no folder of this machine.
 		line := r.replay("DIR", r.command)
-		for _, m := range longestFirst(r.folders) {
-			line = replacePath(line, jsonval.String(m.Value), m.Name)
+		for _, m := range golden.LongestFirst(r.folders) {
+			line = golden.ReplacePath(line, jsonval.String(m.Value), m.Name)
 		}
 		head := "# " + oneLine(r.redact(cmp.Or(r.server, "The server"))) + " answers as it did when this was recorded.\n" +
 			"# Replay, with DIR as this file's folder: " + line + "\n"

@@ -59,6 +59,7 @@ func play(t *testing.T, command []string, lines ...string) (all string) {
 
 func TestConversations(t *testing.T) {
 	t.Setenv("SERVICE_TOKEN", "from-the-environment")
+	temp := filepath.Join(os.TempDir(), "tmp.ausNxL", "out.txt")
 	for name, c := range map[string]struct{ lines, want, not []string }{
 		"a pid in prose": {
 			[]string{call(1, "start", `{}`), says(1, "Started with PID 48213"), call(2, "kill", `{"pid":48213}`), says(2, "48213 is gone")},
@@ -74,6 +75,36 @@ func TestConversations(t *testing.T) {
 				call(2, "b", `{"id":"mine-123","rowId":2,"name":"otter"}`), says(2, "ok"),
 			},
 			[]string{`{id: "mine-123", name: "otter", rowId: 2}`}, []string{"let "},
+		},
+		"ids from a counter": {
+			[]string{
+				call(1, "createNote", `{}`), says(1, `{"id":12,"count":12,"at":"2026-12-01T12:00:00Z"}`),
+				call(2, "get", `{"id":12,"limit":12,"query":"12"}`), says(2, "Note 12"),
+			},
+			[]string{`{id: $id, limit: 12, query: "12"}`, `"count": 12`, `"id": "$id"`, `"$TIME"`, "Note $id"}, nil,
+		},
+		"a new id without digits": {
+			[]string{call(1, "add_note", `{}`), says(1, "Saved with ID: whgzkypb"), call(2, "open", `{"uri":"note://whgzkypb"}`), says(2, "ok")},
+			[]string{`"note://\($id)"`}, []string{"whgzkypb"},
+		},
+		"a temporary file": {
+			[]string{call(1, "export", `{}`), says(1, "Wrote "+temp+"."), call(2, "read", `{"path":`+jsonval.Key(temp)+`}`), says(2, "ok")},
+			[]string{"let -folder TMP", "split($TMP + ", `\($id)`}, []string{"ausNxL"},
+		},
+		"a question that the client refused": {
+			[]string{
+				call(1, "ask", `{}`), `<{"id":1,"method":"sampling/createMessage"}`, `>{"id":1,"error":{"code":-1}}`, says(1, "no"),
+				call(2, "other", `{}`), says(2, "ok"),
+			},
+			[]string{"ask, which asked for input that the client refused"}, []string{"call ask"},
+		},
+		"a secret that a reply repeats": {
+			[]string{call(1, "whoami", `{}`), says(1, `{"apiKey":"correcthorse","hint":"use correcthorse"}`), call(2, "help", `{}`), says(2, "try correcthorse")},
+			[]string{"try [redacted]"}, []string{"correcthorse"},
+		},
+		"a token that the server handed out": {
+			[]string{call(1, "enter", `{}`), says(1, `{"token":"t0k3n-4711"}`), call(2, "open", `{"uri":"note://a?t=t0k3n-4711"}`), says(2, "ok")},
+			[]string{`"note://a?t=\($id)"`}, []string{"t0k3n"},
 		},
 		"polling": {
 			[]string{

@@ -56,9 +56,9 @@ func (r *recorder) listPage(s *step, list spec.List, result jsonval.Object) {
 
 // finish makes the lines for a request that has its final reply.
 func (r *recorder) finish(s *step, response jsonval.Object) {
-	var ok bool
-	if s.answers, ok = r.answerLines(s); !ok {
-		r.leaveOut(s, "was given a secret as input")
+	var whyNot string
+	if s.answers, whyNot = r.answerLines(s); whyNot != "" {
+		r.leaveOut(s, whyNot)
 		return
 	}
 	if s.number < r.latest {
@@ -86,6 +86,7 @@ func (r *recorder) finish(s *step, response jsonval.Object) {
 	default:
 		r.finishCall(s, result)
 	}
+	r.hideNamed("", s.value)
 }
 
 func (r *recorder) finishCall(s *step, result jsonval.Object) {

@@ -1,9 +1,17 @@
 package record
 
 import (
+	"slices"
+
 	"github.com/mcpconform/mcpconform/internal/golden"
 	"github.com/mcpconform/mcpconform/internal/jsonval"
 	"github.com/mcpconform/mcpconform/internal/secret"
+)
+
+// Limits on the secrets that are taken from replies. Others are hidden only in their own member.
+const (
+	minReplySecret = 8 // bytes
+	maxHidden      = 100
 )
 
 // holdsSecret reports whether the client sent a secret, and keeps it out of later goldens.
@@ -24,10 +32,41 @@ func (r *recorder) findSecrets(named bool, v any) (found bool) {
 		if v == "" || r.ids[v].locate() {
 			return false
 		}
+		if !named {
+			v = golden.Token.ReplaceAllStringFunc(v, r.dropHandedOut)
+		}
 		if named && r.secrets.Redact(v) == v {
 			r.hide("secret=" + v)
 		}
 		return named || r.redact(v) != v || r.findSecrets(false, golden.Unfold(v))
 	}
 	return found
+}
+
+// dropHandedOut returns "" for a secret that a let will capture from a reply, and any other word as it is.
+func (r *recorder) dropHandedOut(word string) string {
+	if r.ids[word] != nil && slices.Contains(r.hidden, "secret="+word) && r.ids[word].locate() {
+		return ""
+	}
+	return word
+}
+
+// hideNamed keeps the secrets in a reply's members out of the rest of it, and of later goldens.
+func (r *recorder) hideNamed(key string, v any) {
+	switch v := v.(type) {
+	case jsonval.Object:
+		for name, item := range v {
+			r.hideNamed(name, item)
+		}
+	case []any:
+		for _, item := range v {
+			r.hideNamed(key, item)
+		}
+	case string:
+		if inner := golden.Unfold(v); inner != nil {
+			r.hideNamed("", inner)
+		} else if secret.Named(key) && len(v) >= minReplySecret && len(r.hidden) < maxHidden && r.secrets.Redact(v) == v {
+			r.hide("secret=" + v)
+		}
+	}
 }

@@ -1,0 +1,91 @@
+package record
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/mcpconform/mcpconform/internal/golden"
+	"github.com/mcpconform/mcpconform/internal/script"
+)
+
+var (
+	steadyLead = regexp.MustCompile(`[A-Za-z :="'#(\[]*/*$`)
+	idSuffix   = regexp.MustCompile(`^(p?id|[a-z]+Id)$`)
+)
+
+// locate reports whether a line of the scenario can capture the id.
+func (v *id) locate() bool {
+	if v == nil {
+		return false
+	}
+	if v.name == "" && (v.source.line == "" || v.path == "") {
+		v.place = v.latest.place
+	}
+	return v.source.line != "" && v.path != ""
+}
+
+// variable returns the name for an id that s hands back, or "" if text is none.
+func (r *recorder) variable(s *step, text string) string {
+	v, seen := r.ids[text]
+	if !seen && len(text) <= maxID {
+		r.ids[text] = nil // an echo of it is no id
+	}
+	if !v.locate() {
+		return ""
+	}
+	if v.name == "" {
+		name := "id"
+		if idSuffix.MatchString(v.key) {
+			name = v.key
+		}
+		v.name = r.unique(name, "")
+		v.source.lets = append(v.source.lets, "let "+v.name+" "+r.capture(v)+"\n")
+		for _, mention := range v.seenIn {
+			r.touch(mention)
+		}
+	}
+	s.uses = append(s.uses, v)
+	return "$" + v.name
+}
+
+// capture returns the words of a let that finds the id again.
+func (r *recorder) capture(v *id) string {
+	if v.prose == "" {
+		return script.Word(v.path)
+	}
+	if v.temp != "" {
+		r.useFolder("$TMP")
+		after := fmt.Sprintf("%s | split($TMP + %s)[%d]", v.path, script.Literal(string(filepath.Separator)), strings.Count(v.prose[:v.at], v.temp))
+		return script.Word(after) + " ~ " + script.Word(tempName.String())
+	}
+	from := max(0, v.at-maxLeadBytes)
+	lead := steadyLead.FindString(v.prose[from:v.at])
+	if start := v.at - len(lead); start > 0 && v.prose[start-1] != '\n' { // its first word may be the end of one that varies
+		lead = strings.TrimLeftFunc(lead, func(r rune) bool { return r >= 'A' && r <= 'z' })
+	}
+	if r.redact(v.prose) != v.prose {
+		lead = ""
+	}
+	pattern := regexp.QuoteMeta(lead) + "(" + golden.Token.String() + ")"
+	nth := slices.IndexFunc(regexp.MustCompile(pattern).FindAllStringSubmatchIndex(v.prose, -1), func(m []int) bool { return m[2] == v.at })
+	if nth == 0 {
+		return script.Word(v.path) + " ~ " + script.Word(pattern)
+	}
+	if nth < 0 {
+		pattern, nth = "("+golden.Token.String()+")", len(golden.Token.FindAllStringIndex(v.prose[:v.at], -1))
+	}
+	return script.Word(fmt.Sprintf("[%s | scan(%s)][%d][0]", v.path, script.Literal(pattern), nth))
+}
+
+func (r *recorder) masks(s *step) []golden.Mask {
+	masks := slices.Clone(r.folders)
+	for _, v := range slices.Concat(s.mentions, s.uses) {
+		if v.name != "" {
+			masks = append(masks, golden.Mask{Name: "$" + v.name, Value: v.value})
+		}
+	}
+	return masks
+}
