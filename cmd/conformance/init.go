@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -40,9 +41,17 @@ func initCommand() *cobra.Command {
 	return cmd
 }
 
+func holdsSecret(server starter.Server) bool {
+	isReference := func(text string) bool { return strings.Contains(text, "$") }
+	named := slices.DeleteFunc(secret.InCommand(server.Command), isReference)
+	secrets := secret.Find(secret.Sources{Env: named, Inherited: os.Environ(), URL: server.URL})
+	return slices.ContainsFunc(append([]string{server.URL}, server.Command...), func(word string) bool {
+		return secrets.Redact(word) != word || !isReference(word) && secret.RedactShapes(word) != word
+	})
+}
+
 func initialise(dir string, server starter.Server) error {
-	secrets := secret.Find(secret.Sources{Inherited: os.Environ(), URL: server.URL})
-	if slices.ContainsFunc(append([]string{server.URL}, server.Command...), func(word string) bool { return secrets.Redact(word) != word }) {
+	if holdsSecret(server) {
 		return errors.New("the command or URL seems to hold a secret, and these files are meant to be committed; leave it out, and pass it in the environment")
 	}
 	unnamed := server.URL == "" && len(server.Command) == 0

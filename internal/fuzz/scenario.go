@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/mcpconform/mcpconform/internal/jsonval"
 	"github.com/mcpconform/mcpconform/internal/script"
+	"github.com/mcpconform/mcpconform/internal/textfile"
 )
 
 // Case is a sequence of calls to one tool.
@@ -69,23 +69,14 @@ func Show(args jsonval.Object) string {
 // Save writes a scenario into dir under a name of its own, and returns its path.
 // A file that is there already is used if it is the same, and is never changed.
 func Save(dir, tool, scenario string) (string, error) {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return "", err
-	}
 	name, sum := unsafe.ReplaceAllString(tool, "_"), sha256.Sum256([]byte(scenario))
 	stem := filepath.Join(dir, fmt.Sprintf("%.64s-%x", name, sum[:4]))
 	for n, path := 2, stem+".txtar"; ; n, path = n+1, fmt.Sprintf("%s-%d.txtar", stem, n) {
-		f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-		if errors.Is(err, fs.ErrExist) {
-			if old, err := os.ReadFile(path); err == nil && string(old) == scenario {
-				return path, nil
-			}
-			continue
+		if err := textfile.Create(path, []byte(scenario)); !errors.Is(err, fs.ErrExist) {
+			return path, err
 		}
-		if err != nil {
-			return "", err
+		if old, err := textfile.Read(path); err == nil && string(old) == scenario {
+			return path, nil
 		}
-		_, err = f.WriteString(scenario)
-		return path, errors.Join(err, f.Close())
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"strconv"
@@ -16,6 +15,7 @@ import (
 	"unicode"
 
 	"github.com/mcpconform/mcpconform/internal/quote"
+	"github.com/mcpconform/mcpconform/internal/textfile"
 )
 
 //go:embed templates
@@ -72,26 +72,11 @@ func Write(dir string, s Server) ([]File, error) {
 			return files, err
 		}
 		file := File{Path: filepath.Join(dir, filepath.FromSlash(name))}
-		if err := os.MkdirAll(filepath.Dir(file.Path), 0o777); err != nil {
-			return files, err
-		}
-		err := create(file.Path, text.Bytes())
+		err := textfile.Create(file.Path, text.Bytes())
 		if file.Kept = errors.Is(err, fs.ErrExist); err != nil && !file.Kept {
 			return files, err
 		}
 		files = append(files, file)
 	}
 	return files, nil
-}
-
-func create(name string, data []byte) error {
-	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = f.Write(data)
-	if err = errors.Join(err, f.Close()); err != nil {
-		_ = os.Remove(name) // half a file would be kept the next time
-	}
-	return err
 }

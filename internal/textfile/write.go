@@ -41,3 +41,19 @@ func write(path string, data []byte) error {
 	}
 	return os.Rename(tmp.Name(), path)
 }
+
+// Create writes a new file, and makes its folder if need be. If the name is taken, the error is fs.ErrExist.
+func Create(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return fmt.Errorf("cannot write %s: %s", path, err.Error()) // not wrapped: a link in the folder's place is ErrExist too
+	}
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	if err = errors.Join(err, f.Close()); err != nil {
+		_ = os.Remove(path) // half a file would be kept the next time
+	}
+	return err
+}
