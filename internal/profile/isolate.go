@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/mcpconform/mcpconform/internal/proc"
+	"github.com/mcpconform/mcpconform/internal/quote"
 	"github.com/mcpconform/mcpconform/internal/standin"
 	"github.com/mcpconform/mcpconform/internal/target"
 	"github.com/mcpconform/mcpconform/internal/textfile"
@@ -38,9 +39,7 @@ func (p *Profile) Confine(ctx context.Context, t target.Target, work, data strin
 		return &t, nil
 	}
 	values := map[string]string{"WORK": work, "DATA": data, "CLI": standin.In(data).Program()}
-	expand := func(text string) string {
-		return folderVariable.ReplaceAllStringFunc(text, func(variable string) string { return values[strings.Trim(variable, "${}")] })
-	}
+	expand := func(text string) string { return fill(text, values) }
 	var env []string
 	if p.UsesStandIn() {
 		env = append(env, "PATH="+string(standin.In(data))+string(os.PathListSeparator)+os.Getenv("PATH"))
@@ -56,7 +55,7 @@ func (p *Profile) Confine(ctx context.Context, t target.Target, work, data strin
 		return nil, err
 	}
 	for name, content := range p.Files {
-		if err := textfile.Write(filepath.Join(data, name), []byte(expand(content))); err != nil {
+		if err := textfile.Write(filepath.Join(data, name), []byte(fill(content, spelledFor(name, values)))); err != nil {
 			return nil, err
 		}
 	}
@@ -78,6 +77,23 @@ func (p *Profile) Confine(ctx context.Context, t target.Target, work, data strin
 		return nil, fmt.Errorf("profile %s: setup: %w", p.Name, err)
 	}
 	return &t, nil
+}
+
+func fill(text string, values map[string]string) string {
+	return folderVariable.ReplaceAllStringFunc(text, func(variable string) string { return values[strings.Trim(variable, "${}")] })
+}
+
+// spelledFor returns values as the named file must hold them: in JSON, a path can only stand inside a string.
+func spelledFor(file string, values map[string]string) map[string]string {
+	if !strings.EqualFold(filepath.Ext(file), ".json") {
+		return values
+	}
+	escaped := map[string]string{}
+	for name, value := range values {
+		quoted := quote.Append(nil, value)
+		escaped[name] = string(quoted[1 : len(quoted)-1])
+	}
+	return escaped
 }
 
 func runSetup(ctx context.Context, args []string, t *target.Target, logPath string) error {
