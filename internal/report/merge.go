@@ -13,6 +13,9 @@ import (
 // Handshake is the name of the result for a server with which no scenario could run.
 const Handshake = "handshake"
 
+// Interrupted is the name of the result that says that a run was stopped early.
+const Interrupted = "interrupted"
+
 // MaxShards is the most parts that a run can be split into.
 const MaxShards = 1000
 
@@ -113,7 +116,7 @@ func mergeShards(parts []File) (*Report, error) {
 			whole.Results = append(whole.Results, missing(index, parts[0]))
 		}
 	}
-	complete := len(parts) == count && !slices.ContainsFunc(attempts, func(a Attempt) bool { return a.Result.Scenario == Handshake })
+	complete := len(parts) == count && !slices.ContainsFunc(attempts, func(a Attempt) bool { return a.Result.Scenario == Handshake || a.Result.Scenario == Interrupted })
 	for _, entry := range slices.Sorted(maps.Keys(unseen)) {
 		if complete && !slices.Contains(seen, entry) {
 			whole.Stale = append(whole.Stale, unseen[entry])

@@ -19,10 +19,11 @@ type Facts struct {
 	Languages    []string // those that it indexes; nil if that is not known
 
 	// Over HTTP only.
-	URL     string
-	Headers []string // the names of those that the user adds
-	Exposed *bool    // it listens on every interface; nil if that cannot be seen
-	Locked  bool     // it refuses the runner's credentials, so nothing else is known
+	URL      string
+	Headers  []string // the names of those that the user adds
+	Exposed  *bool    // it listens on every interface; nil if that cannot be seen
+	Sessions bool     // its handshake gave a session id
+	Locked   bool     // it refuses the runner's credentials, so nothing else is known
 }
 
 // Allowed is a tool that the user lets the protocol suite call.

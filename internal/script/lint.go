@@ -52,7 +52,7 @@ func newLinter(s *Scenario, fixtures Fixtures) *linter {
 }
 
 func (l *linter) line(line string) (isCommand bool, err error) {
-	if text, isComment := strings.CutPrefix(strings.TrimSpace(line), "#"); isComment {
+	if text, isComment := strings.CutPrefix(strings.TrimLeft(line, " \t\r"), "#"); isComment {
 		return false, l.comment(strings.TrimSpace(text))
 	}
 	l.summarised = l.summarised || l.scenario.Summary != ""

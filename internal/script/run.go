@@ -3,12 +3,9 @@ package script
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
-	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -98,13 +95,7 @@ func (sc *Scenario) Run(ctx context.Context, env Env) Outcome {
 	reaper := time.AfterFunc(limit, tag.Kill)
 	defer reaper.Stop()
 	s.ending = func() { reaper.Reset(interruptGrace) }
-	t := &harness{}
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		testscript.RunT(t, s.params(file, tag, time.Now().Add(limit)))
-	}()
-	<-done
+	t := runAlone(s.params(file, tag, time.Now().Add(limit)))
 	if stopKilling(); sc.execs {
 		tag.Kill()
 	}
@@ -159,60 +150,3 @@ func (s *state) condition(name string) (bool, error) {
 	need, err := conditionNeed(name)
 	return err == nil && need.Unmet(s.env.Facts, s.env.Profile) == "", err
 }
-
-var (
-	failLine = regexp.MustCompile(`(?m)^FAIL: .*?:\d+: (.*)$`)
-	// ownMistake matches the failures that no server can have caused.
-	ownMistake = regexp.MustCompile(`^(usage:|unsupported:|error parsing regexp:|bad -count=)`)
-)
-
-// builtinFailure reads what went wrong in one of testscript's own commands from its log.
-func builtinFailure(log string) error {
-	if i := strings.LastIndex(log, "> ["+lineCondition); i >= 0 {
-		_, log, _ = strings.Cut(log[i:], "] ")
-	}
-	line, rest, _ := strings.Cut(log, "\n")
-	match := failLine.FindStringSubmatchIndex(rest)
-	if match == nil {
-		return errors.New(strings.TrimSpace(log))
-	}
-	cause, output := rest[match[2]:match[3]], strings.TrimSpace(rest[:match[0]])
-	message := strings.TrimSpace(line) + ": " + cause
-	switch {
-	case strings.Contains(output, "executable file not found"):
-		return fmt.Errorf("%s: the program is not installed; # needs: exec:NAME skips the scenario instead", strings.TrimSpace(line))
-	case ownMistake.MatchString(cause):
-		return errors.New(message)
-	}
-	return &failure{rule: spec.RuleExpect, message: message, detail: output, unrelated: true}
-}
-
-// harness is the testscript.T for one script on a goroutine of its own.
-type harness struct {
-	log             string
-	reason          string
-	failed, skipped bool
-}
-
-func (h *harness) Skip(args ...any) {
-	h.skipped, h.reason = true, fmt.Sprint(args...)
-	if h.reason == "" {
-		h.reason = "the scenario says skip"
-	}
-	runtime.Goexit()
-}
-
-func (h *harness) Fatal(args ...any) {
-	h.Log(args...)
-	h.FailNow()
-}
-
-func (h *harness) FailNow() {
-	h.failed = true
-	runtime.Goexit()
-}
-
-func (h *harness) Log(args ...any)                    { h.log += fmt.Sprint(args...) }
-func (h *harness) Run(_ string, f func(testscript.T)) { f(h) }
-func (h *harness) Parallel()                          {}
-func (h *harness) Verbose() bool                      { return false }

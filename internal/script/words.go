@@ -19,7 +19,7 @@ func splitWords(line string) ([]word, error) {
 	var w *word
 	for rest := line; rest != ""; {
 		switch c := rest[0]; c {
-		case ' ', '\t':
+		case ' ', '\t', '\r':
 			w, rest = nil, rest[1:]
 			continue
 		case '#':
@@ -40,7 +40,7 @@ func splitWords(line string) ([]word, error) {
 			w.text, rest = w.text+quoted, after
 			continue
 		}
-		end := strings.IndexAny(rest+" ", " \t#'")
+		end := strings.IndexAny(rest+" ", " \t\r#'")
 		w.bare += rest[:end]
 		w.text += os.Expand(rest[:end], func(name string) string {
 			w.expands = append(w.expands, strings.TrimSuffix(name, "@R"))
@@ -59,36 +59,4 @@ func cutQuoted(s string) (quoted, rest string, closed bool) {
 		}
 		quoted, s = quoted+"'", after[1:]
 	}
-}
-
-// suggest returns a hint that names the candidate nearest to a mistyped name, or "".
-func suggest(name string, candidates []string) string {
-	best, least := "", 3
-	for _, c := range candidates {
-		if d := editDistance(strings.ToLower(name), strings.ToLower(c)); d < least {
-			best, least = c, d
-		}
-	}
-	if best == "" {
-		return ""
-	}
-	return "; did you mean " + best + "?"
-}
-
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

@@ -43,10 +43,10 @@ func spelledRune(text string, r rune) int {
 		if r == '\\' {
 			return slashes
 		}
-		if i := strings.IndexRune("\n\r\t", r); i >= 0 {
-			r = rune("nrt"[i])
+		if i := strings.IndexRune("\n\r\t\b\f", r); i >= 0 {
+			r = rune("nrtbf"[i])
 		}
-		if strings.ContainsRune(`"'/nrt`, r) && strings.HasPrefix(text[slashes:], string(r)) {
+		if strings.ContainsRune(`"'/nrtbf`, r) && strings.HasPrefix(text[slashes:], string(r)) {
 			return slashes + 1
 		}
 	case strings.HasPrefix(text, "%"):

@@ -17,7 +17,9 @@ type track []*attempt
 // that has them was made to be tested, so over HTTP their scenarios need not wait for the others.
 // Any other server has one conversation at a time.
 func (l *lane) stages(todo []*attempt) [][]track {
-	overlap := l.facts.Transport == spec.HTTP && len(l.target.Command) == 0 && l.cfg.Parallel == 0
+	// A legacy server without sessions cannot tell whose request is cancelled, or whose log level is set.
+	apart := l.facts.Revision.Modern() || l.facts.Sessions
+	overlap := apart && l.facts.Transport == spec.HTTP && len(l.target.Command) == 0 && l.cfg.Parallel == 0
 	if !overlap || !slices.ContainsFunc(todo, func(a *attempt) bool { return a.scenario.needsTestTool("test_") }) {
 		return [][]track{{todo}}
 	}

@@ -1,0 +1,31 @@
+package secret
+
+import (
+	"encoding/json"
+	"net/url"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+// Whatever stands around it, a secret is hidden as Go's own encoders spell it.
+func FuzzRedact(f *testing.F) {
+	f.Add("open sesame", "say ", "!")
+	f.Add(`ab\\cd"é😀<%41+`, `\`, "%")
+	f.Add("back\bspace\f", "", "…")
+	f.Fuzz(func(t *testing.T, value, before, after string) {
+		if len(value) < minSecret || !utf8.ValidString(value) {
+			return
+		}
+		set := Find(Sources{Env: []string{"A=" + value}})
+		quoted, _ := json.Marshal(value)
+		for _, form := range []string{value, string(quoted[1 : len(quoted)-1]), url.QueryEscape(value), url.PathEscape(value)} {
+			got := set.Redact(before + form + after)
+			for shown := range strings.SplitSeq(got, Hidden) {
+				if strings.Contains(shown, form) {
+					t.Errorf("%q is left in %q", form, got)
+				}
+			}
+		}
+	})
+}
