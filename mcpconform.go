@@ -62,6 +62,26 @@ type (
 	Result = report.Result
 	// Finding is one root cause.
 	Finding = report.Finding
+	// Frame is one entry of a finding's transcript.
+	Frame = report.Frame
+	// Server says what was tested.
+	Server = report.Server
+	// Summary counts the results by outcome.
+	Summary = report.Summary
+	// Shard says which part of a run a report is: Index of Count. Its other fields serve conformance report.
+	Shard = report.Shard
+	// Outcome is the verdict on a result or a finding.
+	Outcome = report.Outcome
+)
+
+// The outcomes.
+const (
+	Pass  Outcome = report.Pass
+	Fail  Outcome = report.Fail
+	Warn  Outcome = report.Warn
+	Skip  Outcome = report.Skip
+	Known Outcome = report.Known // every failure is in the baseline
+	Error Outcome = report.Error // the runner could not judge
 )
 
 // Run tests a server. A server's faults are in the report, not in the error,
