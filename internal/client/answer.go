@@ -69,7 +69,7 @@ func (c *Client) serve(ctx context.Context) {
 			return false
 		}
 		// An answer to the echo of our own request would come back too, and pass for the server's.
-		if c.Issued(m["id"]) && (m.Method() == "initialize" || m.Method() == "server/discover") {
+		if c.Issued(m["id"]) && isGreeting(m.Method()) {
 			return false
 		}
 		response := jsonval.Object{"jsonrpc": "2.0", "id": m["id"]}

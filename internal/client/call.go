@@ -3,7 +3,6 @@ package client
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"time"
@@ -27,7 +26,8 @@ type Call struct {
 	Request
 	Sent *wire.Event
 
-	seen   int // the events up to here have been read
+	first  bool // nothing came before it, so the server may still be starting
+	seen   int  // the events up to here have been read
 	stream stream
 	reply  Reply
 }
@@ -56,7 +56,7 @@ func (c *Client) Start(req Request) *Call {
 	sent := c.conn.Send(wire.Frame{
 		Data: jsonval.Encode(msg), Header: c.Header(http.MethodPost, msg), Split: req.Split, HandMade: req.HandMade,
 	})
-	return &Call{Request: req, Sent: sent, seen: sent.Seq, stream: stream{exchange: sent.Seq}, reply: Reply{Sent: sent}}
+	return &Call{Request: req, Sent: sent, first: sent.Seq == 1, seen: sent.Seq, stream: stream{exchange: sent.Seq}, reply: Reply{Sent: sent}}
 }
 
 func (c *Client) claimID(id any) any {
@@ -75,6 +75,9 @@ func (c *Client) claimID(id any) any {
 // up, which the transcript records.
 func (c *Client) Await(ctx context.Context, call *Call, patience time.Duration) (*Reply, error) {
 	reply, err := c.Peek(ctx, call, patience)
+	if TimedOut(err) {
+		c.opts.Pace.noteSilence(call.Request)
+	}
 	if err != nil {
 		return nil, c.Abandon(call, err)
 	}
@@ -96,7 +99,7 @@ func (c *Client) Peek(ctx context.Context, call *Call, patience time.Duration) (
 			}
 			return ended != nil || call.reply.Message != nil
 		})
-		if nr, ok := errors.AsType[*NoReply](err); ok && nr.TimedOut {
+		if TimedOut(err) {
 			err = Silence(patience)
 		}
 		if err == nil && !call.HandMade {
@@ -109,6 +112,7 @@ func (c *Client) Peek(ctx context.Context, call *Call, patience time.Duration) (
 			return nil, err
 		}
 	}
+	c.opts.Pace.noteReply(call)
 	if call.Method == "initialize" && !call.reply.Message.Failed() && !c.opts.Revision.Modern() {
 		c.mu.Lock()
 		defer c.mu.Unlock()

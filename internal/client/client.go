@@ -4,6 +4,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -24,6 +25,11 @@ type Options struct {
 	Revision spec.Revision
 	Timeout  time.Duration             // for a reply
 	Tools    map[string]jsonval.Object // definitions by name, for the headers that mirror arguments
+
+	// These may be left out.
+	Pace     *Pace            // is told how fast replies come
+	ListTime time.Duration    // in place of what ListTime gives
+	Unending map[string]error // by method, why a list is known to have no last page; List stops after its first
 }
 
 // Client is one conversation.
@@ -45,6 +51,7 @@ type Client struct {
 // New starts a conversation on conn without sending anything.
 func New(conn wire.Conn, opts Options) *Client {
 	ctx, stop := context.WithCancel(context.Background())
+	opts.Pace = cmp.Or(opts.Pace, &Pace{})
 	c := &Client{conn: conn, opts: opts, stop: stop, issued: map[string]bool{}}
 	if !opts.Revision.Modern() {
 		c.wg.Go(func() { c.serve(ctx) })
@@ -161,6 +168,9 @@ func (c *Client) Notify(ctx context.Context, method string, params any) (*wire.E
 		first = e
 		return e.Exchange == sent.Seq
 	})
+	if TimedOut(err) {
+		c.opts.Pace.noteSilence(Request{Method: method})
+	}
 	if err == nil && first.Kind != wire.Status {
 		err = &NoReply{Reason: fmt.Sprintf("the connection failed (%s)", first.Note)}
 	}

@@ -3,7 +3,6 @@ package client
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/http"
 	"time"
 
@@ -63,7 +62,7 @@ func (c *Client) Fetch(ctx context.Context, f wire.Frame) (*Response, error) {
 		r.Ended = false
 		err = until(time.Until(deadline), enough)
 	}
-	if nr, ok := errors.AsType[*NoReply](err); ok && nr.TimedOut && opensStream {
+	if TimedOut(err) && opensStream {
 		return r, nil
 	}
 	if err == nil && answered && !r.Ended {

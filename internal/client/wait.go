@@ -26,6 +26,12 @@ func Silence(waited time.Duration) error {
 	return &NoReply{Reason: fmt.Sprintf("nothing came within %v", waited), TimedOut: true}
 }
 
+// TimedOut reports whether err is that of a wait that ran out.
+func TimedOut(err error) bool {
+	nr, ok := errors.AsType[*NoReply](err)
+	return ok && nr.TimedOut
+}
+
 // Refused is the error for an HTTP status that keeps the runner from judging.
 type Refused struct{ Status *wire.Event }
 
@@ -51,11 +57,18 @@ func refusal(status *wire.Event) error {
 	return nil
 }
 
+// A wait goes on for another second, a few times, while so many frames keep coming.
+const (
+	floodEvents   = 2000
+	maxExtensions = 10
+)
+
 // watch shows done each event after seq until it returns true.
 func (c *Client) watch(ctx context.Context, seq int, patience time.Duration, done func(*wire.Event) bool) error {
 	timer := time.NewTimer(patience)
 	defer timer.Stop()
 	log := c.conn.Log()
+	counted, extensions := log.Len(), 0
 	for expired := false; ; {
 		end := log.End() // before the events, so that none can slip in between
 		events, more := log.Since(seq)
@@ -78,7 +91,12 @@ func (c *Client) watch(ctx context.Context, seq int, patience time.Duration, don
 		case <-more:
 		case <-ctx.Done():
 		case <-timer.C:
-			expired = true
+			// The reply may be queued behind a flood, and then the delay is the runner's own.
+			flooded := patience >= time.Second && log.Len()-counted > floodEvents && extensions < maxExtensions
+			if expired = !flooded; flooded {
+				counted, extensions = log.Len(), extensions+1
+				timer.Reset(time.Second)
+			}
 		}
 	}
 }
@@ -87,7 +105,10 @@ func (c *Client) watch(ctx context.Context, seq int, patience time.Duration, don
 func (c *Client) abandon(exchange int, err error) error {
 	e := &wire.Event{Kind: wire.Abandoned, Exchange: exchange, ByClient: true}
 	if nr, ok := errors.AsType[*NoReply](err); ok {
-		e.ByClient, e.Note, e.Data = false, nr.Reason, c.conn.Unfinished(exchange)
+		e.ByClient, e.Note = false, nr.Reason
+		if c.conn.Log().Len()-exchange < floodEvents { // in a flood, some frame is always half read
+			e.Data = c.conn.Unfinished(exchange)
+		}
 	}
 	c.conn.Log().Add(e)
 	return err

@@ -80,7 +80,7 @@ func Map(v any, keys ...string) Object {
 
 // Float is Get for a number.
 func Float(v any, keys ...string) (float64, bool) {
-	n, ok := Canonical(Get(v, keys...)).(json.Number)
+	n, ok := canonicalLeaf(Get(v, keys...)).(json.Number)
 	if !ok {
 		return 0, false
 	}
@@ -90,7 +90,7 @@ func Float(v any, keys ...string) (float64, bool) {
 
 // Int is Get for a whole number, which may be written as 1.0.
 func Int(v any, keys ...string) (int64, bool) {
-	n, ok := Canonical(Get(v, keys...)).(json.Number)
+	n, ok := canonicalLeaf(Get(v, keys...)).(json.Number)
 	if !ok {
 		return 0, false
 	}
@@ -99,16 +99,16 @@ func Int(v any, keys ...string) (int64, bool) {
 }
 
 // Canonical returns a copy of v in which equal numbers are spelled alike.
-func Canonical(v any) any {
-	return Rewrite(v, func(leaf any) any {
-		switch n := leaf.(type) {
-		case int, float64, *big.Int:
-			return canonicalNumber(string(Encode(n)))
-		case json.Number:
-			return canonicalNumber(string(n))
-		}
-		return leaf
-	})
+func Canonical(v any) any { return Rewrite(v, canonicalLeaf) }
+
+func canonicalLeaf(leaf any) any {
+	switch n := leaf.(type) {
+	case int, float64, *big.Int:
+		return canonicalNumber(string(Encode(n)))
+	case json.Number:
+		return canonicalNumber(string(n))
+	}
+	return leaf
 }
 
 func canonicalNumber(s string) any {
@@ -154,12 +154,15 @@ func Key(v any) string { return string(Encode(Canonical(v))) }
 func Show(v any) string { return Clip(string(Encode(v)), 200) }
 
 // Clip cuts s to about n bytes, between characters, and marks the cut.
-func Clip(s string, n int) string {
+func Clip(s string, n int) string { return ClipStart(s, n, len(s)) }
+
+// ClipStart is Clip for the start of a text that has total bytes.
+func ClipStart(s string, n, total int) string {
 	if len(s) <= n {
 		return s
 	}
 	for n > 0 && !utf8.RuneStart(s[n]) {
 		n--
 	}
-	return fmt.Sprintf("%s… (%d bytes)", s[:n], len(s))
+	return fmt.Sprintf("%s… (%d bytes)", s[:n], total)
 }

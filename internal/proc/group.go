@@ -75,17 +75,19 @@ func (g *Group) Wait(d time.Duration) bool {
 }
 
 // Stop asks the group to end, gives the program grace to do so, and kills
-// whatever is left.
-func (g *Group) Stop(grace time.Duration) {
+// whatever is left. It reports whether the program ended without being killed.
+func (g *Group) Stop(grace time.Duration) bool {
 	if g.State() == nil {
 		g.terminate()
 		g.Wait(grace)
 	}
-	if g.State() == nil || !g.gone {
+	ended := g.State() != nil
+	if !ended || !g.gone {
 		g.kill()
 	}
 	g.tag.Kill()
 	g.Wait(killWait)
+	return ended
 }
 
 // LeftAny reports whether the program has exited and left others in its group.

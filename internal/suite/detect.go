@@ -24,7 +24,7 @@ var errUnspoken = errors.New("the server does not speak")
 // HTTP+SSE. If a server is there but no conversation can be opened, its faults
 // become the run's only result.
 func (r *run) detect(ctx context.Context) ([]*script.Facts, error) {
-	pr := &prober{run: r, transport: spec.Stdio, patience: r.cfg.StartTimeout}
+	pr := &prober{run: r, transport: spec.Stdio, patience: r.cfg.StartTimeout, lists: map[string][]any{}}
 	defer pr.stop()
 	if r.target.URL != nil {
 		pr.transport = spec.HTTP
@@ -97,8 +97,8 @@ func speaksModern(p *probe) bool {
 
 // noteSilence shortens later waits for a server that has had its time to start.
 func (pr *prober) noteSilence(p *probe) {
-	if nr, ok := errors.AsType[*client.NoReply](p.err); ok && nr.TimedOut && !p.answered {
-		pr.patience = min(pr.cfg.Timeout, pr.cfg.StartTimeout)
+	if client.TimedOut(p.err) && !p.answered {
+		pr.patience = min(pr.cfg.Timeout, pr.cfg.StartTimeout, max(secondChance, pr.cfg.Timeout/2))
 	}
 }
 
@@ -192,7 +192,10 @@ func (r *run) notAServer(modern, legacy *probe) error {
 		what = r.target.Command[0]
 	}
 	reason := strings.TrimPrefix(legacy.err.Error(), "no reply: ")
-	if nr, ok := errors.AsType[*client.NoReply](legacy.err); ok && nr.TimedOut {
+	switch {
+	case client.TimedOut(legacy.err) && legacy.heard:
+		reason = fmt.Sprintf("what it sent in %v (--start-timeout) held no reply", r.cfg.StartTimeout)
+	case client.TimedOut(legacy.err):
 		reason = fmt.Sprintf("it stayed silent for %v (--start-timeout)", r.cfg.StartTimeout)
 	}
 	for _, f := range legacy.findings {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpconform/mcpconform/internal/jsonval"
 	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/script"
 	"github.com/mcpconform/mcpconform/internal/wire"
@@ -43,6 +44,15 @@ func showEvent(e *wire.Event) string {
 	return strings.TrimSpace(strings.Join(append(parts, string(e.Data)), " "))
 }
 
+// cleanFrame makes the text of an event fit for a report. A cut names the size of the whole frame.
+func (r *run) cleanFrame(text string, e *wire.Event, limit int) string {
+	if e == nil {
+		return ""
+	}
+	text = jsonval.ClipStart(text, limit, len(text)+e.Cut)
+	return r.secrets.Clean(text, len(text))
+}
+
 // transcript writes the events around a finding, and marks the one that it is about.
 func (r *run) transcript(f script.Finding) (frames []report.Frame) {
 	for _, e := range f.Events {
@@ -55,7 +65,7 @@ func (r *run) transcript(f script.Finding) (frames []report.Frame) {
 			what := map[wire.Kind]string{wire.Ended: "the HTTP response ended", wire.Closed: "the connection closed", wire.Abandoned: "the runner gave up"}[e.Kind]
 			frame.From, frame.Text = "", strings.Join(slices.DeleteFunc([]string{what, e.Note, frame.Text}, func(s string) bool { return s == "" }), ": ")
 		}
-		frame.Text = r.secrets.Clean(frame.Text, maxShownFrame)
+		frame.Text = r.cleanFrame(frame.Text, e, maxShownFrame)
 		frames = append(frames, frame)
 	}
 	return frames

@@ -44,6 +44,9 @@ func (l *lane) execute(ctx context.Context) []*attempt {
 			l.runSuite(ctx, suite, todo)
 		}
 	}
+	if l.learnt.hurried.Load() {
+		l.note("after replies had failed to come within %v, the runner waited less for others", l.cfg.Timeout)
+	}
 	return all
 }
 
@@ -56,6 +59,19 @@ func (l *lane) runSuite(ctx context.Context, suite string, todo []*attempt) {
 	if todo[0].scenario.isProtocol() {
 		slices.SortStableFunc(todo, func(a, b *attempt) int { return cmp.Compare(sharingOrder(a.scenario), sharingOrder(b.scenario)) })
 	}
+	for _, tracks := range l.stages(todo) {
+		var running conc.WaitGroup
+		for _, track := range tracks {
+			running.Go(func() { l.runTrack(ctx, track) })
+		}
+		running.Wait()
+	}
+}
+
+func (l *lane) runTrack(ctx context.Context, todo track) {
+	if len(todo) == 0 {
+		return
+	}
 	var next atomic.Int64
 	var workers conc.WaitGroup
 	for range min(l.parallelism(todo[0].scenario), len(todo)) {
@@ -67,6 +83,8 @@ func (l *lane) runSuite(ctx context.Context, suite string, todo []*attempt) {
 				switch a := todo[i]; {
 				case ctx.Err() != nil:
 					a.Skip = "interrupted"
+				case l.learnt.hopeless() != "" && a.scenario.isProtocol():
+					a.Skip = l.learnt.hopeless()
 				case stalls >= maxStalls && a.scenario.builtin:
 					a.Skip = fmt.Sprintf("the server left %d scenarios in a row without a reply", maxStalls)
 				default:

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"time"
 
@@ -24,8 +25,13 @@ const (
 	nudgeAfter = time.Second
 	// replyGrace is how much longer a greeting may take once the server has replied to something.
 	replyGrace = 2 * time.Second
-	glance     = 50 * time.Millisecond
+	// secondChance is how long a greeting may take once another has had the whole start timeout in vain.
+	secondChance = 5 * time.Second
+	glance       = 50 * time.Millisecond
 )
+
+// maxUnendingItems is how much is kept of a list that has no last page.
+const maxUnendingItems = 1000
 
 // prober greets the server to learn what it speaks.
 type prober struct {
@@ -33,6 +39,7 @@ type prober struct {
 	transport spec.Transport
 	server    *target.Server // over HTTP, one serves every probe
 	patience  time.Duration
+	lists     map[string][]any // the newest that were read, by member
 }
 
 // probe is what came of one greeting.
@@ -42,6 +49,7 @@ type probe struct {
 	reply     wire.Message
 	err       error
 	answered  bool // something came that was meant as a JSON-RPC response
+	heard     bool // anything at all came
 	facts     *script.Facts
 	findings  []script.Finding
 	stderr    string
@@ -60,7 +68,12 @@ func (pr *prober) greet(ctx context.Context, rev spec.Revision, accept func(*pro
 		}
 	}
 	p := &probe{revision: rev, transport: pr.transport}
-	s, err := pr.open(ctx, pr.server, rev, pr.transport, judge.Known{})
+	opts := pr.clientOptions(rev)
+	opts.Timeout = pr.learnt.pace.Timeout(opts.Timeout)
+	if len(pr.learnt.unending) > 0 {
+		opts.ListTime = pr.cfg.Timeout // in another revision, a list has had all its time in vain
+	}
+	s, err := openWith(ctx, pr.server, pr.transport, judge.Known{}, opts)
 	if p.err = err; err != nil {
 		return p, ctx.Err()
 	}
@@ -71,7 +84,7 @@ func (pr *prober) greet(ctx context.Context, rev spec.Revision, accept func(*pro
 	if accept(p, s.Client) {
 		p.facts = pr.survey(ctx, s.Client, p)
 	}
-	p.answered = answered(s.Client.Conn(), 0)
+	p.answered, p.heard = answered(s.Client.Conn(), 0), heard(s.Client.Conn())
 	if p.err != nil {
 		s.Died() // so that its last words are in, and the next probe starts another
 		p.stderr = pr.server.Stderr()
@@ -80,7 +93,9 @@ func (pr *prober) greet(ctx context.Context, rev spec.Revision, accept func(*pro
 	if pr.transport == spec.Stdio {
 		pr.stop()
 	}
-	p.findings = s.Review(true)
+	if p.facts == nil { // or else scenarios will see the same
+		p.findings = lighten(s.Review(true))
+	}
 	return p, ctx.Err()
 }
 
@@ -95,11 +110,11 @@ func (pr *prober) stop() {
 // has started and whose reply cannot be read.
 func (pr *prober) firstReply(ctx context.Context, c *client.Client, rev spec.Revision) (*client.Reply, error) {
 	call, began := c.Start(c.Greeting()), time.Now()
-	limit := pr.patience
+	limit := pr.learnt.pace.StartTimeout(pr.patience, pr.cfg.Timeout)
 	nudge := rev.Modern() && pr.transport == spec.Stdio
 	for time.Since(began) < limit {
 		_, err := c.Peek(ctx, call, glance)
-		if nr, ok := errors.AsType[*client.NoReply](err); !ok || !nr.TimedOut {
+		if !client.TimedOut(err) {
 			if err != nil {
 				return nil, c.Abandon(call, err)
 			}
@@ -119,6 +134,13 @@ func (pr *prober) firstReply(ctx context.Context, c *client.Client, rev spec.Rev
 	return nil, c.Abandon(call, client.Silence(limit.Round(100*time.Millisecond)))
 }
 
+func heard(conn wire.Conn) bool {
+	events, _ := conn.Log().Since(0)
+	return slices.ContainsFunc(events, func(e *wire.Event) bool {
+		return e.Kind == wire.Status || e.Kind != wire.Sent && len(e.Data) > 0
+	})
+}
+
 // answered reports whether the server has written something meant as a response, however framed.
 func answered(conn wire.Conn, exchange int) bool {
 	text := conn.Unfinished(exchange)
@@ -131,7 +153,7 @@ func answered(conn wire.Conn, exchange int) bool {
 			return true
 		}
 		if e.Value == nil && len(text) < 1<<20 {
-			text = append(text, e.Data...)
+			text = append(text, e.Data[:min(len(e.Data), 1<<20)]...)
 		}
 	}
 	has := func(s string) bool { return bytes.Contains(text, []byte(s)) }
@@ -145,7 +167,7 @@ func (pr *prober) survey(ctx context.Context, c *client.Client, p *probe) *scrip
 	if exposed, known := pr.server.Exposed(); known {
 		f.Exposed = &exposed
 	}
-	f.Capabilities = jsonval.Map(p.result("capabilities"))
+	f.Capabilities, f.Sessions = jsonval.Map(p.result("capabilities")), c.Session() != ""
 	info := p.result("_meta", spec.MetaServerInfo)
 	if info == nil {
 		info = p.result("serverInfo")
@@ -161,11 +183,29 @@ func (pr *prober) survey(ctx context.Context, c *client.Client, p *probe) *scrip
 		if list.Member != "tools" && !pr.needs(list.Member) || f.Capabilities[list.Capability] == nil {
 			continue
 		}
-		if items, last, err := c.List(ctx, list); err == nil && !last.Message.Failed() || errors.Is(err, client.ErrCursorLoop) {
-			f.Lists[list.Member] = items
+		items, last, err := c.List(ctx, list)
+		switch endless := errors.Is(err, client.ErrEndless); {
+		case err == nil && !last.Message.Failed():
+			f.Lists[list.Member] = pr.shared(list, items)
+		case endless || err != nil && wire.IsLimit(err.Error()) && len(items) > 0:
+			pr.learnt.noteUnending(f.Revision, list.Method, err)
+			f.Lists[list.Member] = slices.Clone(items[:min(len(items), maxUnendingItems)])
+			if !endless {
+				return f // the connection or the time is used up
+			}
+		case client.TimedOut(err) && pr.learnt.pace.Timeout(pr.cfg.Timeout) < pr.cfg.Timeout:
+			return f // it has let several requests wait, and the rest would only wait too
 		}
 	}
 	return f
+}
+
+// shared returns an equal list from another revision if there is one, which saves holding both.
+func (pr *prober) shared(list spec.List, items []any) []any {
+	if !reflect.DeepEqual(pr.lists[list.Member], items) {
+		pr.lists[list.Member] = items
+	}
+	return pr.lists[list.Member]
 }
 
 func (r *run) newFacts(rev spec.Revision, over spec.Transport) *script.Facts {

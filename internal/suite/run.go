@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/mcpconform/mcpconform/internal/judge"
 	"github.com/mcpconform/mcpconform/internal/profile"
 	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/script"
@@ -24,8 +25,11 @@ type run struct {
 	progress *report.Progress
 	scratch  string
 	standIn  standin.Installer
+	schemas  judge.Schemas
 	report   *report.Report
+	noted    map[string]bool // the report's notes
 	attempts []*attempt
+	learnt   experience
 }
 
 // Run tests the server. When it cannot start, or is interrupted, the error says
@@ -40,7 +44,7 @@ type job func(r *run, ctx context.Context, lanes []*script.Facts) error
 
 // visit finds out what the server speaks, does a job, and makes a report of the attempts.
 func (p *Plan) visit(ctx context.Context, do job) (*report.Report, error) {
-	r := &run{Plan: p, profile: p.profile}
+	r := &run{Plan: p, profile: p.profile, noted: map[string]bool{}}
 	r.report = &report.Report{FormatVersion: report.FormatVersion, Server: report.Server{Revisions: []string{}}}
 	r.stores = p.goldens(r.secrets.Redact)
 	if p.cfg.Progress != nil {
@@ -55,7 +59,11 @@ func (p *Plan) visit(ctx context.Context, do job) (*report.Report, error) {
 		if text := r.secrets.Redact(err.Error()); text != err.Error() {
 			err = errors.New(text)
 		}
-		r.attempts = append(r.attempts, troubled(r.report.Server.Transport, err))
+		a := troubled(r.report.Server.Transport, err)
+		if ctx.Err() != nil {
+			a.scenario.Name = report.Interrupted
+		}
+		r.attempts = append(r.attempts, a)
 	}
 	r.conclude(err == nil)
 	return r.report, err
@@ -129,8 +137,8 @@ func (r *run) chooseProfile(facts *script.Facts) {
 }
 
 func (r *run) note(format string, args ...any) {
-	if text := r.secrets.Redact(fmt.Sprintf(format, args...)); !slices.Contains(r.report.Notes, text) {
-		r.report.Notes = append(r.report.Notes, text)
+	if text := r.secrets.Redact(fmt.Sprintf(format, args...)); !r.noted[text] {
+		r.report.Notes, r.noted[text] = append(r.report.Notes, text), true
 	}
 }
 

@@ -35,6 +35,8 @@ type subject struct {
 	folder  string
 	counted int // the events that are in bytes
 	bytes   int
+
+	overflows int
 }
 
 func (s *subject) begin(ctx context.Context) (err error) {
@@ -88,6 +90,9 @@ func (s *subject) Call(ctx context.Context, args jsonval.Object) (r fuzz.Reactio
 	}
 	r.Faults = s.review(false)
 	if end := c.Conn().Log().End(); end != nil && end.Kind == wire.Overflow {
+		if s.overflows++; s.overflows == maxOverflows {
+			return r, errors.New(end.Note)
+		}
 		s.note("a reply of %s was not judged: %s", jsonval.Show(s.tool), end.Note)
 		return fuzz.Reaction{Full: true}, nil
 	}

@@ -77,8 +77,11 @@ func (r *run) summarise(a *attempt, matched map[*baselineEntry]bool) report.Atte
 	for _, f := range a.Findings {
 		f.Message = r.secrets.Clean(f.Message, maxMessage)
 		entry := r.baseline.match(a, f, matched)
-		key := root{f.Rule, f.Cause, slices.Index(r.baseline.Known, entry)}
-		if !s.builtin || f.Rule == spec.RuleTrouble {
+		key := root{f.Rule, f.Cause, -1}
+		if entry != nil {
+			key.entry = entry.number - 1
+		}
+		if !s.builtin || f.Rule == spec.RuleTrouble && !isLimit(f) {
 			key.cause += "\x00" + s.Name // a user's scenario has a verdict of its own
 		}
 		if _, seen := index[key]; !seen {
@@ -106,8 +109,8 @@ func (r *run) describe(f script.Finding, rev spec.Revision, entry *baselineEntry
 	out := report.Finding{
 		Rule: rule.ID, Level: string(rule.Level), Asks: rule.Asks, Why: rule.Why, Spec: rule.URL(rev),
 		Message: f.Message, Line: f.Line, Outcome: report.Warn,
-		Sent:       r.secrets.Clean(showEvent(f.Sent), maxFrame),
-		Received:   r.secrets.Clean(showEvent(f.Received), maxFrame),
+		Sent:       r.cleanFrame(showEvent(f.Sent), f.Sent, maxFrame),
+		Received:   r.cleanFrame(showEvent(f.Received), f.Received, maxFrame),
 		Detail:     r.secrets.Clean(f.Detail, maxDetail),
 		Stderr:     r.secrets.Clean(f.Stderr, maxDetail),
 		Transcript: r.transcript(f),

@@ -34,7 +34,7 @@ type worker struct {
 }
 
 func (l *lane) newWorker() *worker {
-	known := judge.Known{Capabilities: l.facts.Capabilities, Tools: map[string]jsonval.Object{}}
+	known := judge.Known{Capabilities: l.facts.Capabilities, Tools: map[string]jsonval.Object{}, Schemas: &l.schemas}
 	for _, tool := range l.facts.Lists["tools"] {
 		known.Tools[jsonval.String(tool, "name")] = jsonval.Map(tool)
 	}
@@ -51,7 +51,7 @@ func (w *worker) attempt(ctx context.Context, a *attempt) {
 	defer removeAll(dir)
 	s, unreachable := a.scenario, false
 	a.Outcome = s.Run(ctx, script.Env{
-		Facts: w.facts, Dir: dir, Starts: len(w.cfg.Command) > 0, Timeout: w.cfg.Timeout, Profile: w.profile, Fixtures: s.fixtures,
+		Facts: w.facts, Dir: dir, Starts: len(w.cfg.Command) > 0, Timeout: w.timeout(s), Profile: w.profile, Fixtures: s.fixtures,
 		Golden: func(name string, value any, masks []golden.Mask) error {
 			store, folder := w.stores.of(s)
 			return store.Check(path.Join(folder, name), string(w.facts.Revision), value, masks)
@@ -66,10 +66,25 @@ func (w *worker) attempt(ctx context.Context, a *attempt) {
 	if ctx.Err() != nil {
 		a.Outcome = script.Outcome{Skip: "interrupted"}
 	}
+	a.Findings = lighten(a.Findings)
+	w.learnt.noteFindings(a.Findings)
 	if a.Stalled = a.Stalled || unreachable; a.Stalled {
 		w.stop(ctx) // it may be stuck, and the next scenario deserves a fair start
 	}
 	a.took = time.Since(began)
+}
+
+// timeout is how long a scenario waits for a reply. What tools take cannot be told from other replies.
+func (w *worker) timeout(s *Scenario) time.Duration {
+	callsTools := func(n script.Need) bool { return n.Kind == "tool" || len(w.facts.Allowed) > 0 }
+	if !s.isProtocol() || slices.ContainsFunc(s.Needs, callsTools) {
+		return w.cfg.Timeout
+	}
+	timeout := w.learnt.pace.Timeout(w.cfg.Timeout)
+	if timeout < w.cfg.Timeout {
+		w.learnt.hurried.Store(true)
+	}
+	return timeout
 }
 
 func (w *worker) scenarioDir() (dir string, err error) {
@@ -100,7 +115,7 @@ func (w *worker) connect(ctx context.Context, a *attempt, work string, features,
 	if a.scenario.isProtocol() && len(features) > 0 && !modern {
 		features = []string{"elicitation", "roots", "sampling"} // so that one handshake serves them all
 	}
-	if share && w.kept != nil && w.kept.Usable() && (modern || slices.Equal(features, w.features)) {
+	if share && w.kept != nil && w.kept.Usable() && !w.kept.Client.Conn().Log().Worn() && (modern || slices.Equal(features, w.features)) {
 		w.kept.Client.Declare(features)
 		w.lastUser = a
 		return w.kept, nil
@@ -117,7 +132,12 @@ func (w *worker) connect(ctx context.Context, a *attempt, work string, features,
 		}
 		w.server, w.shared = server, share
 	}
-	session, err := w.open(ctx, w.server, w.facts.Revision, w.facts.Transport, w.known)
+	if a.scenario.isProtocol() {
+		w.server.SetStartTimeout(w.learnt.pace.StartTimeout(w.cfg.StartTimeout, w.cfg.Timeout))
+	}
+	opts := w.clientOptions(w.facts.Revision)
+	opts.Timeout = w.timeout(a.scenario)
+	session, err := openWith(ctx, w.server, w.facts.Transport, w.known, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -150,7 +170,9 @@ func (w *worker) stop(ctx context.Context) {
 	w.server.Stop()
 	if w.kept != nil {
 		w.kept.Client.Close(ctx)
-		w.lastUser.Findings = append(w.lastUser.Findings, w.kept.Review(true)...)
+		last := lighten(w.kept.Review(true))
+		w.learnt.noteFindings(last)
+		w.lastUser.Findings = append(w.lastUser.Findings, last...)
 	}
 	w.server, w.shared, w.kept = nil, false, nil
 }
@@ -166,7 +188,7 @@ func (r *run) startServer(ctx context.Context, work, data string, env ...string)
 	if err != nil {
 		return nil, err
 	}
-	confined.Env = slices.Concat(confined.Env, env)
+	confined.Env, confined.Habits = slices.Concat(confined.Env, env), &r.learnt.habits
 	return confined.Start(ctx)
 }
 
@@ -174,12 +196,24 @@ const cannotOpenSSE = "cannot open the HTTP+SSE stream: "
 
 // open begins a conversation in which nothing has been said yet.
 func (r *run) open(ctx context.Context, server *target.Server, rev spec.Revision, over spec.Transport, known judge.Known) (*script.Session, error) {
-	ctx, cancel := context.WithTimeout(ctx, r.cfg.Timeout)
+	known.Schemas = &r.schemas
+	return openWith(ctx, server, over, known, r.clientOptions(rev))
+}
+
+func (r *run) clientOptions(rev spec.Revision) client.Options {
+	return client.Options{
+		Revision: rev, Timeout: r.cfg.Timeout, ListTime: client.ListTime(r.cfg.Timeout), Pace: &r.learnt.pace, Unending: r.learnt.unending[rev],
+	}
+}
+
+func openWith(ctx context.Context, server *target.Server, over spec.Transport, known judge.Known, opts client.Options) (*script.Session, error) {
+	ctx, cancel := context.WithTimeout(ctx, opts.Timeout)
 	defer cancel()
 	conn, err := server.Dial(ctx, over)
 	if err != nil {
 		return nil, fmt.Errorf("%s%w", cannotOpenSSE, err)
 	}
-	c := client.New(conn, client.Options{Revision: rev, Timeout: r.cfg.Timeout, Tools: known.Tools})
-	return &script.Session{Client: c, Server: server, Judge: judge.New(rev, over, known)}, nil
+	opts.Tools = known.Tools
+	c := client.New(conn, opts)
+	return &script.Session{Client: c, Server: server, Judge: judge.New(opts.Revision, over, known)}, nil
 }

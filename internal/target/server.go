@@ -1,6 +1,7 @@
 package target
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -14,13 +15,6 @@ import (
 	"github.com/mcpconform/mcpconform/internal/wire"
 )
 
-// How long each step of ending a server may take.
-const (
-	exitGrace  = time.Second // after stdin closes, before SIGTERM
-	termGrace  = 2 * time.Second
-	drainGrace = 500 * time.Millisecond // for output still in a pipe
-)
-
 // Server is a server that can be dialled. Over stdio it has one connection.
 type Server struct {
 	target *Target
@@ -30,6 +24,8 @@ type Server struct {
 	stdin  io.Closer
 	wg     sync.WaitGroup
 	stop   sync.Once
+
+	patience time.Duration
 }
 
 // Dial opens a connection.
@@ -46,6 +42,9 @@ func (s *Server) Dial(ctx context.Context, transport spec.Transport) (wire.Conn,
 	}
 	return conn, nil
 }
+
+// Command returns the words that started the server, if the runner did.
+func (s *Server) Command() []string { return s.target.Command }
 
 // Exited reports whether the runner started the server and it has ended.
 func (s *Server) Exited() bool { return s.group != nil && s.group.State() != nil }
@@ -120,14 +119,15 @@ func (s *Server) Stop() {
 		if s.group == nil {
 			return
 		}
+		habits := cmp.Or(s.target.Habits, &Habits{})
 		if s.stdio != nil {
 			s.stdio.HangUp()
-			if s.group.Wait(exitGrace) {
+			if habits.hangUp.await(exitGrace, s.group.Wait) {
 				s.awaitEOF()
 			}
 			s.stdio.Disown()
 		}
-		s.group.Stop(termGrace)
+		habits.terminate.await(termGrace, s.group.Stop)
 		if s.stdio != nil {
 			s.awaitEOF()
 			s.stdio.Close()
@@ -174,4 +174,7 @@ func (s *Server) explainEOF() string {
 }
 
 // StartTimeout is how long the server may take over its first reply.
-func (s *Server) StartTimeout() time.Duration { return s.target.StartTimeout }
+func (s *Server) StartTimeout() time.Duration { return cmp.Or(s.patience, s.target.StartTimeout) }
+
+// SetStartTimeout replaces the target's start timeout for later conversations.
+func (s *Server) SetStartTimeout(d time.Duration) { s.patience = d }

@@ -21,6 +21,7 @@ type tail struct {
 	mu   sync.Mutex
 	data []byte
 	cut  bool
+	text string // what String gave for data, which many findings may share
 }
 
 func newTail(source io.ReadCloser) *tail {
@@ -35,7 +36,7 @@ func newTail(source io.ReadCloser) *tail {
 func (t *tail) Write(p []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.data = append(t.data, p...)
+	t.data, t.text = append(t.data, p...), ""
 	if extra := len(t.data) - tailBytes; extra > 0 {
 		t.data, t.cut = t.data[:copy(t.data, t.data[extra:])], true
 	}
@@ -45,13 +46,17 @@ func (t *tail) Write(p []byte) (int, error) {
 func (t *tail) String() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if t.text != "" {
+		return t.text
+	}
 	text := strings.ReplaceAll(string(t.data), "\r\n", "\n")
 	// The cut may have halved a secret, which could then not be recognised.
 	if i := strings.IndexAny(text, " \n"); t.cut && i >= 0 {
 		text = text[i:]
 	}
 	lines := strings.Split(strings.TrimSpace(text), "\n")
-	return strings.Join(lines[max(0, len(lines)-tailLines):], "\n")
+	t.text = strings.Join(lines[max(0, len(lines)-tailLines):], "\n")
+	return t.text
 }
 
 func (t *tail) wait(d time.Duration) {

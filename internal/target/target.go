@@ -30,6 +30,7 @@ type Target struct {
 	URL          *url.URL
 	Header       http.Header
 	StartTimeout time.Duration
+	Habits       *Habits // shared by the starts of one run; may be nil
 }
 
 // MoveTo makes the command run in dir. Its words that are relative paths of

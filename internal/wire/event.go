@@ -4,6 +4,7 @@
 package wire
 
 import (
+	"bytes"
 	"net/http"
 	"time"
 
@@ -35,6 +36,7 @@ type Event struct {
 	Data  []byte
 	Value any   // Data as JSON, for Sent and Received
 	Bad   error // why Data is not JSON
+	Cut   int   // how many bytes an excerpt lacks
 
 	HandMade bool   // Sent: a scenario wrote it, so it may break the client's own duties
 	ByClient bool   // Ended, Closed, Abandoned: the client chose this, and the server is not at fault
@@ -44,6 +46,18 @@ type Event struct {
 	Code   int    // the HTTP status
 	Header http.Header
 	SSE    *StreamEvent // set when Data came in an event stream
+}
+
+// Excerpt returns a copy to keep as evidence, with at most n bytes of data. Only
+// what the client sent keeps its value.
+func (e *Event) Excerpt(n int) *Event {
+	short := *e
+	n = min(n, len(e.Data))
+	short.Data, short.Cut = bytes.Clone(e.Data[:n]), e.Cut+len(e.Data)-n
+	if e.Kind != Sent {
+		short.Value = nil
+	}
+	return &short
 }
 
 // Messages returns the objects in the event's frame: one, or those of a batch.

@@ -88,3 +88,5 @@ func (p *streamParser) unfinished() []byte {
 }
 
 func (p *streamParser) size() int { return len(p.raw) + len(p.line) }
+
+func (p *streamParser) memory() int { return cap(p.raw) + cap(p.line) + cap(p.data) }

@@ -49,7 +49,7 @@ func NewHTTP(base *url.URL, header http.Header) *HTTP {
 	c.client = &http.Client{
 		// No proxy, since only the target may be contacted. No reuse, since a POST
 		// that races with the server closing an idle connection would look like a fault.
-		Transport: &http.Transport{DisableKeepAlives: true, ForceAttemptHTTP2: true, MaxResponseHeaderBytes: 1 << 20},
+		Transport: &http.Transport{DisableKeepAlives: true, ForceAttemptHTTP2: true, MaxResponseHeaderBytes: maxHeader},
 		CheckRedirect: func(req *http.Request, via []*http.Request) error {
 			if len(via) > maxRedirects || req.Method != via[0].Method || !SameOrigin(req.URL, base) {
 				return http.ErrUseLastResponse
@@ -112,6 +112,10 @@ func (c *HTTP) send(f Frame) *Event {
 	}
 	x := &exchange{seq: sent.Seq}
 	x.ctx, x.cancel = context.WithCancel(c.ctx)
+	if c.log.Overflowed() {
+		x.cancel() // its response could not be recorded
+		return sent
+	}
 	c.exchanges[x.seq] = x
 	c.wg.Go(func() { c.finish(x, c.perform(x, f, address, header.Clone())) })
 	return sent
@@ -136,6 +140,9 @@ func (c *HTTP) perform(x *exchange, f Frame, address *url.URL, header http.Heade
 	}
 	resp, err := c.client.Do(req)
 	if err != nil {
+		if strings.Contains(err.Error(), "response headers exceeded") {
+			c.log.overflow("the headers of a response are larger than %d MiB", maxHeader>>20)
+		}
 		if ue, ok := errors.AsType[*url.Error](err); ok {
 			return ue.Err // the rest repeats the URL, which may hold a secret
 		}
@@ -159,7 +166,10 @@ func (c *HTTP) resolve(ref string) (*url.URL, error) {
 }
 
 func (c *HTTP) finish(x *exchange, err error) {
-	end := &Event{Kind: Ended, Exchange: x.seq, Data: x.unfinished(), ByClient: x.ctx.Err() != nil}
+	end := &Event{Kind: Ended, Exchange: x.seq, ByClient: x.ctx.Err() != nil}
+	if !c.log.Overflowed() {
+		end.Data = x.unfinished()
+	}
 	if err != nil {
 		end.Note = err.Error()
 	}

@@ -27,16 +27,18 @@ func MediaType(h http.Header) string {
 // readBody goes by what the body looks like as well as by its label, so that a
 // wrong label is one finding and not the end of the conversation.
 func (c *HTTP) readBody(x *exchange, resp *http.Response) error {
-	body := bufio.NewReaderSize(resp.Body, 64<<10)
+	body := bufio.NewReader(resp.Body)
 	_, _ = body.Peek(1) // an error comes again with the next read
 	head, _ := body.Peek(body.Buffered())
 	labelled := MediaType(resp.Header) == MediaStream
 	if labelled && !bytes.HasPrefix(head, []byte("{")) || looksLikeStream(head) {
 		return c.readStream(x, body)
 	}
-	data, err := io.ReadAll(io.LimitReader(body, MaxFrame+1))
+	held := &heldReader{source: io.LimitReader(body, maxFrame+1), log: &c.log}
+	data, err := io.ReadAll(held)
+	c.log.reserve(-held.size)
 	switch {
-	case len(data) > MaxFrame:
+	case len(data) > maxFrame:
 		c.log.frameTooLarge()
 	case len(data) == 0:
 	case err == nil && holdsMessage(data, resp.StatusCode):
@@ -45,6 +47,21 @@ func (c *HTTP) readBody(x *exchange, resp *http.Response) error {
 		c.log.Add(&Event{Kind: Body, Exchange: x.seq, Data: data})
 	}
 	return err
+}
+
+// heldReader reserves memory for what it reads, since many bodies may grow at once.
+type heldReader struct {
+	source io.Reader
+	log    *Transcript
+	size   int
+}
+
+func (r *heldReader) Read(p []byte) (int, error) {
+	n, err := r.source.Read(p)
+	if r.size += 2 * n; !r.log.reserve(2 * n) { // the pieces, and then the whole
+		return n, io.ErrShortBuffer
+	}
+	return n, err
 }
 
 func looksLikeStream(head []byte) bool {
@@ -58,12 +75,16 @@ func holdsMessage(data []byte, status int) bool {
 	if status < 300 && bytes.Contains(data, []byte(`"jsonrpc"`)) {
 		return true
 	}
+	if jsonval.DecodedSize(data) > maxMemory {
+		return true // too large to look into, which the transcript will say
+	}
 	value, _ := jsonval.Decode(data)
 	return slices.ContainsFunc((&Event{Value: value}).Messages(), Message.IsRPC)
 }
 
 func (c *HTTP) readStream(x *exchange, body io.Reader) error {
-	buf := make([]byte, 64<<10)
+	buf, held := make([]byte, 16<<10), 0
+	defer func() { c.log.reserve(-held) }()
 	for {
 		n, err := body.Read(buf)
 		x.mu.Lock()
@@ -74,12 +95,12 @@ func (c *HTTP) readStream(x *exchange, body io.Reader) error {
 			}
 			c.log.Add(&Event{Kind: kind, Exchange: x.seq, Data: data, SSE: &event})
 		})
-		size := x.parser.size()
+		size, grown := x.parser.size(), x.parser.memory()-held
 		x.mu.Unlock()
-		if size > MaxFrame {
+		if size > maxFrame {
 			c.log.frameTooLarge()
 		}
-		if end := c.log.End(); errors.Is(err, io.EOF) || end != nil && end.Kind == Overflow {
+		if held += grown; !c.log.reserve(grown) || errors.Is(err, io.EOF) {
 			return nil
 		}
 		if err != nil {

@@ -21,7 +21,9 @@ func (c *HTTP) OpenSSE(ctx context.Context) error {
 			switch {
 			case e.Kind == Status && e.Code != http.StatusOK:
 				return fmt.Errorf("GET gave HTTP %d", e.Code)
-			case e.Kind == Closed || e.Kind == Overflow:
+			case e.Kind == Overflow:
+				return errors.New(e.Note)
+			case e.Kind == Closed:
 				return errors.New("GET gave no endpoint event")
 			case e.SSE != nil && e.SSE.Name == "endpoint":
 				endpoint, err := c.resolve(strings.TrimSpace(string(e.Data)))

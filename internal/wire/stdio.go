@@ -3,6 +3,7 @@ package wire
 import (
 	"bytes"
 	"io"
+	"slices"
 	"sync"
 	"time"
 
@@ -64,7 +65,7 @@ func (c *Stdio) Send(f Frame) *Event {
 func (c *Stdio) Unfinished(int) []byte {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return bytes.Clone(c.partial)
+	return slices.Clip(c.partial) // what it holds is never overwritten
 }
 
 // HangUp closes the server's stdin once everything sent has been written.
@@ -135,12 +136,12 @@ func (c *Stdio) split(chunk []byte) {
 		c.mu.Lock()
 		line := append(c.partial, head...) //nolint:gocritic // line becomes the next partial or leaves it
 		c.partial = nil
-		if !complete && len(line) <= MaxFrame {
+		if !complete && len(line) <= maxFrame {
 			c.partial = line
 		}
 		c.mu.Unlock()
 		switch {
-		case len(line) > MaxFrame:
+		case len(line) > maxFrame:
 			c.log.frameTooLarge()
 			return
 		case complete:

@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"fmt"
 	"strings"
 	"sync"
 	"time"
@@ -9,47 +8,42 @@ import (
 	"github.com/mcpconform/mcpconform/internal/jsonval"
 )
 
-// Limits on one connection. Reaching one is the runner's trouble, since the
-// specification sets none.
-const (
-	MaxFrame  = 32 << 20
-	maxBytes  = 256 << 20
-	maxEvents = 200_000
-)
-
 // Transcript is the record of one connection. Its zero value is empty, and it
 // is safe for concurrent use.
 type Transcript struct {
 	mu      sync.Mutex
 	events  []*Event
-	bytes   int
+	memory  int           // as reserve counts it
 	last    *Event        // the first Closed or Overflow event
 	changed chan struct{} // closed by the next Add
 }
 
-// Add records e, after parsing its frame, and returns it.
+// Add records e, after parsing its frame, and returns it. Beyond a limit it
+// records an Overflow in its place, and nothing after that.
 func (t *Transcript) Add(e *Event) *Event {
-	if e.Kind == Received || e.Kind == Sent && e.Data != nil {
+	isFrame, size := e.Kind == Received || e.Kind == Sent && e.Data != nil, e.size()
+	if isFrame {
+		size += jsonval.DecodedSize(e.Data)
+	}
+	if t.reserve(size) && isFrame {
 		e.Value, e.Bad = jsonval.Decode(e.Data)
 		if e.Kind == Received && e.Bad != nil && strings.Contains(e.Bad.Error(), "exceeded max depth") {
-			e = &Event{Kind: Overflow, Note: "a message is nested more than 10,000 levels deep, the runner's limit"}
+			t.overflow("a message is nested more than 10,000 levels deep")
 		}
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.last != nil && t.last.Kind == Overflow {
-		e.Seq = len(t.events)
-		return e
-	}
-	t.append(e)
-	if t.bytes += len(e.Data); t.bytes > maxBytes || len(t.events) >= maxEvents {
-		t.append(&Event{Kind: Overflow, Note: fmt.Sprintf(
-			"one connection carried more than %d frames or %d MiB, the runner's limit", maxEvents, maxBytes>>20)})
+	if t.append(e); len(t.events) >= maxEvents {
+		t.append(&Event{Kind: Overflow, Note: Limit("one connection carried more than %d frames", maxEvents)})
 	}
 	return e
 }
 
 func (t *Transcript) append(e *Event) {
+	if t.overflowed() {
+		e.Seq = len(t.events)
+		return
+	}
 	t.events = append(t.events, e)
 	e.Seq, e.Time = len(t.events), time.Now()
 	if e.Kind == Overflow || e.Kind == Closed && t.last == nil {
@@ -84,8 +78,4 @@ func (t *Transcript) End() *Event {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.last
-}
-
-func (t *Transcript) frameTooLarge() {
-	t.Add(&Event{Kind: Overflow, Note: fmt.Sprintf("a message is larger than %d MiB, the runner's limit", MaxFrame>>20)})
 }
