@@ -158,10 +158,16 @@ func (c *client) call(tool, format string, args ...any) (a answer, err error) {
 	return a, json.Unmarshal(data, &a)
 }
 
-// work uses one family, and checks an answer that no other request in flight has.
+// work checks an answer that no other request in flight has. A client keeps to
+// one family, or all would end up waiting for the slowest.
 func (c *client) work(client, round int) error {
 	families := []func(client, round int) error{c.search, c.findSymbol, c.remember, c.echo}
-	return families[(client/transports+round)%len(families)](client, round)
+	if round == 0 { // a burst, in which no search may push out another's rows
+		if err := c.search(client, itemsPerFile-1); err != nil {
+			return err
+		}
+	}
+	return families[client%len(families)](client, round)
 }
 
 func expect(tool string, got []row, want row) error {

@@ -25,27 +25,24 @@ func (s *target) nuisances() map[string]func(round int) error {
 		"oversized":            func(c *client) error { return c.sendTooMuch(9 << 20) },
 		"oversized in chunks":  func(c *client) error { return c.sendTooMuch(-1) },
 	}
-	for _, path := range []string{"/mcp", "/mcp/", "//mcp", "/sse", "/message", "/", "*", "/debug/pprof/", "/mcp?access_token=" + stressToken} {
-		steps["no token for "+path] = func(c *client) error { return c.intrude(path) }
-	}
 	all := map[string]func(int) error{}
+	add := func(name string, first int, step func(*client) error) {
+		all[name] = func(round int) error {
+			c, err := s.connect(transport((first + round) % transports))
+			if err != nil {
+				return err
+			}
+			defer c.leave()
+			return step(c)
+		}
+	}
 	for name, step := range steps {
 		for first := range transports {
-			if first > 0 && strings.HasPrefix(name, "no token") {
-				break
-			}
-			all[fmt.Sprint(name, " ", first)] = func(round int) error {
-				c, err := s.connect(transport((first + round) % transports))
-				if err != nil {
-					return err
-				}
-				defer c.leave()
-				if !strings.HasPrefix(name, "no token") {
-					s.count(name)
-				}
-				return step(c)
-			}
+			add(fmt.Sprint(name, " ", first), first, func(c *client) error { s.count(name); return step(c) })
 		}
+	}
+	for i, path := range []string{"/sse", "/mcp", "/message", "/mcp/", "//mcp", "/", "*", "/debug/pprof/", "/mcp?access_token=" + stressToken} {
+		add("no token for "+path, i, func(c *client) error { return c.intrude(path) })
 	}
 	return all
 }

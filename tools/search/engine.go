@@ -17,9 +17,11 @@ import (
 )
 
 const (
-	maxSessions = 128
-	keepFor     = 5 * time.Minute // after a search ended or was last read
-	sweepEvery  = 30 * time.Second
+	maxSessions = 512
+	// crowded is the number from which searches that were read to the end give way.
+	crowded    = 128
+	keepFor    = 5 * time.Minute // after a search ended or was last read
+	sweepEvery = 30 * time.Second
 	// collectAbove is how many bytes of rows make the collector's own pace too slow.
 	collectAbove = 32 << 20
 )
@@ -70,14 +72,7 @@ func (e *engine) launch(q query, limit time.Duration, run func(context.Context, 
 	if e.ctx.Err() != nil {
 		return nil, errors.New("the server is shutting down")
 	}
-	// Old results give way, so that the new search can reach its own limit.
-	for len(e.sessions) >= maxSessions || e.held.Load() > maxEngineBytes-maxSessionBytes {
-		s, _ := e.idlest()
-		if s == nil {
-			break
-		}
-		e.drop(s)
-	}
+	e.makeRoom()
 	if len(e.sessions) >= maxSessions {
 		return nil, fmt.Errorf("%d searches are running; stop one first", maxSessions)
 	}
@@ -91,6 +86,25 @@ func (e *engine) launch(q query, limit time.Duration, run func(context.Context, 
 		s.finish(run(ctx, s))
 	})
 	return s, nil
+}
+
+// makeRoom drops old results, so that a new search can reach its own limit.
+// Rows that their client has yet to see go last.
+func (e *engine) makeRoom() {
+	for {
+		full := len(e.sessions) >= maxSessions || e.held.Load() > maxEngineBytes-maxSessionBytes
+		if !full && len(e.sessions) < crowded {
+			return
+		}
+		s, _ := idlest(slices.DeleteFunc(slices.Clone(e.sessions), func(s *session) bool { return !s.delivered.Load() }))
+		if s == nil && full {
+			s, _ = idlest(e.sessions)
+		}
+		if s == nil {
+			return
+		}
+		e.drop(s)
+	}
 }
 
 // collect is called before a page is encoded. Left alone, the runtime lets the
@@ -129,7 +143,7 @@ func (e *engine) sweep() {
 		case <-tick.C:
 		}
 		e.mu.Lock()
-		for s, since := e.idlest(); s != nil && time.Since(since) >= keepFor; s, since = e.idlest() {
+		for s, since := idlest(e.sessions); s != nil && time.Since(since) >= keepFor; s, since = idlest(e.sessions) {
 			e.drop(s)
 		}
 		e.mu.Unlock()
@@ -137,8 +151,8 @@ func (e *engine) sweep() {
 }
 
 // idlest returns the ended search that has gone unread longest, if any.
-func (e *engine) idlest() (found *session, since time.Time) {
-	for _, s := range e.sessions {
+func idlest(sessions []*session) (found *session, since time.Time) {
+	for _, s := range sessions {
 		if t, ended := s.idleSince(); ended && (found == nil || t.Before(since)) {
 			found, since = s, t
 		}

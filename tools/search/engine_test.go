@@ -122,3 +122,23 @@ func TestRunningSearchesAreCapped(t *testing.T) {
 		}
 	})
 }
+
+func TestUnreadResultsOutlastThoseThatWereRead(t *testing.T) {
+	e := newEngine(roots.Set{})
+	defer e.close()
+	ended := func() *session {
+		s, err := e.launch(query{}, 0, func(context.Context, findings) error { return nil })
+		if err != nil {
+			t.Fatal(err)
+		}
+		s.finish(nil)
+		return s
+	}
+	unread := ended()
+	for range maxSessions {
+		ended().read(t.Context(), 0, 1, 0)
+	}
+	if e.find(unread.id) == nil || len(e.list()) != crowded {
+		t.Errorf("%d searches are kept; want %d, the unread one among them", len(e.list()), crowded)
+	}
+}

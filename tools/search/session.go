@@ -67,6 +67,8 @@ type session struct {
 	cancel  context.CancelFunc
 	held    *atomic.Int64 // bytes of rows in all sessions
 
+	delivered atomic.Bool // the last page has been read
+
 	mu           sync.Mutex
 	state        state
 	reason       reason
@@ -207,6 +209,8 @@ func (s *session) read(ctx context.Context, offset, length int, wait time.Durati
 	p.fit(length)
 	if next := offset + p.count; next < p.TotalRows || p.State == stateRunning {
 		p.NextOffset = &next
+	} else {
+		s.delivered.Store(true)
 	}
 	return p
 }
