@@ -3,6 +3,7 @@ package judge
 import (
 	"crypto/sha256"
 	"sync"
+	"sync/atomic"
 
 	"github.com/mcpconform/mcpconform/internal/jsonval"
 	"github.com/mcpconform/mcpconform/internal/schema"
@@ -12,8 +13,13 @@ import (
 // Schemas remembers what is wrong with each schema, since many conversations list the same
 // tools, and compiling is most of the judge's work. The zero value is ready, and safe for concurrent use.
 type Schemas struct {
-	faults sync.Map // of *schema.Error, by schemaKey
+	faults  sync.Map // of *schema.Error, by schemaKey
+	budget  schema.Budget
+	stopped atomic.Bool
 }
+
+// Stop leaves later schemas unchecked, so that an interrupted run need not wait for them.
+func (s *Schemas) Stop() { s.stopped.Store(true) }
 
 type schemaKey struct {
 	rev spec.Revision
@@ -22,11 +28,14 @@ type schemaKey struct {
 
 // fault returns nil for a schema that can be used.
 func (s *Schemas) fault(doc jsonval.Object, rev spec.Revision) *schema.Error {
+	if s.stopped.Load() {
+		return nil
+	}
 	key := schemaKey{rev, sha256.Sum256(jsonval.Encode(doc))}
 	if known, ok := s.faults.Load(key); ok {
 		return known.(*schema.Error)
 	}
-	_, err := schema.Compile(doc, rev)
+	_, err := s.budget.Compile(doc, rev)
 	s.faults.Store(key, err)
 	return err
 }

@@ -10,8 +10,8 @@ import (
 
 func dieWithParent(attr *syscall.SysProcAttr) { attr.Pdeathsig = syscall.SIGKILL }
 
-// members lists the live processes with the tag. A zombie has no environment.
-func (t Tag) members() []int {
+// Members lists the live processes with the tag. A zombie has no environment.
+func (t Tag) Members() []int {
 	entries, _ := os.ReadDir("/proc") // without /proc, process groups are all we have
 	var pids []int
 	for _, entry := range entries {
@@ -29,7 +29,7 @@ func (t Tag) members() []int {
 // Survivors names the descendants that are still running.
 func (g *Group) Survivors() []string {
 	var names []string
-	for _, pid := range g.tag.members() {
+	for _, pid := range g.tag.Members() {
 		if name, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/comm"); err == nil && pid != g.Pid() {
 			names = append(names, strings.TrimSpace(string(name)))
 		}

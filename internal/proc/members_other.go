@@ -2,7 +2,8 @@
 
 package proc
 
-func (t Tag) members() []int { return nil }
+// Members lists the live processes with the tag, where the system tells.
+func (t Tag) Members() []int { return nil }
 
 // Survivors names the descendants that are still running, where the system tells.
 func (g *Group) Survivors() []string { return nil }

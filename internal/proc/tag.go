@@ -26,7 +26,7 @@ func (t Tag) Env() string { return string(t) + "=1" }
 func (t Tag) Kill() {
 	// One pass is not enough: a process may fork between the look and the kill.
 	for deadline := time.Now().Add(killWait); time.Now().Before(deadline); time.Sleep(2 * time.Millisecond) {
-		pids := t.members()
+		pids := t.Members()
 		if len(pids) == 0 {
 			return
 		}

@@ -6,7 +6,10 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
+
+	"github.com/mcpconform/mcpconform/internal/spec"
 )
 
 // Limits on a schema, and on a value where they say so.
@@ -43,6 +46,25 @@ func measure(doc any, l limits) (int, *Error) {
 		return 0, &Error{TooComplex, l.name + " " + excess}
 	}
 	return t.values, nil
+}
+
+// A Budget bounds the work on all the large schemas of one server, of which each
+// may be within the limits. Its zero value is full, and it is safe for concurrent use.
+type Budget struct{ spent atomic.Int64 }
+
+const (
+	largeSubschemas = 500
+	maxEffort       = 10 * maxSubschemas * maxSubschemas
+)
+
+// Compile is the package's Compile, but refuses a large schema once the budget is spent.
+func (b *Budget) Compile(doc any, rev spec.Revision) (*Schema, *Error) {
+	t := tally{limits: schemaLimits()}
+	withinLimits := t.add(doc, 1, 0) == ""
+	if n := int64(t.subschemas); withinLimits && n > largeSubschemas && b.spent.Add(n*n) > maxEffort {
+		return nil, &Error{TooComplex, fmt.Sprintf("the schema holds %d objects and booleans, and follows too many such schemas to be checked", n)}
+	}
+	return Compile(doc, rev)
 }
 
 type tally struct {

@@ -50,6 +50,7 @@ func (p *Plan) visit(ctx context.Context, do job) (*report.Report, error) {
 	if p.cfg.Progress != nil {
 		r.progress = report.NewProgress(p.cfg.Progress)
 	}
+	defer context.AfterFunc(ctx, r.schemas.Stop)()
 	err := r.execute(ctx, do)
 	r.progress.Clear()
 	if ctx.Err() != nil {
