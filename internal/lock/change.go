@@ -113,7 +113,7 @@ func (cs Changes) JSON(status int, trouble string) ([]byte, error) {
 		Summary       map[Kind]int `json:"summary"`
 		Changes       Changes      `json:"changes"`
 	}{
-		FormatVersion, status, trouble,
+		formatVersion, status, trouble,
 		map[Kind]int{Breaking: cs.Count(Breaking), Compatible: cs.Count(Compatible), Wording: cs.Count(Wording)},
 		append(Changes{}, cs...),
 	})

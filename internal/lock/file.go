@@ -12,8 +12,8 @@ import (
 	"github.com/mcpconform/mcpconform/internal/textfile"
 )
 
-// FormatVersion is the version of the lock file, and of the JSON report of a check.
-const FormatVersion = 1
+// formatVersion is the version of the lock file, and of the JSON report of a check.
+const formatVersion = 1
 
 // Files that hold no catalogue, yet that an update may replace without loss.
 var (
@@ -51,8 +51,8 @@ func decode(data []byte) (*Catalogue, error) {
 	}
 	offer := jsonval.Map(v)
 	switch version, _ := jsonval.Int(v, "formatVersion"); {
-	case version > FormatVersion:
-		return nil, fmt.Errorf("its formatVersion is %d, and this program reads up to %d; upgrade conformance", version, FormatVersion)
+	case version > formatVersion:
+		return nil, fmt.Errorf("its formatVersion is %d, and this program reads up to %d; upgrade conformance", version, formatVersion)
 	case jsonval.String(v, "formatVersion") != "":
 		return nil, errors.New("its formatVersion is text; write the number without quotes")
 	case version < 1 || jsonval.Map(v, "capabilities") == nil:
@@ -80,7 +80,7 @@ func decode(data []byte) (*Catalogue, error) {
 
 // Encode returns the text of the lock file.
 func (c *Catalogue) Encode() ([]byte, error) {
-	file := jsonval.Object{"formatVersion": FormatVersion, "revision": c.Revision}
+	file := jsonval.Object{"formatVersion": formatVersion, "revision": c.Revision}
 	maps.Copy(file, c.offer)
 	data, err := indented(file)
 	if len(data) > textfile.MaxSize {

@@ -26,6 +26,7 @@ type id struct {
 	seenIn []*step
 	latest *id    // where it was last seen, in case the line of its source goes
 	name   string // of its variable, once it has one
+	edited int    // the number of the last step that changed what it names
 }
 
 // place is where an id stands in a reply.

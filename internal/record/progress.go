@@ -22,6 +22,7 @@ var (
 	doneState = regexp.MustCompile(`(?i)^(complete|completed|done|finished|succeeded|ready|partial|failed)$`)
 	busyProse = regexp.MustCompile(`(?i)\b(` + busyWords + `)\b`)
 	nextKey   = regexp.MustCompile(`(?i)^next_?(offset|index|start)$`)
+	settles   = regexp.MustCompile(`(^|[^A-Za-z])(?i:complete|finish|close|mark|toggle|approve|resolve)($|[^a-z])`)
 	asking    = regexp.MustCompile(`(?i)get|status|check|poll|wait|result`)
 )
 
@@ -55,12 +56,20 @@ func progressOf(data jsonval.Object) (progress, bool) {
 
 // steadyProgress rewrites a call whose reply depends on how far some work had come.
 func (r *recorder) steadyProgress(s *step, text string) {
+	if writes.MatchString(s.tool) || settles.MatchString(s.tool) {
+		for _, v := range s.uses {
+			v.edited = s.number
+		}
+	}
 	p, stated := progressOf(s.data)
 	if s.answered != s.sent || stated && r.collect(s, p) {
 		return
 	}
 	key := s.tool + " " + s.args
 	earlier := r.series[key]
+	if earlier != nil && slices.ContainsFunc(s.uses, func(v *id) bool { return v.edited > earlier.step.number }) {
+		earlier = nil // the client has changed the state itself, so it was not waiting
+	}
 	busy := p.busy || s.data == nil && len(s.uses) > 0 && len(text) <= maxStatusText && busyProse.MatchString(text)
 	// To repeat a call that starts work would start more.
 	follows := len(s.uses) > 0 || asking.MatchString(s.tool)
@@ -95,7 +104,7 @@ func (r *recorder) steadyProgress(s *step, text string) {
 // distrustStart drops the golden of the call that began the work, which may or may not have been done by its reply.
 func (r *recorder) distrustStart(s *step) {
 	for _, v := range s.uses {
-		if _, stated := progressOf(v.source.data); stated && v.source.value != nil && strings.HasPrefix(v.source.line, "call ") {
+		if _, stated := progressOf(v.source.data); stated && v.edited == 0 && v.source.value != nil && strings.HasPrefix(v.source.line, "call ") {
 			v.source.value = nil
 			r.touch(v.source)
 		}

@@ -106,6 +106,14 @@ func TestConversations(t *testing.T) {
 			[]string{call(1, "enter", `{}`), says(1, `{"token":"t0k3n-4711"}`), call(2, "open", `{"uri":"note://a?t=t0k3n-4711"}`), says(2, "ok")},
 			[]string{`"note://a?t=\($id)"`}, []string{"t0k3n"},
 		},
+		"a state that the client changes": {
+			[]string{
+				call(1, "add_task", `{}`), says(1, `{"id":1,"status":"pending","title":"new"}`),
+				call(2, "get_task", `{"id":1}`), says(2, `{"status":"pending","title":"before"}`),
+				call(3, "complete_task", `{"id":1}`), says(3, "ok"), call(4, "get_task", `{"id":1}`), says(4, `{"status":"done","title":"after"}`),
+			},
+			[]string{`"new"`, `"before"`, `"after"`}, []string{"No golden"},
+		},
 		"polling": {
 			[]string{
 				call(1, "start", `{}`), says(1, `{"jobId":"j-771","status":"queued"}`),
