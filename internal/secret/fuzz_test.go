@@ -13,6 +13,7 @@ func FuzzRedact(f *testing.F) {
 	f.Add("open sesame", "say ", "!")
 	f.Add(`ab\\cd"é😀<%41+`, `\`, "%")
 	f.Add("back\bspace\f", "", "…")
+	f.Add(`\&é😀`, "0", "0")
 	f.Fuzz(func(t *testing.T, value, before, after string) {
 		if len(value) < minSecret || !utf8.ValidString(value) {
 			return

@@ -20,8 +20,12 @@ func spelled(text, secret string) int {
 	at := 0
 	for i, r := range secret {
 		n := spelledRune(text[at:], r)
-		if n == 0 && r == '\\' && i > 0 && secret[i-1] == '\\' {
-			continue // the first of a run has taken them all
+		if n == 0 && i > 0 && secret[i-1] == '\\' {
+			// The first backslash of a run has taken them all, even one that begins the next escape.
+			if r == '\\' {
+				continue
+			}
+			n = max(0, spelledRune(text[at-1:], r)-1)
 		}
 		if n == 0 {
 			if i >= minNamedSecret && cutShort.MatchString(text[at:]) {
