@@ -49,7 +49,7 @@ type Config struct {
 
 	Timeout      time.Duration // for a reply; 10 s by default
 	StartTimeout time.Duration // for the server to start; 60 s by default
-	Parallel     int           // scenarios at once; by default 1, unless a profile isolates them
+	Parallel     int           // scenarios at once; by default only those known to be independent overlap
 
 	Progress io.Writer // shows how far the run has come; nil for silence
 }
