@@ -41,7 +41,7 @@ func (s *target) connect(over transport) (*client, error) {
 		return c, nil
 	}
 	if over == overSSE {
-		resp, err := c.http.Do(c.request(http.MethodGet, "/sse", ""))
+		resp, err := c.http.Do(c.request(http.MethodGet, "/sse", "")) //nolint:bodyclose // leave closes it
 		if err != nil {
 			return nil, err
 		}
