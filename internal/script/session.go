@@ -21,16 +21,22 @@ type Session struct {
 	examined int           // and those that Died has
 }
 
+// MaxRepeats is how often one fault is counted in a scenario. Faulty definitions are all counted.
+const MaxRepeats = 1000
+
 // Review returns the findings in the frames that have come since the last review.
 // The first of each root cause has the frames around it.
 func (s *Session) Review(final bool) (findings []Finding) {
 	events, _ := s.Client.Conn().Log().Since(s.reviewed)
 	s.reviewed += len(events)
-	shown := map[[2]string]bool{}
+	repeats := map[[2]string]int{}
 	for _, found := range s.Judge.Review(events, final) {
-		f := Finding{Finding: found}
-		if root := [2]string{f.Rule, f.Cause}; !shown[root] {
-			f.Events, shown[root] = s.around(found), true
+		f, root := Finding{Finding: found}, [2]string{found.Rule, found.Cause}
+		if repeats[root]++; repeats[root] > MaxRepeats && !f.Standing {
+			continue
+		}
+		if repeats[root] == 1 {
+			f.Events = s.around(found)
 		}
 		findings = append(findings, f)
 	}

@@ -52,11 +52,8 @@ func (e *experience) hopeless() string {
 
 func isLimit(f script.Finding) bool { return f.Rule == spec.RuleTrouble && wire.IsLimit(f.Message) }
 
-// What is kept of a scenario's findings until the report is written.
-const (
-	maxRepeats   = 1000 // of one fault; faulty definitions are all kept
-	maxKeptFrame = 2 * maxShownFrame
-)
+// maxKeptFrame is how much of a frame is kept until the report is written.
+const maxKeptFrame = 2 * maxShownFrame
 
 // lighten returns findings that no longer keep a connection's frames in memory.
 func lighten(findings []script.Finding) (kept []script.Finding) {
@@ -70,7 +67,7 @@ func lighten(findings []script.Finding) (kept []script.Finding) {
 	repeats := map[[2]string]int{}
 	for _, f := range findings {
 		root := [2]string{f.Rule, f.Cause}
-		if repeats[root]++; repeats[root] > maxRepeats && !f.Standing {
+		if repeats[root]++; repeats[root] > script.MaxRepeats && !f.Standing {
 			continue
 		}
 		f.Sent, f.Received, f.Source, f.Events = excerpt(f.Sent), excerpt(f.Received), excerpt(f.Source), slices.Clone(f.Events)

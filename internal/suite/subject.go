@@ -17,7 +17,6 @@ import (
 	"github.com/mcpconform/mcpconform/internal/profile"
 	"github.com/mcpconform/mcpconform/internal/script"
 	"github.com/mcpconform/mcpconform/internal/spec"
-	"github.com/mcpconform/mcpconform/internal/wire"
 )
 
 // renewAfter is how many bytes a fuzzing conversation carries before it is renewed.
@@ -89,7 +88,8 @@ func (s *subject) Call(ctx context.Context, args jsonval.Object) (r fuzz.Reactio
 		err = s.probe(ctx)
 	}
 	r.Faults = s.review(false)
-	if end := c.Conn().Log().End(); end != nil && end.Kind == wire.Overflow {
+	if log := c.Conn().Log(); log.Overflowed() {
+		end := log.End()
 		if s.overflows++; s.overflows == maxOverflows {
 			return r, errors.New(end.Note)
 		}

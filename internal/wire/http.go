@@ -51,7 +51,7 @@ func NewHTTP(base *url.URL, header http.Header) *HTTP {
 		// that races with the server closing an idle connection would look like a fault.
 		Transport: &http.Transport{DisableKeepAlives: true, ForceAttemptHTTP2: true, MaxResponseHeaderBytes: maxHeader},
 		CheckRedirect: func(req *http.Request, via []*http.Request) error {
-			if len(via) > maxRedirects || req.Method != via[0].Method || !SameOrigin(req.URL, base) {
+			if len(via) > maxRedirects || req.Method != via[0].Method || !sameOrigin(req.URL, base) {
 				return http.ErrUseLastResponse
 			}
 			return nil
@@ -60,8 +60,8 @@ func NewHTTP(base *url.URL, header http.Header) *HTTP {
 	return c
 }
 
-// SameOrigin reports whether two URLs have one scheme, host and port.
-func SameOrigin(a, b *url.URL) bool {
+// sameOrigin reports whether two URLs have one scheme, host and port.
+func sameOrigin(a, b *url.URL) bool {
 	return a.Scheme == b.Scheme && strings.EqualFold(a.Hostname(), b.Hostname()) && Port(a) == Port(b)
 }
 
@@ -159,7 +159,7 @@ func (c *HTTP) resolve(ref string) (*url.URL, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !SameOrigin(u, c.base) {
+	if !sameOrigin(u, c.base) {
 		return nil, fmt.Errorf("%s://%s is not the origin under test, and the runner contacts no other", u.Scheme, u.Host)
 	}
 	return u, nil

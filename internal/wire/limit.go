@@ -41,6 +41,7 @@ func (t *Transcript) reserve(size int) bool {
 	return !t.overflowed()
 }
 
+// overflowed needs the lock held.
 func (t *Transcript) overflowed() bool { return t.last != nil && t.last.Kind == Overflow }
 
 // Overflowed reports whether a limit was reached, so that nothing more is recorded.
