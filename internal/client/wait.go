@@ -57,7 +57,7 @@ func refusal(status *wire.Event) error {
 	return nil
 }
 
-// A wait goes on for another second, a few times, while so many frames keep coming.
+// A wait goes on for another second, a few times, while the runner is behind.
 const (
 	floodEvents   = 2000
 	maxExtensions = 10
@@ -91,9 +91,9 @@ func (c *Client) watch(ctx context.Context, seq int, patience time.Duration, don
 		case <-more:
 		case <-ctx.Done():
 		case <-timer.C:
-			// The reply may be queued behind a flood, and then the delay is the runner's own.
-			flooded := patience >= time.Second && log.Len()-counted > floodEvents && extensions < maxExtensions
-			if expired = !flooded; flooded {
+			// If the reply is being decoded, or queued behind a flood, the delay is the runner's own.
+			behind := log.Decoding() || log.Len()-counted > floodEvents
+			if expired = !behind || patience < time.Second || extensions == maxExtensions; !expired {
 				counted, extensions = log.Len(), extensions+1
 				timer.Reset(time.Second)
 			}

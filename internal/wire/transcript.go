@@ -3,6 +3,7 @@ package wire
 import (
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcpconform/mcpconform/internal/jsonval"
@@ -16,6 +17,8 @@ type Transcript struct {
 	memory  int           // as reserve counts it
 	last    *Event        // the first Closed or Overflow event
 	changed chan struct{} // closed by the next Add
+
+	decoding atomic.Int32
 }
 
 // Add records e, after parsing its frame, and returns it. Beyond a limit it
@@ -26,6 +29,8 @@ func (t *Transcript) Add(e *Event) *Event {
 		size += jsonval.DecodedSize(e.Data)
 	}
 	if t.reserve(size) && isFrame {
+		t.decoding.Add(1)
+		defer t.decoding.Add(-1)
 		e.Value, e.Bad = jsonval.Decode(e.Data)
 		if e.Kind == Received && e.Bad != nil && strings.Contains(e.Bad.Error(), "exceeded max depth") {
 			t.overflow("a message is nested more than 10,000 levels deep")
@@ -65,6 +70,9 @@ func (t *Transcript) Since(seq int) ([]*Event, <-chan struct{}) {
 	}
 	return t.events[seq:len(t.events):len(t.events)], t.changed
 }
+
+// Decoding reports whether a frame has come that is not yet recorded.
+func (t *Transcript) Decoding() bool { return t.decoding.Load() > 0 }
 
 // Len returns the Seq of the newest event.
 func (t *Transcript) Len() int {
