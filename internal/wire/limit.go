@@ -1,8 +1,11 @@
 package wire
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"strings"
+
+	"github.com/mcpconform/mcpconform/internal/jsonval"
 )
 
 // Limits on one connection. Reaching one is the runner's trouble, since the
@@ -56,6 +59,20 @@ func (t *Transcript) Worn() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.memory > maxMemory/8 || len(t.events) > maxEvents/8
+}
+
+// shareList lets equal pages of a huge list of tools have one value, so that a
+// scenario can read the list several times. The frame's value takes size bytes.
+func (t *Transcript) shareList(e *Event, size int) {
+	if e.Kind != Received || jsonval.Array(e.Value, "result", "tools") == nil || !t.Worn() {
+		return
+	}
+	message := jsonval.Map(e.Value)
+	text := jsonval.Encode(message["result"])
+	if earlier, seen := t.lists.LoadOrStore(sha256.Sum256(text), message["result"]); seen {
+		message["result"] = earlier
+		t.reserve(-min(size, jsonval.DecodedSize(text)))
+	}
 }
 
 // size estimates the memory that the event holds, apart from its value.

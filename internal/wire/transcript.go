@@ -19,6 +19,7 @@ type Transcript struct {
 	changed chan struct{} // closed by the next Add
 
 	decoding atomic.Int32
+	lists    sync.Map // the results that shareList has seen, by their hash
 }
 
 // Add records e, after parsing its frame, and returns it. Beyond a limit it
@@ -35,6 +36,7 @@ func (t *Transcript) Add(e *Event) *Event {
 		if e.Kind == Received && e.Bad != nil && strings.Contains(e.Bad.Error(), "exceeded max depth") {
 			t.overflow("a message is nested more than 10,000 levels deep")
 		}
+		t.shareList(e, size-e.size())
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
