@@ -89,12 +89,13 @@ func (c *client) leaveInRequest() error {
 	return c.raw(data[:len(data)-10], hangUp)
 }
 
+// leaveInCall asks for few rows: unread ones are kept by design, which would hide a leak.
 func (c *client) leaveInCall() error {
 	for tool, arguments := range map[string]string{
 		"start_process":  `"command":"sleep 0.5","timeout_ms":60000`,
 		"store_memory":   `"content":"left behind"`,
 		"search_symbols": `"pattern":"client item","mode":"fts"`,
-		"start_search":   fmt.Sprintf(`"path":%q,"pattern":"Item1","searchType":"content"`, c.root),
+		"start_search":   fmt.Sprintf(`"path":%q,"pattern":"Item1","searchType":"content","maxResults":5`, c.root),
 	} {
 		if err := c.raw(wire(c.toolRequest(tool, arguments)), hangUp); err != nil {
 			return err

@@ -43,7 +43,9 @@ func (h handlers) start(ctx context.Context, req mcp.CallToolRequest) (*mcp.Call
 	}
 	p := s.read(ctx, 0, firstRows, firstWait)
 	if ctx.Err() != nil {
-		s.finish(cutShort(reasonStopped)) // the caller will never learn its id
+		// The caller will never learn its id, so nobody waits for its rows.
+		s.finish(cutShort(reasonStopped))
+		s.delivered.Store(true)
 	}
 	return h.page(p, func() string { return startProse(q, p) })
 }

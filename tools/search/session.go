@@ -67,7 +67,7 @@ type session struct {
 	cancel  context.CancelFunc
 	held    *atomic.Int64 // bytes of rows in all sessions
 
-	delivered atomic.Bool // the last page has been read
+	delivered atomic.Bool // the last page has been read, or never will be
 
 	mu           sync.Mutex
 	state        state
