@@ -43,7 +43,7 @@ func runCommand() *cobra.Command {
 	f.BoolVar(&cfg.Strict, "strict", false, "fail on warnings too")
 	f.StringSliceVar(&cfg.Call, "call", nil, "let the protocol suite call this `TOOL`, with arguments made from its schema")
 	f.BoolVar(&cfg.CallReadOnly, "call-read-only", false, "let it call every tool that is annotated as read-only")
-	f.IntVar(&cfg.Parallel, "parallel", 0, "run `N` scenarios at once (default: 1, unless a profile isolates them)")
+	f.IntVar(&cfg.Parallel, "parallel", 0, "run `N` scenarios at once (default: only those known to be independent)")
 	return cmd
 }
 
