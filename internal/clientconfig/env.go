@@ -49,7 +49,6 @@ func (r *reader) environment() error {
 			s.Env = append(s.Env, name+"="+expandHome(value))
 		}
 	}
-	s.Private = append(s.Private, credentialsIn(s.Env)...)
 	return nil
 }
 

@@ -22,7 +22,7 @@ var (
 // messages, and make goldens depend on how the server was given its environment.
 func (s *Server) Secrets() *secret.Set {
 	from := secret.Sources{Inherited: os.Environ(), URL: s.URL}
-	for _, entry := range slices.Concat(s.Env, s.Private) {
+	for _, entry := range slices.Concat(s.Env, s.Private, credentialsIn(s.Env), credentialsIn(s.Command)) {
 		if name, value, _ := strings.Cut(entry, "="); !secret.Named(name) && isSetting(name, value) {
 			from.Inherited = append(from.Inherited, entry) // still hidden under a name that suggests a secret
 		} else {
@@ -47,7 +47,7 @@ func isPath(value string) bool {
 	return filepath.IsAbs(value) && !strings.ContainsAny(value, "?=@;") && (isFolder(value) || isFolder(filepath.Dir(value)))
 }
 
-// credentialsIn finds the secrets that a file spells out in arguments or variables.
+// credentialsIn finds the secrets that are spelled out in arguments or variables.
 func credentialsIn(words []string) []string {
 	var found []string
 	for _, word := range words {

@@ -151,7 +151,6 @@ func (r *reader) local() error {
 		}
 		s.Command = append(s.Command, expandHome(arg))
 	}
-	s.Private = append(s.Private, credentialsIn(s.Command)...)
 	return nil
 }
 

@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/mcpconform/mcpconform/internal/jsonval"
@@ -113,15 +112,7 @@ func (d *document) resolve(ref string) (target any) {
 		})
 		return target
 	}
-	target = d.raw
-	for _, token := range strings.Split(fragment, "/")[1:] {
-		if i, err := strconv.Atoi(token); err == nil && i >= 0 && i < len(jsonval.Array(target)) {
-			target = jsonval.Array(target)[i]
-		} else {
-			target = jsonval.Get(target, strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~"))
-		}
-	}
-	return target
+	return jsonval.At(d.raw, fragment)
 }
 
 // both returns the node whose values fit a and b.

@@ -122,15 +122,7 @@ func merge(into, from jsonval.Object) {
 // resolve follows a JSON pointer within the schema.
 func (g *generator) resolve(ref string) any {
 	pointer, _ := url.PathUnescape(strings.TrimPrefix(ref, "#")) // a bad one resolves to nothing useful
-	at := g.root
-	for _, step := range strings.Split(pointer, "/")[1:] {
-		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(jsonval.Array(at)) {
-			at = jsonval.Array(at)[i]
-		} else {
-			at = jsonval.Get(at, strings.NewReplacer("~1", "/", "~0", "~").Replace(step))
-		}
-	}
-	return at
+	return jsonval.At(g.root, pointer)
 }
 
 func (g *generator) kind(s jsonval.Object, depth int) string {

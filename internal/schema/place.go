@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/mcpconform/mcpconform/internal/spec/shape/phrase"
+
+	"github.com/mcpconform/mcpconform/internal/jsonval"
 )
 
 // A subject is a JSON document that a message is about.
@@ -76,13 +78,7 @@ func findKey(v any, depth int, key string) ([]string, bool) {
 }
 
 // pointerTokens splits a JSON Pointer that is written as a URI's fragment.
-func pointerTokens(fragment string) []string {
-	tokens := strings.Split(unescape(fragment), "/")[1:]
-	for i, token := range tokens {
-		tokens[i] = strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~")
-	}
-	return tokens
-}
+func pointerTokens(fragment string) []string { return jsonval.Steps(unescape(fragment)) }
 
 // pointerFragment is the inverse of pointerTokens.
 func pointerFragment(tokens []string) string {

@@ -7,10 +7,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
-	"strings"
 
 	"github.com/mcpconform/mcpconform/internal/client"
+	"github.com/mcpconform/mcpconform/internal/golden"
 	"github.com/mcpconform/mcpconform/internal/jsonval"
 	"github.com/mcpconform/mcpconform/internal/judge"
 	"github.com/mcpconform/mcpconform/internal/lock"
@@ -56,13 +55,7 @@ func redactor(secrets *secret.Set) func(string) string {
 	if parent := filepath.Dir(dir); err != nil || parent == filepath.Dir(parent) {
 		return secrets.Redact // a name such as /app could be part of anything
 	}
-	here := regexp.MustCompile(regexp.QuoteMeta(strings.ToValidUTF8(dir, "")) + `([^\w-]|$)`)
-	return func(text string) string {
-		if strings.Contains(text, dir) {
-			text = here.ReplaceAllString(text, secret.Hidden+"$1")
-		}
-		return secrets.Redact(text)
-	}
+	return func(text string) string { return secrets.Redact(golden.ReplacePath(text, dir, secret.Hidden)) }
 }
 
 func (p *Plan) readCatalogue(ctx context.Context) (found *lock.Catalogue, err error) {
