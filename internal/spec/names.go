@@ -15,7 +15,6 @@ const (
 // Error codes.
 const (
 	CodeMethodNotFound     = -32601
-	CodeInvalidParams      = -32602
 	CodeResourceNotFound   = -32002
 	CodeHeaderMismatch     = -32020
 	CodeMissingCapability  = -32021

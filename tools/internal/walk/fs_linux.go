@@ -52,7 +52,7 @@ func (h Handle) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-// Size returns the file's length, or ErrSpecial if it is not a regular file.
+// Size returns the file's length, or errSpecial if it is not a regular file.
 func (h Handle) Size() (int64, error) {
 	if h.path == "" {
 		return 0, fs.ErrInvalid
@@ -60,7 +60,7 @@ func (h Handle) Size() (int64, error) {
 	var st syscall.Stat_t
 	_, err := uninterrupted(func() (int, error) { return 0, syscall.Fstat(h.fd, &st) })
 	if err == nil && st.Mode&syscall.S_IFMT != syscall.S_IFREG {
-		err = ErrSpecial
+		err = errSpecial
 	}
 	if err != nil {
 		return 0, &fs.PathError{Op: "stat", Path: h.path, Err: err}

@@ -33,7 +33,7 @@ func check(f *os.File, path string, follow bool) error {
 		return err
 	}
 	if kindOf(opened.Mode()) == special {
-		return &fs.PathError{Op: "open", Path: path, Err: ErrSpecial}
+		return &fs.PathError{Op: "open", Path: path, Err: errSpecial}
 	}
 	if follow {
 		return nil
@@ -51,14 +51,14 @@ func check(f *os.File, path string, follow bool) error {
 // Read implements io.Reader.
 func (h Handle) Read(p []byte) (int, error) { return h.file.Read(p) }
 
-// Size returns the file's length, or ErrSpecial if it is not a regular file.
+// Size returns the file's length, or errSpecial if it is not a regular file.
 func (h Handle) Size() (int64, error) {
 	info, err := h.file.Stat()
 	if err != nil {
 		return 0, err
 	}
 	if !info.Mode().IsRegular() {
-		return 0, &fs.PathError{Op: "stat", Path: h.file.Name(), Err: ErrSpecial}
+		return 0, &fs.PathError{Op: "stat", Path: h.file.Name(), Err: errSpecial}
 	}
 	return info.Size(), nil
 }

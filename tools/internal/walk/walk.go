@@ -15,14 +15,14 @@ import (
 	"strings"
 )
 
-// MaxDepth is how many levels of folders below the root are entered.
-const MaxDepth = 256
+// maxDepth is how many levels of folders below the root are entered.
+const maxDepth = 256
 
 var (
-	// ErrSpecial marks a FIFO, socket or device.
-	ErrSpecial = errors.New("not a regular file")
-	// ErrTooDeep marks a folder beyond MaxDepth.
-	ErrTooDeep = fmt.Errorf("more than %d folders deep", MaxDepth)
+	// errSpecial marks a FIFO, socket or device.
+	errSpecial = errors.New("not a regular file")
+	// errTooDeep marks a folder beyond maxDepth.
+	errTooDeep = fmt.Errorf("more than %d folders deep", maxDepth)
 )
 
 // Options selects files. Its functions run on the goroutine that called Walk
@@ -94,7 +94,7 @@ func Walk(ctx context.Context, root string, opts Options, visit func(*File) bool
 		w := walker{opts: opts, visit: visit, done: ctx.Done(), loader: loader{problem: opts.Problem}}
 		w.start(abs)
 	default:
-		opts.Problem(abs, ErrSpecial)
+		opts.Problem(abs, errSpecial)
 	}
 }
 
@@ -110,7 +110,7 @@ type walker struct {
 	// rules of the root's true parents apply.
 	resolved string
 	// One listing for each level of the descent, reused by siblings.
-	listings [MaxDepth + 1][]entry
+	listings [maxDepth + 1][]entry
 }
 
 func (w *walker) start(root string) {
@@ -130,8 +130,8 @@ func (w *walker) start(root string) {
 
 // descend walks one folder and reports whether the walk goes on.
 func (w *walker) descend(dir string, depth int, rules scope) bool {
-	if depth > MaxDepth {
-		w.opts.Problem(dir, ErrTooDeep)
+	if depth > maxDepth {
+		w.opts.Problem(dir, errTooDeep)
 		return true
 	}
 	entries, err := w.lister.list(w.listings[depth][:0], dir, depth == 0)
@@ -169,7 +169,7 @@ func (w *walker) descend(dir string, depth int, rules scope) bool {
 				return false
 			}
 		default:
-			w.opts.Problem(path, ErrSpecial)
+			w.opts.Problem(path, errSpecial)
 		}
 	}
 	return true

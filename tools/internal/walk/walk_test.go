@@ -184,12 +184,12 @@ func TestFolderThatVanishesIsReported(t *testing.T) {
 }
 
 func TestDepthIsLimited(t *testing.T) {
-	deep := strings.Repeat("d/", MaxDepth)
+	deep := strings.Repeat("d/", maxDepth)
 	dir := plant(t, tree{deep + "f": "", deep + "over/f": "", "z": ""})
-	expect(t, dir, Options{}, deep+"f z", map[string]error{"over": ErrTooDeep})
+	expect(t, dir, Options{}, deep+"f z", map[string]error{"over": errTooDeep})
 }
 
 func TestUnusableIgnoreFilesAreReported(t *testing.T) {
 	dir := plant(t, tree{".ignore": strings.Repeat("a\n", maxRuleBytes/2+1), ".rgignore/x": "", "a": ""})
-	expect(t, dir, Options{}, "a", map[string]error{".ignore": errTooLarge, ".rgignore": ErrSpecial})
+	expect(t, dir, Options{}, "a", map[string]error{".ignore": errTooLarge, ".rgignore": errSpecial})
 }

@@ -38,8 +38,8 @@ func TestFIFOsAreReported(t *testing.T) {
 	for _, name := range []string{"/pipe", "/.ignore", "/.hidden"} {
 		must(t, syscall.Mkfifo(dir+name, 0o644))
 	}
-	expect(t, dir, Options{}, "z", map[string]error{"pipe": ErrSpecial, ".ignore": ErrSpecial})
-	expect(t, dir+"/pipe", Options{}, "", map[string]error{"pipe": ErrSpecial})
+	expect(t, dir, Options{}, "z", map[string]error{"pipe": errSpecial, ".ignore": errSpecial})
+	expect(t, dir+"/pipe", Options{}, "", map[string]error{"pipe": errSpecial})
 }
 
 func TestOpenRefusesASwappedInSymlink(t *testing.T) {
@@ -68,7 +68,7 @@ func TestOpenDoesNotWaitOnASwappedInFIFO(t *testing.T) {
 		}
 		_, err = h.Size()
 	}
-	if !errors.Is(err, ErrSpecial) {
-		t.Errorf("got %v, want %v", err, ErrSpecial)
+	if !errors.Is(err, errSpecial) {
+		t.Errorf("got %v, want %v", err, errSpecial)
 	}
 }

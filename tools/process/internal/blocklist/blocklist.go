@@ -26,15 +26,15 @@ func Parse(text string) List {
 	return strings.Fields(strings.ToLower(strings.ReplaceAll(text, ",", " ")))
 }
 
-// IsShell reports whether a program reads shell commands.
-func IsShell(program string) bool {
+// isShell reports whether a program reads shell commands.
+func isShell(program string) bool {
 	return slices.Contains([]string{"sh", "bash", "dash", "ash", "ksh", "mksh", "zsh", "fish"}, BaseName(program))
 }
 
 // RunsInput reports whether a command line is that of a shell that takes its
 // commands from its input. One that has a script reads only data from there.
 func RunsInput(words []string) bool {
-	if len(words) == 0 || !IsShell(strings.TrimPrefix(words[0], "-")) {
+	if len(words) == 0 || !isShell(strings.TrimPrefix(words[0], "-")) {
 		return false
 	}
 	for i := 1; i < len(words); i++ {
@@ -107,7 +107,7 @@ func (l List) inCall(words []string, depth int) string {
 			return name
 		case name == "eval":
 			return l.find(strings.Join(rest, " "), depth-1)
-		case IsShell(name):
+		case isShell(name):
 			if script := slices.IndexFunc(rest, commandFlag.MatchString) + 1; script > 0 && script < len(rest) {
 				return l.find(rest[script], depth-1)
 			}

@@ -24,9 +24,9 @@ const (
 type candidate struct {
 	id      ID
 	terms   uint32 // those that match, a bit each
-	fits    [MaxTerms]fit
-	first   [MaxTerms]uint8 // the word at which each term matches
-	length  [MaxTerms]uint8 // and how many words it spans
+	fits    [maxTerms]fit
+	first   [maxTerms]uint8 // the word at which each term matches
+	length  [maxTerms]uint8 // and how many words it spans
 	nearly  bool            // the whole query is one typo from the name or its member
 	whole   bool            // the terms account for all its words
 	last    bool            // it is what follows the query's qualifiers
@@ -40,7 +40,7 @@ type Matches struct {
 	query      Query
 	slots      []int32 // by ID: 1 + the index in candidates
 	candidates []candidate
-	found      [MaxTerms]bool // whether each term matches anything as typed
+	found      [maxTerms]bool // whether each term matches anything as typed
 }
 
 func (n *Names) match(q Query, loosely bool) (*Matches, error) {

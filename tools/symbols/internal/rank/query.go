@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// MaxTerms is how many different words of a query count.
-const MaxTerms = 16
+// maxTerms is how many different words of a query count.
+const maxTerms = 16
 
 // A Query is what a person typed, split into terms.
 type Query struct {
@@ -38,7 +38,7 @@ func NewQuery(text string) Query {
 		if !filler {
 			q.subject += w
 		}
-		if len(q.terms) == MaxTerms || slices.Contains(q.terms, w) || filler && len(words) > MaxTerms {
+		if len(q.terms) == maxTerms || slices.Contains(q.terms, w) || filler && len(words) > maxTerms {
 			continue
 		}
 		if !filler {

@@ -58,8 +58,8 @@ func Search(q Query, names, paths *Names) (Ranking, error) {
 
 // weights shares rarity among the terms by BM25's idf, in the form that stays
 // above zero. FTS5's own does not, for a word in half the rows of a small tree.
-func (m *Matches) weights() (weights [MaxTerms]float32) {
-	var frequency [MaxTerms]float64
+func (m *Matches) weights() (weights [maxTerms]float32) {
+	var frequency [maxTerms]float64
 	for i := range m.candidates {
 		c := &m.candidates[i]
 		for left := c.terms & m.query.required; left != 0; left &= left - 1 {
@@ -81,7 +81,7 @@ func (m *Matches) weights() (weights [MaxTerms]float32) {
 	return weights
 }
 
-func (m *Matches) termScore(c *candidate, weights [MaxTerms]float32) float32 {
+func (m *Matches) termScore(c *candidate, weights [maxTerms]float32) float32 {
 	score := fillerWord * count(c.terms&^m.query.required)
 	for left := c.terms & m.query.required; left != 0; left &= left - 1 {
 		t := bits.TrailingZeros32(left)
