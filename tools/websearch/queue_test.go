@@ -3,6 +3,7 @@ package websearch
 import (
 	"context"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +15,9 @@ import (
 
 // Whole seconds on a fake clock make releases, cancellations and expiries coincide.
 func TestNoPathLeaksASlot(t *testing.T) {
+	// Go 1.26 gives all timers of a bubble one context in the race detector,
+	// which crashes when two threads fire timers of no length together.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	for seed := range uint64(200) {
 		synctest.Test(t, func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 0))
