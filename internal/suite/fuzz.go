@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -39,8 +40,7 @@ type FuzzOptions struct {
 type fuzzer struct {
 	*run
 	FuzzOptions
-	reruns map[*attempt]string
-	gone   bool
+	gone bool
 }
 
 // Fuzz calls the allowed tools with generated arguments. Its results are as those of Plan.Run.
@@ -62,17 +62,11 @@ func Fuzz(ctx context.Context, data fs.FS, cfg Config, opts FuzzOptions) (*repor
 	for _, e := range p.baseline.Known {
 		e.Flaky = true
 	}
-	f := &fuzzer{FuzzOptions: opts, reruns: map[*attempt]string{}}
-	rep, err := p.visit(ctx, func(r *run, ctx context.Context, lanes []*script.Facts) error {
+	f := &fuzzer{FuzzOptions: opts}
+	return p.visit(ctx, func(r *run, ctx context.Context, lanes []*script.Facts) error {
 		f.run = r
 		return f.fuzzLanes(ctx, lanes)
 	})
-	for i := range rep.Results {
-		if res := &rep.Results[i]; res.Suite == fuzzSuite && res.Rerun != "" {
-			res.Rerun = f.reruns[f.attempts[i]]
-		}
-	}
-	return rep, err
 }
 
 func (f *fuzzer) fuzzLanes(ctx context.Context, lanes []*script.Facts) error {
@@ -148,7 +142,7 @@ func (f *fuzzer) fuzzTool(ctx context.Context, l *lane, tool jsonval.Object) *at
 	} else if err != nil {
 		a.Findings, f.gone = append(a.Findings, trouble(err)), errors.Is(err, errNoServer)
 	}
-	a.took, f.reruns[a] = time.Since(began), f.rerunTool(a, name)
+	a.took, a.rerun = time.Since(began), f.rerunTool(a, name)
 	return a
 }
 
@@ -181,6 +175,5 @@ func (f *fuzzer) save(s *subject, found fuzz.Finding) string {
 func (f *fuzzer) rerunTool(a *attempt, name string) string {
 	cfg := f.cfg
 	cfg.Call, cfg.CallReadOnly = []string{name}, false
-	flags := strings.TrimPrefix((&run{Plan: &Plan{cfg: cfg, secrets: f.secrets}}).rerun(a), "conformance run")
-	return fmt.Sprintf("conformance fuzz --seed %d --count %d%s", f.Seed, f.Count, flags)
+	return f.rerun(a, cfg, "fuzz", "--seed", strconv.FormatUint(f.Seed, 10), "--count", strconv.Itoa(f.Count))
 }

@@ -6,22 +6,21 @@ import (
 
 	"github.com/mcpconform/mcpconform/internal/clientconfig"
 	"github.com/mcpconform/mcpconform/internal/quote"
-	"github.com/mcpconform/mcpconform/internal/report"
 )
 
-// rerun returns the command that runs one attempt again. Secrets are left for the user to fill in.
-func (r *run) rerun(a *attempt) string {
-	args := []string{"conformance", "run"}
+// rerun returns a subcommand with the flags that repeat one attempt. Secrets are left for the user to fill in.
+func (r *run) rerun(a *attempt, cfg Config, subcommand ...string) string {
+	args := append([]string{"conformance"}, subcommand...)
 	flag := func(name, value string) {
 		if value != "" {
 			args = append(args, name, value)
 		}
 	}
-	cfg, s := r.cfg, a.scenario
+	s := a.scenario
 	if s.path != "" {
 		args = append(args, s.path)
 	}
-	if s.Name != report.Handshake && !s.single {
+	if s.File != "" && !s.single { // a result with no file, such as the handshake's, cannot be selected
 		flag("--run", regexp.QuoteMeta(s.Name)+"$")
 	}
 	flag("--revision", string(a.revision))

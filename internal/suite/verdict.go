@@ -17,6 +17,7 @@ type attempt struct {
 	revision  spec.Revision
 	transport spec.Transport
 	took      time.Duration
+	rerun     string // the command that repeats it, if that is not conformance run
 }
 
 func handshakeScenario() *Scenario {
@@ -98,8 +99,8 @@ func (r *run) summarise(a *attempt, matched map[*baselineEntry]bool) report.Atte
 			sighting.Messages = append(sighting.Messages, f.Message)
 		}
 	}
-	if len(a.Findings) > 0 {
-		out.Result.Rerun = r.rerun(a)
+	if out.Result.Rerun = a.rerun; a.rerun == "" && len(a.Findings) > 0 {
+		out.Result.Rerun = r.rerun(a, r.cfg, "run")
 	}
 	return out
 }
