@@ -88,10 +88,8 @@ func (l *locker) run(ctx context.Context) error {
 		return exitStatus(status)
 	}
 	data, err := changes.JSON(status, trouble)
-	if err == nil && l.json == "-" {
-		_, err = os.Stdout.Write(report.PlainJSON(data))
-	} else if err == nil {
-		err = textfile.Write(l.json, report.PlainJSON(data))
+	if err == nil {
+		err = writeTo(l.json, report.PlainJSON(data))
 	}
 	if err != nil {
 		if complain(err); status == 0 {

@@ -128,14 +128,19 @@ func (o *output) write(rep *mcpconform.Report, runErr error) error {
 
 func (f reportFile) write(rep *report.Report) error {
 	data, err := f.encode(rep)
-	switch {
-	case err != nil:
+	if err != nil {
 		return fmt.Errorf("%s: %w", f.flag, err)
-	case f.path == "-":
-		_, err = os.Stdout.Write(data)
+	}
+	return writeTo(f.path, data)
+}
+
+// writeTo replaces a file, or writes to stdout if path is -.
+func writeTo(path string, data []byte) error {
+	if path == "-" {
+		_, err := os.Stdout.Write(data)
 		return err
 	}
-	return textfile.Write(f.path, data)
+	return textfile.Write(path, data)
 }
 
 func appendJobSummary(rep *report.Report, path string) error {
