@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/mcpconform/mcpconform"
-	"github.com/mcpconform/mcpconform/internal/product"
+	"github.com/mcpconform/mcpconform/internal/testkit/product"
 )
 
 func TestFuzzingFindsNothingInTheReferenceServer(t *testing.T) {

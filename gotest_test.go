@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/mcpconform/mcpconform"
-	"github.com/mcpconform/mcpconform/internal/fake"
+	"github.com/mcpconform/mcpconform/internal/testkit/fake"
 )
 
 const configVariable = "MCPCONFORM_TEST_CONFIG"

@@ -8,7 +8,7 @@ import (
 
 	"go.uber.org/goleak"
 
-	"github.com/mcpconform/mcpconform/internal/fake"
+	"github.com/mcpconform/mcpconform/internal/testkit/fake"
 )
 
 func behaviours() fake.Catalogue {

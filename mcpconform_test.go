@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/mcpconform/mcpconform"
-	"github.com/mcpconform/mcpconform/internal/fake"
+	"github.com/mcpconform/mcpconform/internal/testkit/fake"
 )
 
 // A fault added to the fake server proves something only if the rest of it is beyond reproach.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/mcpconform/mcpconform"
-	"github.com/mcpconform/mcpconform/internal/fake"
+	"github.com/mcpconform/mcpconform/internal/testkit/fake"
 )
 
 func TestNothingIsAwaitedOnceEveryStreamHasEnded(t *testing.T) {

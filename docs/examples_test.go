@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcpconform/mcpconform/internal/fake"
-	"github.com/mcpconform/mcpconform/internal/quote"
+	"github.com/mcpconform/mcpconform/internal/testkit/fake"
+	"github.com/mcpconform/mcpconform/internal/text/quote"
 )
 
 func TestMain(m *testing.M) {

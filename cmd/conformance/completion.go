@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcpconform/mcpconform"
-	"github.com/mcpconform/mcpconform/internal/completion"
-	"github.com/mcpconform/mcpconform/internal/spec"
+	"github.com/mcpconform/mcpconform/internal/cli"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 )
 
 // addCompletion says what a shell offers for each flag and argument. By default that is files.
@@ -20,10 +20,10 @@ func addCompletion(root *cobra.Command) {
 			cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"json"}, cobra.ShellCompDirectiveFilterFileExt)
 		}
 	}
-	completion.Add(root, map[string]cobra.CompletionFunc{
-		"suite":    completion.ListOf(builtinNames(func(s mcpconform.Scenario) string { return s.Suite })),
-		"run":      completion.OneOf(builtinNames(func(s mcpconform.Scenario) string { return s.Name })),
-		"revision": completion.OneOf(revisionNames),
+	cli.AddCompletion(root, map[string]cobra.CompletionFunc{
+		"suite":    cli.ListOf(builtinNames(func(s mcpconform.Scenario) string { return s.Suite })),
+		"run":      cli.OneOf(builtinNames(func(s mcpconform.Scenario) string { return s.Name })),
+		"revision": cli.OneOf(revisionNames),
 		"profile":  completeProfile,
 	})
 }
@@ -55,7 +55,7 @@ func profileNames() []string {
 
 // completeProfile leaves the shell to offer files when no built-in name fits.
 func completeProfile(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	names, _ := completion.OneOf(profileNames)(cmd, args, typed)
+	names, _ := cli.OneOf(profileNames)(cmd, args, typed)
 	return names, cobra.ShellCompDirectiveDefault
 }
 
@@ -63,7 +63,7 @@ func completeRule(cmd *cobra.Command, args []string, typed string) ([]cobra.Comp
 	if len(args) > 0 {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
-	return completion.OneOf(func() []string {
+	return cli.OneOf(func() []string {
 		var names []string
 		for _, r := range spec.Rules() {
 			names = append(names, r.Area(), cobra.CompletionWithDesc(r.ID, string(r.Level)))

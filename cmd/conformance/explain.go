@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/report"
-	"github.com/mcpconform/mcpconform/internal/spec"
 )
 
 func explainCommand() *cobra.Command {

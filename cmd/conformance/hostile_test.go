@@ -14,7 +14,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/mcpconform/mcpconform/internal/fake"
+	"github.com/mcpconform/mcpconform/internal/testkit/fake"
 )
 
 const (

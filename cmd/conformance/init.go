@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcpconform/mcpconform/internal/report"
-	"github.com/mcpconform/mcpconform/internal/secret"
 	"github.com/mcpconform/mcpconform/internal/starter"
+	"github.com/mcpconform/mcpconform/internal/text/secret"
 )
 
 const placeholder = "./your-server"

@@ -14,7 +14,7 @@ import (
 	"github.com/mcpconform/mcpconform/internal/lock"
 	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/suite"
-	"github.com/mcpconform/mcpconform/internal/textfile"
+	"github.com/mcpconform/mcpconform/internal/text/textfile"
 )
 
 // locker checks a server against a lock file, or updates the file.

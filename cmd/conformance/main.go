@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcpconform/mcpconform/internal/cli"
 	"github.com/mcpconform/mcpconform/internal/report"
-	"github.com/mcpconform/mcpconform/internal/version"
 )
 
 // exitStatus is an error whose message has been given already.
@@ -46,7 +46,7 @@ Exit status: 0 the server conforms; 1 it does not, or the baseline is stale;
   conformance run --url http://127.0.0.1:3000/mcp
   conformance explain jsonrpc.id-echo
   conformance init -- node server.js`,
-		Version:       version.String(),
+		Version:       cli.Version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		RunE: func(cmd *cobra.Command, _ []string) error {

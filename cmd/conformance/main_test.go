@@ -14,9 +14,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/mcpconform/mcpconform/internal/fake"
-	"github.com/mcpconform/mcpconform/internal/jq"
-	"github.com/mcpconform/mcpconform/internal/jsonval"
+	"github.com/mcpconform/mcpconform/internal/testkit/fake"
+	"github.com/mcpconform/mcpconform/internal/text/jq"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 func TestMain(m *testing.M) {
@@ -140,11 +140,11 @@ func TestRunnerStandsApartFromTheServer(t *testing.T) {
 	}
 	const module = "github.com/mcpconform/mcpconform"
 	packages := strings.Fields(goTool("list", "-buildvcs=false", "-deps", "."))
-	if !slices.Contains(packages, module+"/internal/wire") {
+	if !slices.Contains(packages, module+"/internal/mcp/wire") {
 		t.Fatalf("go list gave %v", packages)
 	}
 	for _, pkg := range packages {
-		for _, banned := range []string{module + "/tools", module + "/cmd/server", module + "/internal/fake", "mcp-go", "sqlite"} {
+		for _, banned := range []string{module + "/tools", module + "/cmd/server", module + "/internal/testkit", "mcp-go", "sqlite"} {
 			if strings.Contains(pkg, banned) {
 				t.Errorf("the runner imports %s", pkg)
 			}

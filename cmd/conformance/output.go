@@ -11,7 +11,7 @@ import (
 
 	"github.com/mcpconform/mcpconform"
 	"github.com/mcpconform/mcpconform/internal/report"
-	"github.com/mcpconform/mcpconform/internal/textfile"
+	"github.com/mcpconform/mcpconform/internal/text/textfile"
 )
 
 // output is where a report goes.

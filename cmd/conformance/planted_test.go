@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/mcpconform/mcpconform/internal/fake"
-	"github.com/mcpconform/mcpconform/internal/jsonval"
+	"github.com/mcpconform/mcpconform/internal/testkit/fake"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 const plantedSchema = `{"type": "object", "required": ["query"], "properties": {

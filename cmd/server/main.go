@@ -15,8 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcpconform/mcpconform/cmd/server/internal/serve"
-	"github.com/mcpconform/mcpconform/internal/completion"
-	"github.com/mcpconform/mcpconform/internal/version"
+	"github.com/mcpconform/mcpconform/internal/cli"
 	"github.com/mcpconform/mcpconform/tools"
 )
 
@@ -46,7 +45,7 @@ func newCommand() *cobra.Command {
 		Example: `  server --root ~/project
   server --tools search,symbols --text prose
   server --http 127.0.0.1:8080 --no-auth`,
-		Version:       version.String(),
+		Version:       cli.Version(),
 		Args:          cobra.NoArgs,
 		SilenceUsage:  true,
 		SilenceErrors: true,
@@ -54,7 +53,7 @@ func newCommand() *cobra.Command {
 	}
 	cmd.SetVersionTemplate(cmd.VersionTemplate() + buildNote())
 	index := newIndexCommand(&o)
-	index.Example, index.ValidArgsFunction = "  server index ~/project", completion.Folders
+	index.Example, index.ValidArgsFunction = "  server index ~/project", cli.Folders
 	cmd.AddCommand(index)
 	f := cmd.PersistentFlags()
 	f.StringArrayVar(&o.roots, "root", nil, "let tools reach `DIR`; repeatable (default $MCPCONFORM_ROOT, else the working directory)")
@@ -64,9 +63,9 @@ func newCommand() *cobra.Command {
 	f.StringVar(&o.text, "text", string(tools.TextBoth), "text blocks in results: `both|prose|json`")
 	f.StringVar(&o.http, "http", "", "serve /mcp and /sse on `ADDR`, with the bearer token in $MCPCONFORM_TOKEN")
 	f.BoolVar(&o.noAuth, "no-auth", false, "serve HTTP without a token (loopback only)")
-	completion.Add(cmd, map[string]cobra.CompletionFunc{
-		"tools": completion.ListOf(familyNames),
-		"text": completion.OneOf(func() []string {
+	cli.AddCompletion(cmd, map[string]cobra.CompletionFunc{
+		"tools": cli.ListOf(familyNames),
+		"text": cli.OneOf(func() []string {
 			return []string{string(tools.TextBoth), string(tools.TextProse), string(tools.TextJSON)}
 		}),
 	})
@@ -85,7 +84,7 @@ func (o options) run(cmd *cobra.Command) error {
 	if !cmd.Flags().Changed("tools") {
 		o.tools = os.Getenv("MCPCONFORM_TOOLS")
 	}
-	dispatcher := serve.NewDispatcher("mcpconform-reference", version.String())
+	dispatcher := serve.NewDispatcher("mcpconform-reference", cli.Version())
 	stop, err := register(dispatcher, o.tools, config)
 	if err != nil {
 		return err
@@ -129,7 +128,7 @@ func (o options) config(cmd *cobra.Command) (tools.Config, error) {
 }
 
 func buildNote() string {
-	if version.Cgo() {
+	if cli.Cgo() {
 		return "built with cgo: search_symbols indexes all its languages\n"
 	}
 	return "built without cgo: search_symbols indexes only Go\n"

@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/script"
-	"github.com/mcpconform/mcpconform/internal/spec"
 )
 
 // Fault is something that the judge saw.

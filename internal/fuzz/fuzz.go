@@ -11,8 +11,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mcpconform/mcpconform/internal/jsonval"
-	"github.com/mcpconform/mcpconform/internal/sample"
+	"github.com/mcpconform/mcpconform/internal/schema/sample"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 // Limits on the work for one tool.

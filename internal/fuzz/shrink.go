@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mcpconform/mcpconform/internal/jsonval"
-	"github.com/mcpconform/mcpconform/internal/sample"
+	"github.com/mcpconform/mcpconform/internal/schema/sample"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 // The budget for shrinking one finding.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpconform/mcpconform/internal/jsonval"
-	"github.com/mcpconform/mcpconform/internal/secret"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
+	"github.com/mcpconform/mcpconform/internal/text/secret"
 )
 
 // Varying is a value for Check in which times, durations, random ids and secrets are masked too.

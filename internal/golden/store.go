@@ -19,8 +19,8 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/mcpconform/mcpconform/internal/jsonval"
-	"github.com/mcpconform/mcpconform/internal/textfile"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
+	"github.com/mcpconform/mcpconform/internal/text/textfile"
 )
 
 // maxDiffInput bounds the lines compared for a diff, which is for reading.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/mcpconform/mcpconform/internal/jsonval"
-	"github.com/mcpconform/mcpconform/internal/secret"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
+	"github.com/mcpconform/mcpconform/internal/text/secret"
 )
 
 // What a golden holds in place of values that vary.

@@ -3,7 +3,7 @@ package lock
 import (
 	"strings"
 
-	"github.com/mcpconform/mcpconform/internal/jsonval"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 // eachSchema visits every subschema, innermost first. It knows where schemas

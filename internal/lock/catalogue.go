@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/mcpconform/mcpconform/internal/jsonval"
-	"github.com/mcpconform/mcpconform/internal/spec"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 // Catalogue is what a server offers in one revision.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcpconform/mcpconform/internal/secret"
+	"github.com/mcpconform/mcpconform/internal/text/secret"
 )
 
 func TestItemChangesAreClassified(t *testing.T) {

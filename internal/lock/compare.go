@@ -5,8 +5,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/mcpconform/mcpconform/internal/jsonval"
-	"github.com/mcpconform/mcpconform/internal/spec"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 // Compare returns what has changed from one catalogue to the next.

@@ -4,7 +4,7 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/mcpconform/mcpconform/internal/jsonval"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 // condition is a demand on a value that is not reasoned about: it is known to

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"maps"
 
-	"github.com/mcpconform/mcpconform/internal/jsonval"
-	"github.com/mcpconform/mcpconform/internal/spec"
-	"github.com/mcpconform/mcpconform/internal/textfile"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
+	"github.com/mcpconform/mcpconform/internal/text/textfile"
 )
 
 // formatVersion is the version of the lock file, and of the JSON report of a check.

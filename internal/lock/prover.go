@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/mcpconform/mcpconform/internal/jsonval"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 // maxFindings bounds what is reported of one schema: shared definitions can be reached by very many paths.

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/mcpconform/mcpconform/internal/golden"
-	"github.com/mcpconform/mcpconform/internal/jsonval"
 	"github.com/mcpconform/mcpconform/internal/script"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 // expression returns jq for v, the member key of something that s sends, with variables for ids and folders.

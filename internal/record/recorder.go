@@ -11,10 +11,10 @@ import (
 	"sync"
 
 	"github.com/mcpconform/mcpconform/internal/golden"
-	"github.com/mcpconform/mcpconform/internal/jsonval"
-	"github.com/mcpconform/mcpconform/internal/quote"
-	"github.com/mcpconform/mcpconform/internal/secret"
-	"github.com/mcpconform/mcpconform/internal/textfile"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
+	"github.com/mcpconform/mcpconform/internal/text/quote"
+	"github.com/mcpconform/mcpconform/internal/text/secret"
+	"github.com/mcpconform/mcpconform/internal/text/textfile"
 )
 
 // Limits on one recording.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/mcpconform/mcpconform/internal/golden"
-	"github.com/mcpconform/mcpconform/internal/jsonval"
-	"github.com/mcpconform/mcpconform/internal/spec"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 var writes = regexp.MustCompile(`(^|[^A-Za-z])(?i:create|add|store|save|write|update|delete|remove|set|move|insert|append|edit|put|rename|remember|increment)($|[^a-z])`)

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/mcpconform/mcpconform/internal/golden"
-	"github.com/mcpconform/mcpconform/internal/jsonval"
-	"github.com/mcpconform/mcpconform/internal/secret"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
+	"github.com/mcpconform/mcpconform/internal/text/secret"
 )
 
 // Limits on the secrets that are taken from replies. Others are hidden only in their own member.

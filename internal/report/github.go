@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/mcpconform/mcpconform/internal/jsonval"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 // What GitHub shows of one step. It drops a summary that is larger, whole.

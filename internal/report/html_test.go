@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mcpconform/mcpconform/internal/spec"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 )
 
 // hostileReport has markup and a long word in every string, and a grid too wide for a phone.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/mcpconform/mcpconform/internal/spec/shape/phrase"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec/shape/phrase"
 )
 
 // classify turns the compiler's error into ours.

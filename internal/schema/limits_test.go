@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/mcpconform/mcpconform/internal/spec"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 )
 
 func TestBudgetRefusesOnlyLargeSchemasOnceSpent(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mcpconform/mcpconform/internal/spec/shape/phrase"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec/shape/phrase"
 )
 
 // links lists the URIs in a document, in a fixed order. The library says which

@@ -9,7 +9,7 @@ import (
 	"github.com/dlclark/regexp2"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/mcpconform/mcpconform/internal/spec/shape/phrase"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec/shape/phrase"
 )
 
 // maxPatternBytes is the length of the longest pattern that is run.

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mcpconform/mcpconform/internal/spec/shape/phrase"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec/shape/phrase"
 
-	"github.com/mcpconform/mcpconform/internal/jsonval"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 // A subject is a JSON document that a message is about.

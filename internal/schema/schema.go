@@ -13,8 +13,8 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/mcpconform/mcpconform/internal/spec"
-	"github.com/mcpconform/mcpconform/internal/spec/shape/phrase"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec/shape/phrase"
 )
 
 // Kind says why a schema cannot be used.

@@ -13,8 +13,8 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/schema"
-	"github.com/mcpconform/mcpconform/internal/spec"
 )
 
 const draft7 = `"$schema":"http://json-schema.org/draft-07/schema#"`

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mcpconform/mcpconform/internal/client"
-	"github.com/mcpconform/mcpconform/internal/jsonval"
-	"github.com/mcpconform/mcpconform/internal/spec"
+	"github.com/mcpconform/mcpconform/internal/mcp/client"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 func connectCommand() *command {

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/mcpconform/mcpconform/internal/client"
-	"github.com/mcpconform/mcpconform/internal/jsonval"
+	"github.com/mcpconform/mcpconform/internal/mcp/client"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 // maxBurst bounds the requests that request -each has open at once.

@@ -1,9 +1,9 @@
 package script
 
 import (
-	"github.com/mcpconform/mcpconform/internal/jsonval"
-	"github.com/mcpconform/mcpconform/internal/sample"
-	"github.com/mcpconform/mcpconform/internal/spec"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/schema/sample"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 // Facts is what is known of a server, in one revision, before any scenario runs.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/mcpconform/mcpconform/internal/golden"
-	"github.com/mcpconform/mcpconform/internal/spec"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 )
 
 var goldenName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.-]*$`)

@@ -9,7 +9,7 @@ import (
 	"github.com/itchyny/gojq"
 
 	"github.com/mcpconform/mcpconform/internal/golden"
-	"github.com/mcpconform/mcpconform/internal/jsonval"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 var idName = regexp.MustCompile(`(^|_)(?i:p?id|uuid)\d*$|[a-z](Id|ID)\d*$`)

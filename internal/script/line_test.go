@@ -3,8 +3,8 @@ package script
 import (
 	"testing"
 
-	"github.com/mcpconform/mcpconform/internal/jq"
-	"github.com/mcpconform/mcpconform/internal/jsonval"
+	"github.com/mcpconform/mcpconform/internal/text/jq"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 func TestAWrittenValueIsReadBackTheSame(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mcpconform/mcpconform/internal/jq"
-	"github.com/mcpconform/mcpconform/internal/spec"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/text/jq"
 )
 
 var (

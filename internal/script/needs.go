@@ -10,9 +10,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/imports"
 
-	"github.com/mcpconform/mcpconform/internal/jsonval"
-	"github.com/mcpconform/mcpconform/internal/profile"
-	"github.com/mcpconform/mcpconform/internal/spec"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/target/profile"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 // Need is a condition on the server or the machine, such as tool:echo. Any one

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"time"
 
-	"github.com/mcpconform/mcpconform/internal/client"
-	"github.com/mcpconform/mcpconform/internal/jsonval"
-	"github.com/mcpconform/mcpconform/internal/wire"
+	"github.com/mcpconform/mcpconform/internal/mcp/client"
+	"github.com/mcpconform/mcpconform/internal/mcp/wire"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 // stragglerGrace covers a server that handles messages side by side, so that

@@ -3,7 +3,7 @@ package script
 import (
 	"time"
 
-	"github.com/mcpconform/mcpconform/internal/jsonval"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 // Limits on paging and polling.

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/mcpconform/mcpconform/internal/client"
-	"github.com/mcpconform/mcpconform/internal/judge"
+	"github.com/mcpconform/mcpconform/internal/mcp/client"
+	"github.com/mcpconform/mcpconform/internal/mcp/judge"
+	"github.com/mcpconform/mcpconform/internal/mcp/wire"
 	"github.com/mcpconform/mcpconform/internal/target"
-	"github.com/mcpconform/mcpconform/internal/wire"
 )
 
 // Session is a conversation and the judge that follows it.

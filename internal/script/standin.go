@@ -8,9 +8,9 @@ import (
 	"os"
 	"slices"
 
-	"github.com/mcpconform/mcpconform/internal/jsonval"
 	"github.com/mcpconform/mcpconform/internal/proc"
-	"github.com/mcpconform/mcpconform/internal/standin"
+	"github.com/mcpconform/mcpconform/internal/target/claudecli"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 func standInCommand() *command {
@@ -54,8 +54,8 @@ func runsCommand() *command {
 	}
 }
 
-func (s *state) standIn() (standin.Folder, error) {
-	folder := standin.In(DataDir(s.work))
+func (s *state) standIn() (claudecli.Folder, error) {
+	folder := claudecli.In(DataDir(s.work))
 	if !s.session.Server.WasGiven(folder.Program()) {
 		return "", skip("the server was not started with the stand-in CLI, which takes -- COMMAND and a profile with $CLI")
 	}
@@ -72,7 +72,7 @@ func (s *state) readRuns() error {
 		return err
 	}
 	type shown struct {
-		standin.Run
+		claudecli.Run
 		Inherited []string `json:"inherited"`
 	}
 	all := []shown{}

@@ -10,13 +10,13 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/mcpconform/mcpconform/internal/client"
 	"github.com/mcpconform/mcpconform/internal/golden"
-	"github.com/mcpconform/mcpconform/internal/jq"
-	"github.com/mcpconform/mcpconform/internal/jsonval"
-	"github.com/mcpconform/mcpconform/internal/judge"
-	"github.com/mcpconform/mcpconform/internal/spec"
-	"github.com/mcpconform/mcpconform/internal/wire"
+	"github.com/mcpconform/mcpconform/internal/mcp/client"
+	"github.com/mcpconform/mcpconform/internal/mcp/judge"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/mcp/wire"
+	"github.com/mcpconform/mcpconform/internal/text/jq"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 // prelude makes requests for send and http that are valid in the revision.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcpconform/mcpconform/internal/jq"
+	"github.com/mcpconform/mcpconform/internal/text/jq"
 )
 
 // runWrite runs the command with flags and src, and returns its PATH.

@@ -14,8 +14,8 @@ import (
 	"text/template"
 	"unicode"
 
-	"github.com/mcpconform/mcpconform/internal/quote"
-	"github.com/mcpconform/mcpconform/internal/textfile"
+	"github.com/mcpconform/mcpconform/internal/text/quote"
+	"github.com/mcpconform/mcpconform/internal/text/textfile"
 )
 
 //go:embed templates

@@ -8,16 +8,16 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/mcpconform/mcpconform/internal/client"
 	"github.com/mcpconform/mcpconform/internal/golden"
-	"github.com/mcpconform/mcpconform/internal/jsonval"
-	"github.com/mcpconform/mcpconform/internal/judge"
 	"github.com/mcpconform/mcpconform/internal/lock"
+	"github.com/mcpconform/mcpconform/internal/mcp/client"
+	"github.com/mcpconform/mcpconform/internal/mcp/judge"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/mcp/wire"
 	"github.com/mcpconform/mcpconform/internal/script"
-	"github.com/mcpconform/mcpconform/internal/secret"
-	"github.com/mcpconform/mcpconform/internal/spec"
 	"github.com/mcpconform/mcpconform/internal/target"
-	"github.com/mcpconform/mcpconform/internal/wire"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
+	"github.com/mcpconform/mcpconform/internal/text/secret"
 )
 
 // Catalogue reads all that a server offers, or fails. Given an earlier catalogue,

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mcpconform/mcpconform/internal/clientconfig"
-	"github.com/mcpconform/mcpconform/internal/spec"
+	"github.com/mcpconform/mcpconform/internal/config/clientfile"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/target"
 )
 
@@ -75,18 +75,18 @@ func (c *Config) check() error {
 }
 
 // server returns the server as the file and the flags describe it together.
-func (c *Config) server() (*clientconfig.Server, error) {
-	s := &clientconfig.Server{Command: c.Command, URL: c.URL}
+func (c *Config) server() (*clientfile.Server, error) {
+	s := &clientfile.Server{Command: c.Command, URL: c.URL}
 	if c.ConfigFile != "" {
 		var err error
-		if s, err = clientconfig.Load(c.ConfigFile, c.Server, clientconfig.Overrides{Env: c.Env, Header: c.Header}); err != nil {
+		if s, err = clientfile.Load(c.ConfigFile, c.Server, clientfile.Overrides{Env: c.Env, Header: c.Header}); err != nil {
 			return nil, fmt.Errorf("--config: %w", err)
 		}
 	}
 	s.Env = slices.Concat(s.Env, c.Env)
 	for i, entry := range c.Header {
 		if name, value, ok := strings.Cut(entry, ":"); ok {
-			value, used, err := clientconfig.ExpandHeader(value)
+			value, used, err := clientfile.ExpandHeader(value)
 			if err != nil {
 				return nil, fmt.Errorf("--header number %d: %w", i+1, err)
 			}
@@ -97,7 +97,7 @@ func (c *Config) server() (*clientconfig.Server, error) {
 	return s, nil
 }
 
-func (c *Config) target(s *clientconfig.Server) (_ *target.Target, err error) {
+func (c *Config) target(s *clientfile.Server) (_ *target.Target, err error) {
 	t := &target.Target{Command: s.Command, Env: s.Env, Unset: s.Unset, Dir: s.Dir, Header: http.Header{}, StartTimeout: c.StartTimeout}
 	switch {
 	case len(c.Command) == 0 && c.URL == "":
@@ -127,7 +127,7 @@ func (c *Config) target(s *clientconfig.Server) (_ *target.Target, err error) {
 		t.Header.Add(name, strings.TrimSpace(value))
 	}
 	if s.URL != "" {
-		if t.URL, err = clientconfig.ParseURL(s.URL); err != nil {
+		if t.URL, err = clientfile.ParseURL(s.URL); err != nil {
 			return nil, fmt.Errorf("--url is %w", err)
 		}
 	}

@@ -12,10 +12,10 @@ import (
 	"time"
 
 	"github.com/mcpconform/mcpconform/internal/fuzz"
-	"github.com/mcpconform/mcpconform/internal/jsonval"
 	"github.com/mcpconform/mcpconform/internal/report"
-	"github.com/mcpconform/mcpconform/internal/sample"
+	"github.com/mcpconform/mcpconform/internal/schema/sample"
 	"github.com/mcpconform/mcpconform/internal/script"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 // Defaults for fuzzing.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/sourcegraph/conc"
 
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/script"
-	"github.com/mcpconform/mcpconform/internal/spec"
 )
 
 // maxStalls is how many scenarios in a row may end without a reply before the

@@ -12,7 +12,7 @@ import (
 	"sync"
 
 	"github.com/mcpconform/mcpconform/internal/script"
-	"github.com/mcpconform/mcpconform/internal/textfile"
+	"github.com/mcpconform/mcpconform/internal/text/textfile"
 )
 
 // Folders of the built-in data.

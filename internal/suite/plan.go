@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpconform/mcpconform/internal/clientconfig"
-	"github.com/mcpconform/mcpconform/internal/profile"
+	"github.com/mcpconform/mcpconform/internal/config/clientfile"
 	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/script"
-	"github.com/mcpconform/mcpconform/internal/secret"
+	"github.com/mcpconform/mcpconform/internal/target/profile"
+	"github.com/mcpconform/mcpconform/internal/text/secret"
 )
 
 // Plan is a checked configuration, and the scenarios that it selects.
@@ -20,7 +20,7 @@ type Plan struct {
 	Selected []*Scenario // may be narrowed before Run
 
 	cfg      Config
-	given    *clientconfig.Server
+	given    *clientfile.Server
 	secrets  *secret.Set
 	data     fs.FS
 	all      []*Scenario

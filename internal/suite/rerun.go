@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/mcpconform/mcpconform/internal/clientconfig"
-	"github.com/mcpconform/mcpconform/internal/quote"
+	"github.com/mcpconform/mcpconform/internal/config/clientfile"
+	"github.com/mcpconform/mcpconform/internal/text/quote"
 )
 
 // rerun returns a subcommand with the flags that repeat one attempt. Secrets are left for the user to fill in.
@@ -45,7 +45,7 @@ func (r *run) rerun(a *attempt, cfg Config, subcommand ...string) string {
 	args = r.redacted(args)
 	for _, entry := range cfg.Header {
 		name, value, _ := strings.Cut(entry, ":")
-		flag("--header", r.secrets.Redact(name)+": "+clientconfig.ShowHeader(value))
+		flag("--header", r.secrets.Redact(name)+": "+clientfile.ShowHeader(value))
 	}
 	if cfg.ConfigFile != "" {
 		flag("--config", cfg.ConfigFile)

@@ -8,12 +8,12 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/mcpconform/mcpconform/internal/judge"
-	"github.com/mcpconform/mcpconform/internal/profile"
+	"github.com/mcpconform/mcpconform/internal/mcp/judge"
 	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/script"
-	"github.com/mcpconform/mcpconform/internal/standin"
 	"github.com/mcpconform/mcpconform/internal/target"
+	"github.com/mcpconform/mcpconform/internal/target/claudecli"
+	"github.com/mcpconform/mcpconform/internal/target/profile"
 )
 
 // run is a plan being carried out.
@@ -24,7 +24,7 @@ type run struct {
 	stores   *goldens
 	progress *report.Progress
 	scratch  string
-	standIn  standin.Installer
+	standIn  claudecli.Installer
 	schemas  judge.Schemas
 	report   *report.Report
 	noted    map[string]bool // the report's notes
@@ -82,7 +82,7 @@ func (r *run) execute(ctx context.Context, do job) (err error) {
 	if r.scratch, err = filepath.EvalSymlinks(scratch); err != nil {
 		return err
 	}
-	r.standIn = standin.NewInstaller(r.scratch)
+	r.standIn = claudecli.NewInstaller(r.scratch)
 
 	r.progress.Stage("waiting for the server", 0)
 	lanes, err := r.detect(ctx)

@@ -10,13 +10,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mcpconform/mcpconform/internal/client"
 	"github.com/mcpconform/mcpconform/internal/fuzz"
-	"github.com/mcpconform/mcpconform/internal/jsonval"
-	"github.com/mcpconform/mcpconform/internal/judge"
-	"github.com/mcpconform/mcpconform/internal/profile"
+	"github.com/mcpconform/mcpconform/internal/mcp/client"
+	"github.com/mcpconform/mcpconform/internal/mcp/judge"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/script"
-	"github.com/mcpconform/mcpconform/internal/spec"
+	"github.com/mcpconform/mcpconform/internal/target/profile"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 // renewAfter is how many bytes a fuzzing conversation carries before it is renewed.

@@ -7,11 +7,11 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/mcpconform/mcpconform/internal/client"
-	"github.com/mcpconform/mcpconform/internal/jsonval"
+	"github.com/mcpconform/mcpconform/internal/mcp/client"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/mcp/wire"
 	"github.com/mcpconform/mcpconform/internal/script"
-	"github.com/mcpconform/mcpconform/internal/spec"
-	"github.com/mcpconform/mcpconform/internal/wire"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 // maxUnendingItems is how much is kept of a list that has no last page.

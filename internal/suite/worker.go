@@ -8,14 +8,14 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mcpconform/mcpconform/internal/client"
 	"github.com/mcpconform/mcpconform/internal/golden"
-	"github.com/mcpconform/mcpconform/internal/jsonval"
-	"github.com/mcpconform/mcpconform/internal/judge"
+	"github.com/mcpconform/mcpconform/internal/mcp/client"
+	"github.com/mcpconform/mcpconform/internal/mcp/judge"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/script"
-	"github.com/mcpconform/mcpconform/internal/spec"
-	"github.com/mcpconform/mcpconform/internal/standin"
 	"github.com/mcpconform/mcpconform/internal/target"
+	"github.com/mcpconform/mcpconform/internal/target/claudecli"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 // worker runs scenarios one after another, with at most one server at a time.
@@ -180,7 +180,7 @@ func (w *worker) stop(ctx context.Context) {
 // startServer starts the server, confined by the profile to two folders. env lies over all else.
 func (r *run) startServer(ctx context.Context, work, data string, env ...string) (*target.Server, error) {
 	if r.profile.UsesStandIn() {
-		if err := r.standIn.Install(standin.In(data)); err != nil {
+		if err := r.standIn.Install(claudecli.In(data)); err != nil {
 			return nil, err
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mcpconform/mcpconform/internal/wire"
+	"github.com/mcpconform/mcpconform/internal/mcp/wire"
 )
 
 // Exposed reports whether a server that the runner started for a loopback URL

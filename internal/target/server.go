@@ -10,9 +10,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/mcp/wire"
 	"github.com/mcpconform/mcpconform/internal/proc"
-	"github.com/mcpconform/mcpconform/internal/spec"
-	"github.com/mcpconform/mcpconform/internal/wire"
 )
 
 // Server is a server that can be dialled. Over stdio it has one connection.

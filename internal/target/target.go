@@ -16,8 +16,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcpconform/mcpconform/internal/mcp/wire"
 	"github.com/mcpconform/mcpconform/internal/proc"
-	"github.com/mcpconform/mcpconform/internal/wire"
 )
 
 // Target says how to get at a server: a command, a URL, or a command that

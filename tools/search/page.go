@@ -5,7 +5,7 @@ import (
 	"iter"
 	"strconv"
 
-	"github.com/mcpconform/mcpconform/internal/quote"
+	"github.com/mcpconform/mcpconform/internal/text/quote"
 )
 
 // maxPageBytes bounds the weight of a page's rows.

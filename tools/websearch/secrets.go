@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpconform/mcpconform/internal/quote"
+	"github.com/mcpconform/mcpconform/internal/text/quote"
 )
 
 const (

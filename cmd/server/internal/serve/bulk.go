@@ -9,7 +9,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"github.com/mcpconform/mcpconform/internal/quote"
+	"github.com/mcpconform/mcpconform/internal/text/quote"
 )
 
 // encoding/json scans a value again at each level that holds it, which for a

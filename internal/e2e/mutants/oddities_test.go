@@ -1,0 +1,202 @@
+package mutants
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/mcpconform/mcpconform"
+	"github.com/mcpconform/mcpconform/internal/report"
+	"github.com/mcpconform/mcpconform/internal/testkit/fake"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
+)
+
+// legal is a server that must pass the whole suite.
+type legal struct {
+	name      string
+	settings  []setting
+	behaviour fake.Behaviour
+}
+
+func over(settings ...setting) []setting { return settings }
+
+// variants are the fake server without a quirk. Some scenarios apply only to a
+// server that lacks something, so no one of them can meet all.
+func variants() []legal {
+	return []legal{
+		{"complete", over(stdio(every), streamable(every), sse(every)), fake.All()},
+		{"behind a token", over(streamable("").withToken(), streamable(jun25).withToken(), sse(nov25).withToken()), fake.Bearer(token)},
+		{"modern only", over(stdio(""), streamable("")), fake.Modern},
+		{"without extras", over(stdio(nov25)), fake.Without("tasks", "completions", "resources")},
+	}
+}
+
+func oddities() []legal {
+	const primed = `^id: \w+\ndata:\n\n`
+	streaming := func(b ...fake.Behaviour) fake.Behaviour { return fake.All(fake.Streaming, fake.All(b...)) }
+	isResponse := func(r *fake.Reply) bool {
+		return r.Status == http.StatusOK && len(r.Frames) > 0 && jsonval.Has(r.Frames[0].Value, "result")
+	}
+	notPing := func(r *fake.Reply) bool { return isResponse(r) && r.Method != "ping" }
+	return []legal{
+		{"heavy stderr and a slow start", over(stdio(nov25)), fake.All(
+			fake.AtStart(func() { time.Sleep(100 * time.Millisecond) }),
+			fake.Always(func(*fake.Reply) { fmt.Fprint(os.Stderr, strings.Repeat("ERROR: all is well\n", 500)) }))},
+		{"CRLF and spaces on stdout", over(stdio(nov24)), fake.Respell(`^(.*)\n$`, " $1 \r\n")},
+		{"SSE comments, CRLF and data on several lines", over(streamable(""), sse(nov24)), streaming(
+			fake.Respell(`^data: \{`, ": keep-alive\n\nevent: message\ndata:{\ndata: "), fake.Respell(`\n`, "\r\n"))},
+		{"a byte order mark, CR and a retry before priming", over(streamable(nov25)), streaming(
+			fake.Respell(primed, "\ufeffretry: 500\n\n${0}event: heartbeat\ndata: 1\n\n"), fake.Respell(`\n`, "\r"))},
+		{"messages split inside a character", over(stdio(nov25), sse(nov24)), fake.All(func(s *fake.Server) { s.Name = "€" }, fake.Always(splitAtEuro))},
+		{"405 for GET and DELETE", over(streamable(nov25)), fake.Intercept(onlyPost)},
+		{"no sessions", over(streamable(nov25), streamable(mar25)), func(s *fake.Server) { s.Stateless = true }},
+		{"streams are closed early and resumed", over(streamable(nov25)), func(s *fake.Server) {
+			s.Resumes = func(r *fake.Request) bool {
+				return r.Param("name") != "test_sampling" && r.Param("name") != "test_elicitation"
+			}
+		}},
+		{"a redirect within the origin, and a charset", over(streamable("")), fake.All(fake.Intercept(addSlash), fake.When(
+			func(r *fake.Reply) bool { return strings.HasSuffix(r.Method, "/list") }, fake.Header("Content-Type", "Application/JSON; charset=utf-8")))},
+		{"large requests are refused", over(streamable(nov25), sse(nov24)), fake.When(func(r *fake.Reply) bool { return r.Request.HTTP.ContentLength > 64<<10 }, fake.Drop, fake.Status(413))},
+		{"large requests are cut off unread", over(streamable(nov25)), fake.Intercept(func(w http.ResponseWriter, req *http.Request, next http.Handler) {
+			if req.ContentLength > 64<<10 {
+				panic(http.ErrAbortHandler)
+			}
+			next.ServeHTTP(w, req)
+		})},
+		{"unknown notifications are refused", over(streamable("")), fake.On("notifications/mcpconform/unknown",
+			fake.Add(`{jsonrpc, error: {code: -32601, message: "no"}}`), fake.Status(400))},
+		{"extra members", over(stdio("")), fake.When(notPing, fake.Rewrite(
+			`.result |= (.vendor = null | ._meta["org.example/trace"] = 1 | (.tools[]?, .prompts[]?, .resources[]?, .content[]?, .capabilities // empty).vendor = {})`))},
+		{"replies out of order", over(stdio(""), sse(nov25)), fake.All(func(s *fake.Server) { s.Concurrent = true }, fake.When(hasOddID, fake.Delay(3*time.Millisecond)))},
+		{"notifications between replies", over(stdio(nov25), streamable(jun25), sse(nov24)), fake.When(isResponse, fake.Add(
+			`select(.id | tostring | startswith("batch") | not) | {jsonrpc, method: "`+toolsChange+`"}, {jsonrpc, method: "`+logged+`", params: {level: "emergency", data: null}}, {jsonrpc, method: "notifications/vendor/tick"}`))},
+		{"pings with the ids that the client uses", over(stdio(nov25), streamable(nov25)), pings(isResponse)},
+		{"empty lists", over(stdio("")), func(s *fake.Server) { s.Tools, s.Prompts, s.Resources, s.Templates = nil, nil, nil, nil }},
+		{"no capabilities at all", over(stdio(""), streamable("")), func(s *fake.Server) { s.Capabilities = fake.Object{} }},
+		{"an empty cursor, and an empty last page", over(stdio(jul26)), fake.All(
+			fake.Misread(`if .params.cursor == "" then .params.cursor = "from-2" elif .params.cursor == "last" then .params |= (del(.cursor) | .last = true) end`),
+			fake.Respell(`"from-2"`, `""`), results("prompts/list", `if $request.params.last then .prompts = [] | del(.nextCursor) else .nextCursor //= "last" end`))},
+		{"only an older version", over(stdio(""), streamable("")), fake.Speaks("2025-03-26")},
+		{"an unknown version is refused, and discovery ignored", over(stdio("")), fake.All(fake.Legacy, fake.On(discover, fake.Drop),
+			on("initialize", `if $request.params.protocolVersion == "1999-01-01" then `+failing(-32602)+` end`))},
+		{"no id in a parse error, and no progress", over(stdio("")), fake.All(fake.Respell(`"id":null,`, ""), fake.On(progressed, fake.Drop))},
+		{"replies after a cancellation", over(stdio(nov25), streamable(nov25)), unserved(cancelled)},
+		{"bad arguments get a protocol error, and failures no structure", over(stdio(jun25)), onTool("count", `if .result.isError then `+failing(-32602)+` end`)},
+		{"progress in one write with the response", over(stdio("")), fake.All(fake.On(progressed, fake.Drop), fake.OnTool("test_tool_with_progress", fake.Rewrite(
+			`[($request.params._meta | select(.progressToken) | {jsonrpc: "2.0", method: "`+progressed+`", params: {progressToken, progress: 0.5}}), . | tojson] | join("\n")`)))},
+		{"subscriptions grant nothing and end at once", over(stdio(jul26), streamable(jul26)), fake.All(
+			fake.Misread(`if .params.notifications then .params.notifications = {} end`),
+			on(acked, `., {jsonrpc, id: $request.id, result: {resultType: "complete", _meta: (.params._meta + {"io.modelcontextprotocol/serverInfo": {name: "fake", version: "1.0"}})}}`))},
+		{"a change right after the acknowledgement", over(stdio(jul26)), on(acked,
+			`., (select(.params.notifications.toolsListChanged) | {jsonrpc, method: "`+toolsChange+`", params: {_meta: .params._meta}})`)},
+		{"tasks are listed oldest first, and forgotten once read", over(stdio(nov25)), fake.All(
+			results("tasks/list", `{tasks: [], nextCursor: "more"}`), on("tasks/get", `if .result.status | . == "completed" or . == "cancelled" then `+failing(-32602)+` end`))},
+		{"an API key of its own", over(streamable(nov25).withToken()), fake.All(fake.Bearer(token),
+			onStatus(401, fake.Header("Www-Authenticate", "Bearer")), fake.On("metadata", fake.Drop, fake.Status(404)))},
+	}
+}
+
+func splitAtEuro(r *fake.Reply) {
+	if len(r.Frames) != 1 {
+		return
+	}
+	text := r.Frames[0].String() + "\n"
+	if r.Request.HTTP != nil {
+		text = "data: " + text + "\n"
+	}
+	if i := strings.Index(text, "€"); i >= 0 && (r.Request.HTTP == nil || r.Request.HTTP.URL.Path == "/sse") {
+		r.Frames = []fake.Frame{{Text: text[:i+1], Unframed: true}, {Text: text[i+1:], Unframed: true, Pause: 2 * time.Millisecond}}
+	}
+}
+
+func onlyPost(w http.ResponseWriter, req *http.Request, next http.Handler) {
+	if req.Method != http.MethodPost && req.Header.Get("Last-Event-Id") == "" {
+		w.WriteHeader(http.StatusMethodNotAllowed)
+		return
+	}
+	next.ServeHTTP(w, req)
+}
+
+func addSlash(w http.ResponseWriter, req *http.Request, next http.Handler) {
+	if req.URL.Path == "/mcp" {
+		_, _ = io.Copy(io.Discard, req.Body) // or closing the connection may reset it
+		http.Redirect(w, req, "/mcp/", http.StatusTemporaryRedirect)
+		return
+	}
+	req.URL.Path = strings.TrimSuffix(req.URL.Path, "/")
+	next.ServeHTTP(w, req)
+}
+
+func hasOddID(r *fake.Reply) bool {
+	id, _ := jsonval.Int(r.Request.Message, "id")
+	return id%2 == 1
+}
+
+func pings(before func(*fake.Reply) bool) fake.Behaviour {
+	var n atomic.Int64
+	return fake.When(before, func(r *fake.Reply) {
+		ping := fake.Object{"jsonrpc": "2.0", "id": int(n.Add(1)), "method": "ping"}
+		r.Frames = append([]fake.Frame{{Value: ping}}, r.Frames...)
+	})
+}
+
+// trial is a legal server in one of its settings.
+type trial struct {
+	legal
+	setting setting
+}
+
+func trials(servers []legal) (all []trial) {
+	for _, l := range servers {
+		for _, s := range l.settings {
+			all = append(all, trial{l, s})
+		}
+	}
+	return all
+}
+
+func (tr trial) title() string { return tr.name + "/" + tr.setting.String() }
+
+func (tr trial) passes(t *testing.T) *mcpconform.Report {
+	t.Helper()
+	cfg := tr.setting.config(t, tr.name, tr.behaviour)
+	cfg.Strict = true
+	rep := run(t, cfg)
+	if rep.ExitCode() != 0 {
+		t.Errorf("a legal server is blamed:%s", describe(rep, false))
+	}
+	return rep
+}
+
+func TestOdditiesPass(t *testing.T) {
+	t.Parallel()
+	each(t, trials(oddities()), trial.title, func(t *testing.T, tr trial) { tr.passes(t) })
+}
+
+// A scenario that always skips, or always fails, proves nothing.
+func TestEveryScenarioPassesOnTheCleanFake(t *testing.T) {
+	t.Parallel()
+	var mu sync.Mutex
+	all, tried, passed := trials(variants()), 0, map[string]bool{loopbackScenario: true}
+	each(t, all, trial.title, func(t *testing.T, tr trial) {
+		rep := tr.passes(t)
+		mu.Lock()
+		defer mu.Unlock()
+		tried++
+		for _, r := range rep.Results {
+			passed[r.Scenario] = passed[r.Scenario] || r.Outcome == report.Pass
+		}
+	})
+	for _, s := range scenarios(t) {
+		if tried == len(all) && !passed[s.Name] {
+			t.Errorf("%s never passes", s.Name)
+		}
+	}
+}

@@ -1,0 +1,93 @@
+package peers
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/mcpconform/mcpconform/internal/testkit/product"
+)
+
+// The official suite shares no code with our runner, so it can catch a
+// misreading that the runner and the reference server have in common.
+func TestOfficialSuitePassesTheReferenceServer(t *testing.T) {
+	suite := npm(t, "conformance", "server")
+	url := startReference(t)
+	for revision, want := range map[string]int{legacy: 30, modern: 37} {
+		t.Run(revision, func(t *testing.T) {
+			results := t.TempDir()
+			cmd := exec.CommandContext(t.Context(), suite[0], suite[1:]...)
+			cmd.Args = append(cmd.Args, "--url", url, "--requirements", revision, "--output-dir", results)
+			if out, err := cmd.CombinedOutput(); err != nil {
+				t.Errorf("the suite ended with %v\n%s", err, out)
+			}
+			required, passed := requiredScenarios(t, revision), 0
+			for _, name := range required {
+				if officialPass(t, results, name) {
+					passed++
+				}
+			}
+			t.Logf("verdict: %d of %d", passed, len(required))
+			if passed != want || len(required) != want {
+				t.Errorf("%d of %d scenarios passed; want %d of %[3]d", passed, len(required), want)
+			}
+		})
+	}
+}
+
+func requiredScenarios(t *testing.T, revision string) []string {
+	t.Helper()
+	data, err := os.ReadFile(installed(t, "node_modules/@modelcontextprotocol/conformance/requirements/"+revision+".yaml"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var requirements struct{ Server []string }
+	if err := yaml.Unmarshal(data, &requirements); err != nil {
+		t.Fatal(err)
+	}
+	return requirements.Server
+}
+
+// officialPass is stricter than the suite's exit status: a warning, a skipped
+// check or a scenario that checked nothing is no pass.
+func officialPass(t *testing.T, results, scenario string) bool {
+	t.Helper()
+	files, _ := filepath.Glob(filepath.Join(results, "server-"+scenario+"-[0-9][0-9][0-9][0-9]-*", "checks.json"))
+	if len(files) != 1 {
+		t.Errorf("%s left %d result files; want 1", scenario, len(files))
+		return false
+	}
+	data, err := os.ReadFile(files[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	var checks []struct{ ID, Status, ErrorMessage string }
+	if err := json.Unmarshal(data, &checks); err != nil {
+		t.Fatal(err)
+	}
+	good, bad := 0, 0
+	for _, c := range checks {
+		switch c.Status {
+		case "SUCCESS":
+			good++
+		case "INFO":
+		default:
+			bad++
+			t.Errorf("%s: %s %s: %s", scenario, c.Status, c.ID, c.ErrorMessage)
+		}
+	}
+	if good+bad == 0 {
+		t.Errorf("%s checked nothing", scenario)
+	}
+	return good > 0 && bad == 0
+}
+
+// startReference serves the reference server's fixtures until the test ends.
+func startReference(tb testing.TB) (url string) {
+	tb.Helper()
+	return product.Listen(tb, "", product.Build(tb, "server"), "--tools", "search,exercise") + "/mcp"
+}

@@ -1,0 +1,184 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/mcp/wire"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
+)
+
+// Request is a request to make.
+type Request struct {
+	Method   string
+	Params   any // nil for none
+	ID       any // nil for the next free number
+	Split    int
+	HandMade bool // the caller, not the judge, decides what a missing reply means
+}
+
+// Call is a request that has been sent.
+type Call struct {
+	Request
+	Sent *wire.Event
+
+	first  bool // nothing came before it, so the server may still be starting
+	seen   int  // the events up to here have been read
+	stream stream
+	reply  Reply
+}
+
+// Reply is the response to a call.
+type Reply struct {
+	Message       wire.Message
+	Sent          *wire.Event
+	Received      *wire.Event
+	Status        *wire.Event    // nil over stdio
+	Notifications []wire.Message // those that came during the call
+}
+
+// Do makes a request and waits for its reply.
+func (c *Client) Do(ctx context.Context, req Request) (*Reply, error) {
+	return c.Await(ctx, c.Start(req), c.opts.Timeout)
+}
+
+// Start sends a request.
+func (c *Client) Start(req Request) *Call {
+	req.ID = c.claimID(req.ID)
+	msg := jsonval.Object{"jsonrpc": "2.0", "id": req.ID, "method": req.Method}
+	if params := c.withMeta(req.Params); params != nil {
+		msg["params"] = params
+	}
+	sent := c.conn.Send(wire.Frame{
+		Data: jsonval.Encode(msg), Header: c.Header(http.MethodPost, msg), Split: req.Split, HandMade: req.HandMade,
+	})
+	return &Call{Request: req, Sent: sent, first: sent.Seq == 1, seen: sent.Seq, stream: stream{exchange: sent.Seq}, reply: Reply{Sent: sent}}
+}
+
+func (c *Client) claimID(id any) any {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for id == nil {
+		if c.lastID++; !c.issued[jsonval.Key(c.lastID)] {
+			id = c.lastID
+		}
+	}
+	c.issued[jsonval.Key(id)] = true
+	return id
+}
+
+// Await waits at most patience for the reply. Without one the call is given
+// up, which the transcript records.
+func (c *Client) Await(ctx context.Context, call *Call, patience time.Duration) (*Reply, error) {
+	reply, err := c.Peek(ctx, call, patience)
+	if TimedOut(err) {
+		c.opts.Pace.noteSilence(call.Request)
+	}
+	if err != nil {
+		return nil, c.Abandon(call, err)
+	}
+	return reply, nil
+}
+
+// Abandon gives up a call because of err, and returns err.
+func (c *Client) Abandon(call *Call, err error) error { return c.abandon(call.Sent.Seq, err) }
+
+// Peek is Await without giving up: after a timeout it may be called again.
+func (c *Client) Peek(ctx context.Context, call *Call, patience time.Duration) (*Reply, error) {
+	deadline := time.Now().Add(patience)
+	for call.reply.Message == nil {
+		var ended *wire.Event
+		err := c.watch(ctx, call.seen, time.Until(deadline), func(e *wire.Event) bool {
+			call.seen = e.Seq
+			if c.read(call, e); e.Kind == wire.Ended && e.Exchange == call.stream.exchange && !c.accepted(call) {
+				ended = e
+			}
+			return ended != nil || call.reply.Message != nil
+		})
+		if TimedOut(err) {
+			err = Silence(patience)
+		}
+		if err == nil && !call.HandMade {
+			err = refusal(call.reply.Status)
+		}
+		if err == nil && ended != nil && !c.resume(ctx, &call.stream, deadline) {
+			err = cmp.Or(ctx.Err(), explainEnd(call.reply.Status, ended))
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	c.opts.Pace.noteReply(call)
+	if call.Method == "initialize" && !call.reply.Message.Failed() && !c.opts.Revision.Modern() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.agreed = jsonval.String(call.reply.Message["result"], "protocolVersion")
+		if status := call.reply.Status; status != nil && c.conn.Transport() == spec.HTTP {
+			c.session = status.Header.Get(spec.HeaderSession)
+		}
+	}
+	return &call.reply, nil
+}
+
+// accepted reports whether an HTTP+SSE server has taken the request, so that
+// the end of the POST says nothing about the reply.
+func (c *Client) accepted(call *Call) bool {
+	return c.conn.Transport() == spec.SSE && call.reply.Status != nil && call.reply.Status.Code < 300
+}
+
+func (c *Client) read(call *Call, e *wire.Event) {
+	own := e.Exchange == call.stream.exchange
+	if own && e.Kind == wire.Status && call.reply.Status == nil {
+		call.reply.Status = e
+	}
+	if own {
+		call.stream.note(e)
+	}
+	if e.Kind != wire.Received {
+		return
+	}
+	for _, m := range e.Messages() {
+		switch {
+		case m.IsResponse() && (own || c.repliesTo(m, call.ID)):
+			call.reply.Message, call.reply.Received = m, e
+			return
+		case m.Has("method") && !m.Has("id"):
+			call.reply.Notifications = append(call.reply.Notifications, m)
+		}
+	}
+}
+
+// repliesTo accepts an id of the wrong type, unless it is the very id of
+// another request that may still be open.
+func (c *Client) repliesTo(m wire.Message, id any) bool {
+	if !wire.SameID(m["id"], id) {
+		return false
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	key := jsonval.Key(m["id"])
+	return key == jsonval.Key(id) || !c.issued[key]
+}
+
+// explainEnd says why a response that has ended brought no reply.
+func explainEnd(status, ended *wire.Event) error {
+	if status == nil {
+		return &NoReply{Reason: fmt.Sprintf("the connection failed (%s)", ended.Note)}
+	}
+	return &NoReply{Reason: fmt.Sprintf("the HTTP %d response ended without one", status.Code), Status: status}
+}
+
+// Cancel withdraws a call in the way that the transport and era prescribe.
+func (c *Client) Cancel(ctx context.Context, call *Call) error {
+	c.conn.Log().Add(&wire.Event{Kind: wire.Abandoned, Exchange: call.Sent.Seq, ByClient: true})
+	if c.opts.Revision.Modern() && c.conn.Transport() == spec.HTTP {
+		c.conn.Abort(call.stream.exchange)
+		return nil
+	}
+	_, err := c.Notify(ctx, "notifications/cancelled", jsonval.Object{"requestId": call.ID, "reason": "cancelled by a test"})
+	return err
+}

@@ -1,0 +1,78 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/mcp/wire"
+)
+
+// streamGrace is how long a response stream may stay open after its response
+// and still count as ended by the server.
+const streamGrace = 2 * time.Second
+
+// Response is what came of a hand-made HTTP request.
+type Response struct {
+	Sent   *wire.Event
+	Status *wire.Event   // nil if a GET has had no answer yet
+	Parts  []*wire.Event // the body, or its events
+	Ended  bool
+}
+
+// Fetch sends a hand-made HTTP request. It returns when the response has
+// ended or has become a stream that is meant to stay open.
+func (c *Client) Fetch(ctx context.Context, f wire.Frame) (*Response, error) {
+	r := &Response{Sent: c.SendRaw(f)}
+	seen, at := r.Sent.Seq, stream{exchange: r.Sent.Seq}
+	var ended *wire.Event
+	until := func(patience time.Duration, enough func(*wire.Event) bool) error {
+		return c.watch(ctx, seen, patience, func(e *wire.Event) bool {
+			if seen = e.Seq; e.Exchange != at.exchange {
+				return false
+			}
+			switch at.note(e); e.Kind {
+			case wire.Status:
+				r.Status = cmp.Or(r.Status, e)
+			case wire.Ended:
+				r.Ended, ended = true, e
+			default:
+				r.Parts = append(r.Parts, e)
+			}
+			return r.Ended || enough(e)
+		})
+	}
+	// Some servers hold back the headers of a stream until they have an event for it.
+	opensStream := f.Verb == http.MethodGet && f.URL == "" && c.conn.Transport() == spec.HTTP
+	answered, patience := false, c.opts.Timeout
+	if opensStream {
+		patience = min(patience, streamGrace)
+	}
+	enough := func(e *wire.Event) bool {
+		for _, m := range e.Messages() {
+			answered = answered || m.IsResponse()
+		}
+		return answered || e.Kind == wire.Status && f.Verb == http.MethodGet && wire.MediaType(e.Header) == wire.MediaStream
+	}
+	deadline := time.Now().Add(patience)
+	err := until(patience, enough)
+	for err == nil && r.Ended && !answered && f.Verb == http.MethodPost && c.resume(ctx, &at, deadline) {
+		r.Ended = false
+		err = until(time.Until(deadline), enough)
+	}
+	if TimedOut(err) && opensStream {
+		return r, nil
+	}
+	if err == nil && answered && !r.Ended {
+		_ = until(streamGrace, func(*wire.Event) bool { return false }) // r.Ended tells
+	}
+	switch {
+	case err == nil && r.Status == nil:
+		err = explainEnd(nil, ended)
+	case err == nil && r.Status.Code == http.StatusTooManyRequests:
+		err = &Refused{r.Status}
+	}
+	return r, err
+}

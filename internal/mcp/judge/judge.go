@@ -1,0 +1,126 @@
+// Package judge turns a transcript into findings. It looks only at events, so
+// the same events always give the same findings.
+//
+// A check reports a rule without asking whether the revision or transport has
+// it: the catalogue decides that.
+package judge
+
+import (
+	"fmt"
+
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/mcp/wire"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
+)
+
+// Finding is one broken rule.
+type Finding struct {
+	Rule     string
+	Message  string
+	Cause    string      // findings with one rule and cause have one root, and are reported once
+	Sent     *wire.Event // may be nil
+	Received *wire.Event // may be nil
+	Standing bool        // it is about a definition, so seeing it again is not another instance
+}
+
+// Known is what has been learnt of the server before this conversation.
+type Known struct {
+	Capabilities jsonval.Object
+	Tools        map[string]jsonval.Object
+	Schemas      *Schemas // may be nil
+}
+
+// Judge follows one connection.
+type Judge struct {
+	rev      spec.Revision
+	over     spec.Transport
+	findings []Finding
+
+	ledger
+	framing framing
+	peers   peers
+	tools   tools
+	streams streams
+	scopes  map[string]string // the cacheScope of the first page of each list
+}
+
+// New returns a judge for a conversation that is to be held in rev.
+func New(rev spec.Revision, over spec.Transport, known Known) *Judge {
+	j := &Judge{rev: rev, over: over, ledger: newLedger(), tools: newTools(known), streams: newStreams(), scopes: map[string]string{}}
+	j.peers = peers{server: known.Capabilities, serverIDs: map[string]bool{}}
+	return j
+}
+
+// Review takes the next events and returns what they show. Some findings wait
+// for later events; final says that there will be none.
+func (j *Judge) Review(events []*wire.Event, final bool) []Finding {
+	for _, e := range events {
+		switch e.Kind {
+		case wire.Sent:
+			j.noteSent(e)
+			j.checkResume(e)
+		case wire.Received:
+			j.checkStreamEvent(e)
+			j.checkBody(e)
+			for _, m := range j.checkFrame(e) {
+				j.checkMessage(e, m)
+			}
+		case wire.Status:
+			j.checkStatus(e)
+		case wire.Body:
+			j.checkStreamEvent(e)
+			j.checkBody(e)
+		case wire.Abandoned:
+			j.checkAbandoned(e)
+		case wire.Ended, wire.Closed:
+			j.settleStatus(e.Exchange)
+			j.checkEnd(e)
+		case wire.Overflow:
+			j.report(spec.RuleTrouble, evidence{}, "%s", e.Note)
+		}
+	}
+	j.settleStrays(final)
+	findings := j.findings
+	j.findings = nil
+	return findings
+}
+
+func (j *Judge) checkMessage(e *wire.Event, m wire.Message) {
+	j.checkEnvelope(e, m)
+	switch {
+	case m.IsResponse():
+		if req := j.pair(e, m); req != nil {
+			j.checkResponse(req, e, m)
+		}
+	case m.Method() == "":
+	case m.Has("id") && !isNotification(m.Method()):
+		j.checkServerRequest(e, m)
+	default:
+		j.checkNotification(e, m)
+	}
+}
+
+// evidence is what a finding points to.
+type evidence struct {
+	sent, received *wire.Event
+	cause          string
+	standing       bool
+}
+
+func (ev evidence) because(cause string) evidence {
+	ev.cause = cause
+	return ev
+}
+
+func (j *Judge) report(id string, ev evidence, format string, args ...any) {
+	rule := spec.Lookup(id)
+	if rule == nil {
+		panic("judge: no rule " + id + " in the catalogue")
+	}
+	if rule.Binds(j.rev, j.over) {
+		j.findings = append(j.findings, Finding{id, fmt.Sprintf(format, args...), ev.cause, ev.sent, ev.received, ev.standing})
+	}
+}
+
+// quote shows a server's raw text in a sentence.
+func quote(data []byte) string { return jsonval.Show(string(data)) }

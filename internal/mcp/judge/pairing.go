@@ -1,0 +1,229 @@
+package judge
+
+import (
+	"bytes"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/mcp/wire"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
+)
+
+// request is something that the client asked.
+type request struct {
+	wire.Message
+	event    *wire.Event
+	response *wire.Event
+	dropped  bool              // the client no longer waits for it
+	progress map[int][]float64 // the values reported, by stream
+	acked    bool              // a subscription has been acknowledged
+}
+
+func (r *request) params(keys ...string) any { return jsonval.Get(r.Message["params"], keys...) }
+
+// maxSafeID is the largest integer that every JSON parser keeps.
+const maxSafeID = 1<<53 - 1
+
+// wellFormed reports whether any client might have sent the request's envelope.
+func (r *request) wellFormed() bool {
+	_, isString := r.Message["id"].(string)
+	n, isInteger := jsonval.Int(r.Message["id"])
+	return r.Message["jsonrpc"] == "2.0" && r.Method() != "" && (isString || isInteger && -maxSafeID <= n && n <= maxSafeID)
+}
+
+// ledger pairs responses with requests.
+type ledger struct {
+	sent       map[int]*wire.Event // by Seq
+	carried    map[int][]*request  // the requests in a Sent event
+	byID       map[string]*request
+	byToken    map[string]*request
+	open       []*request
+	strays     []stray
+	lastNotice *wire.Event // the newest notification sent
+	malformed  bool        // a hand-made frame that is no request was sent, and may draw any error
+	sentBatch  bool
+}
+
+// stray is a response that fits no open request. What it means depends on
+// whether a request then goes unanswered.
+type stray struct {
+	wire.Message
+	event  *wire.Event
+	notice *wire.Event
+}
+
+func newLedger() ledger {
+	return ledger{
+		sent: map[int]*wire.Event{}, carried: map[int][]*request{},
+		byID: map[string]*request{}, byToken: map[string]*request{},
+	}
+}
+
+func (j *Judge) noteSent(e *wire.Event) {
+	j.sent[e.Seq] = e
+	_, batch := e.Value.([]any)
+	j.sentBatch = j.sentBatch || batch
+	for _, m := range j.messagesIn(e) {
+		j.notePeer(m)
+		if m.IsRequest() {
+			req := &request{Message: m, event: e, progress: map[int][]float64{}}
+			j.carried[e.Seq], j.open = append(j.carried[e.Seq], req), append(j.open, req)
+			j.byID[jsonval.Key(m["id"])] = req
+			if token := req.params("_meta", "progressToken"); token != nil {
+				j.byToken[jsonval.Key(token)] = req
+			}
+		} else if m.Has("method") {
+			j.lastNotice = e
+			if req := j.byID[jsonval.Key(jsonval.Get(m["params"], "requestId"))]; req != nil && m.Method() == "notifications/cancelled" {
+				req.dropped = true
+			}
+		}
+	}
+	if e.HandMade && e.Data != nil && (batch || len(j.carried[e.Seq]) == 0) {
+		j.malformed = true
+	}
+}
+
+// messagesIn returns what the client sent. Over stdio one write may hold several lines.
+func (j *Judge) messagesIn(e *wire.Event) []wire.Message {
+	if e.Bad == nil || j.over != spec.Stdio {
+		return e.Messages()
+	}
+	var messages []wire.Message
+	for line := range bytes.Lines(e.Data) {
+		value, _ := jsonval.Decode(line) // a line that is not JSON holds none
+		messages = append(messages, (&wire.Event{Value: value}).Messages()...)
+	}
+	return messages
+}
+
+// pair finds the request that a response answers.
+func (j *Judge) pair(e *wire.Event, m wire.Message) *request {
+	id, key := m["id"], jsonval.Key(m["id"])
+	candidates, posted := j.open, false
+	if sent := j.sent[e.Exchange]; sent != nil && (sent.Verb != http.MethodGet || j.statusOf(e) >= 300) {
+		// The HTTP exchange says what is being answered, whatever the id.
+		candidates = slices.DeleteFunc(slices.Clone(j.carried[e.Exchange]), func(r *request) bool { return r.response != nil })
+		if posted = true; len(j.carried[e.Exchange]) == 0 {
+			if !sent.HandMade && j.statusOf(e) < 300 && sent.Data != nil {
+				delete(j.streams.unaccepted, e.Exchange) // the status only goes with the answer
+				j.report("jsonrpc.notification-reply", evidence{sent: sent, received: e}, "a notification or response was answered")
+			}
+			return nil
+		}
+	} else if sent != nil && j.checkResponseOnGet(e, m) {
+		return nil
+	}
+
+	if i := slices.IndexFunc(candidates, func(r *request) bool { return jsonval.Key(r.Message["id"]) == key }); i >= 0 {
+		return j.close(candidates[i], e)
+	}
+	i := slices.IndexFunc(candidates, func(r *request) bool { return wire.SameID(r.Message["id"], id) })
+	if i < 0 && posted && len(candidates) > 0 {
+		if id == nil && m.Failed() && (j.statusOf(e) >= 400 || candidates[0].event.HandMade) {
+			return j.close(candidates[0], e) // refused before the body was understood
+		}
+		i = 0
+	}
+	if i >= 0 {
+		j.reportWrongID(candidates[i], e, m)
+		return j.close(candidates[i], e)
+	}
+	j.strays = append(j.strays, stray{m, e, j.lastNotice})
+	return nil
+}
+
+func (j *Judge) close(req *request, response *wire.Event) *request {
+	req.response = response
+	j.open = slices.DeleteFunc(j.open, func(r *request) bool { return r == req })
+	return req
+}
+
+func (j *Judge) reportWrongID(req *request, e *wire.Event, m wire.Message) {
+	rule := "jsonrpc.id-echo"
+	if req.event.HandMade && !req.wellFormed() {
+		rule = "robust.reply-id"
+	}
+	j.report(rule, evidence{sent: req.event, received: e},
+		"the request's id is %s, but the response's is %s", describe(req.Message, "id"), describe(m, "id"))
+}
+
+// checkAbandoned names the reason for a missing reply: a garbled frame or a
+// wrong id, if there was one, and only otherwise the silence itself.
+func (j *Judge) checkAbandoned(e *wire.Event) {
+	sent, requests := j.sent[e.Exchange], j.carried[e.Exchange]
+	for _, req := range requests {
+		req.dropped = true
+	}
+	if e.ByClient || sent.HandMade {
+		return
+	}
+	j.settleJunk()
+	j.checkUnfinished(sent, e)
+	if j.framing.lastGarbled > sent.Seq {
+		return
+	}
+	ev := evidence{sent: sent, received: j.streams.status[sent.Seq]}
+	if len(requests) == 0 {
+		j.report("http.notification-status", ev, "a notification got no HTTP response: %s", e.Note)
+		return
+	}
+	req := requests[0]
+	if i := slices.IndexFunc(j.strays, func(s stray) bool { return s.event.Seq > sent.Seq && !j.answersNotice(s, req) }); i >= 0 {
+		j.reportWrongID(req, j.strays[i].event, j.strays[i].Message)
+		j.strays = slices.Delete(j.strays, i, i+1)
+		return
+	}
+	if body := j.streams.body[sent.Seq]; body != nil {
+		e = &wire.Event{Note: e.Note + ": " + quote(body.Data)}
+	}
+	j.report(spec.RuleResponse, ev.because(req.Method()), "%s got no response: %s", req.Method(), e.Note)
+}
+
+// answersNotice reports whether s more likely answers a notification sent just
+// before req than req itself: it names the notification, or leaves another stray for req.
+func (j *Judge) answersNotice(s stray, req *request) bool {
+	if s.Message["id"] != nil || s.notice == nil || s.notice.Seq != req.event.Seq-1 {
+		return false
+	}
+	method := jsonval.String(s.notice.Value, "method")
+	return method != "" && strings.Contains(jsonval.Key(s.Message["error"]), method) || j.strays[len(j.strays)-1].event != s.event
+}
+
+func (j *Judge) settleStrays(final bool) {
+	waitedFor := func(seq int) bool {
+		return !final && slices.ContainsFunc(j.open, func(r *request) bool { return !r.dropped && !r.event.HandMade && r.event.Seq < seq })
+	}
+	if junk := j.framing.junk; len(junk) > 0 && !waitedFor(junk[0].Seq) {
+		j.settleJunk()
+	}
+	j.strays = slices.DeleteFunc(j.strays, func(s stray) bool {
+		if waitedFor(s.event.Seq) {
+			return false
+		}
+		j.reportStray(s)
+		return true
+	})
+}
+
+func (j *Judge) reportStray(s stray) {
+	id := s.Message["id"]
+	earlier := j.byID[jsonval.Key(id)]
+	handMade := slices.IndexFunc(j.open, func(r *request) bool { return r.event.HandMade })
+	switch {
+	case j.onPlainGet(s.event): // reported as it came
+	case id != nil && earlier != nil && j.onPlainGet(earlier.response):
+	case id != nil && earlier != nil:
+		j.report("jsonrpc.one-response", evidence{sent: earlier.event, received: s.event}, "%s was answered twice", earlier.Method())
+	case handMade >= 0 && (id != nil || !s.Failed()):
+		j.reportWrongID(j.open[handMade], s.event, s.Message)
+	case handMade >= 0 || j.malformed:
+	case s.notice != nil:
+		j.report("jsonrpc.notification-reply", evidence{sent: s.notice, received: s.event},
+			"a notification was answered, with the id %s", describe(s.Message, "id"))
+	default:
+		j.report("jsonrpc.id-echo", evidence{received: s.event}, "a response's id is %s, which no request had", describe(s.Message, "id"))
+	}
+}

@@ -1,0 +1,118 @@
+package judge
+
+import (
+	"regexp"
+
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec/shape"
+	"github.com/mcpconform/mcpconform/internal/mcp/wire"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
+)
+
+var (
+	arrayIndex = regexp.MustCompile(`\[\d+\]`)
+	schemaRoot = regexp.MustCompile(`^result\.tools\[\]\.inputSchema(\.type)?$`)
+	date       = regexp.MustCompile(`^\d{4}-\d\d-\d\d$`)
+)
+
+func (j *Judge) checkResponse(req *request, e *wire.Event, m wire.Message) {
+	// A request of the other era gets an answer of that era, or none that is defined.
+	modern := req.params("_meta", spec.MetaVersion) != nil && req.Method() != "initialize"
+	if modern != j.rev.Modern() {
+		return
+	}
+	ev := evidence{sent: req.event, received: e}
+	switch {
+	case m.Failed():
+		j.checkError(req, ev, m)
+	case m.Has("result"):
+		j.checkResult(req, ev, m["result"])
+	}
+}
+
+func (j *Judge) checkResult(req *request, ev evidence, result any) {
+	method := req.Method()
+	switch method {
+	case "initialize":
+		j.checkVersion(req, ev, result)
+		j.peers.server = jsonval.Map(result, "capabilities")
+	case "server/discover":
+		j.peers.server = jsonval.Map(result, "capabilities")
+	}
+	if j.rev.Modern() && !jsonval.Has(result, "resultType") && jsonval.Has(result, "inputRequests") {
+		// Read as a complete result, it would seem to lack much else.
+		j.report("result.type", ev, "%s: a result that asks for input has no resultType", method)
+		return
+	}
+	for _, p := range shape.Result(j.rev, method, result) {
+		path := arrayIndex.ReplaceAllString(p.Path, "[]")
+		switch {
+		case path == "result.resultType":
+			j.report("result.type", ev, "%s: %s", method, p.Message)
+		case path == "result.ttlMs" || path == "result.cacheScope":
+			j.report("caching.hints", ev, "%s: %s", method, p.Message)
+		case schemaRoot.MatchString(path):
+			j.report("tools.schema-root", ev, "%s", p.Message)
+		case j.leftToSchemaCheck(result, p.Path):
+		default:
+			j.report("message.result", ev.because(path), "%s: %s", method, p.Message)
+		}
+	}
+	if _, isObject := result.(jsonval.Object); !isObject {
+		return
+	}
+	if jsonval.Get(result, "_meta", spec.MetaServerInfo) == nil {
+		j.report("meta.server-info", ev, "the result of %s has no %s in _meta", method, spec.MetaServerInfo)
+	}
+	j.checkFeatures(req, ev, result)
+}
+
+func (j *Judge) checkVersion(req *request, ev evidence, result any) {
+	version, isString := jsonval.Get(result, "protocolVersion").(string)
+	switch agreed := spec.Revision(version); {
+	case !isString: // the shape check says so
+	case agreed.Known() && !agreed.Modern():
+		j.rev = agreed
+	case agreed.Known():
+		j.report("lifecycle.version", ev, "the server chose %s, a version that has no initialize", version)
+	case version == req.params("protocolVersion"):
+		j.report("lifecycle.version", ev, "the server accepted %s, a version that does not exist", jsonval.Show(version))
+	case !date.MatchString(version) || agreed < spec.NewestModern && version != prerelease:
+		j.report("lifecycle.version", ev, "the server chose %s, a version that does not exist", jsonval.Show(version))
+	}
+}
+
+// plainMeta reports whether _meta holds only what every request has. If it holds
+// more, the scenario that added it says what a refusal means.
+func (r *request) plainMeta() bool {
+	for key := range jsonval.Map(r.params("_meta")) {
+		if key != spec.MetaVersion && key != spec.MetaCapabilities && key != spec.MetaClientInfo {
+			return false
+		}
+	}
+	return true
+}
+
+// prerelease was never published, but SDKs still speak it.
+const prerelease = "2024-10-07"
+
+func (j *Judge) checkError(req *request, ev evidence, m wire.Message) {
+	data, hasData := jsonval.Map(m["error"])["data"]
+	for _, p := range shape.ErrorData(j.rev, m.Code(), data, hasData) {
+		j.report("message.error-data", ev.because(p.Path), "error %d: %s", m.Code(), p.Message)
+	}
+	j.checkErrorCode(req, ev, m)
+	if req.event.HandMade || req.dropped { // a cancelled request may well end in an error
+		return
+	}
+	method, failure := req.Method(), jsonval.Show(m["error"])
+	list, isList := spec.ListNamed(method)
+	switch offered := spec.Revision(jsonval.String(req.params("protocolVersion"))); {
+	case method == "initialize" && offered == j.rev && !j.peers.initialized && req.params("clientInfo") != nil:
+		j.report("lifecycle.initialize", ev, "initialize failed with %s", failure)
+	case method == "server/discover" && req.params("_meta", spec.MetaVersion) == string(j.rev) && req.plainMeta():
+		j.report("discover.required", ev, "server/discover failed with %s", failure)
+	case isList && list.Member != "resourceTemplates" && j.declares(list.Capability) && m.Code() == spec.CodeMethodNotFound:
+		j.report("capabilities.served", ev.because(method), "the server declares %s, but %s failed with %s", list.Capability, method, failure)
+	}
+}

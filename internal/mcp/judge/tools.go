@@ -1,0 +1,140 @@
+package judge
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/schema"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
+)
+
+// tools holds the tool definitions seen, and the work already done on them.
+type tools struct {
+	defined map[string]jsonval.Object
+	judged  map[string][]Finding      // by the definition as JSON
+	outputs map[string]*schema.Schema // by the schema as JSON; nil if it cannot be used
+	schemas *Schemas
+
+	misshapen map[string]bool // schemas, as JSON, that message.result has been reported for
+}
+
+func newTools(known Known) tools {
+	t := tools{
+		defined: map[string]jsonval.Object{}, judged: map[string][]Finding{}, outputs: map[string]*schema.Schema{},
+		schemas: cmp.Or(known.Schemas, new(Schemas)), misshapen: map[string]bool{},
+	}
+	maps.Copy(t.defined, known.Tools)
+	return t
+}
+
+var toolName = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,128}$`)
+
+func (j *Judge) checkTool(ev evidence, tool jsonval.Object) {
+	name, named := tool["name"].(string)
+	if !named {
+		return
+	}
+	j.tools.defined[name] = tool
+	key := string(jsonval.Encode(tool))
+	if earlier, ok := j.tools.judged[key]; ok {
+		j.findings = append(j.findings, earlier...)
+		return
+	}
+	before := len(j.findings)
+	ev = evidence{standing: true} // the page is long, and the message names the place
+	label := "tool " + jsonval.Show(name)
+	if !toolName.MatchString(name) {
+		j.report("tools.name", ev, "%s: a name has 1 to 128 letters, digits, _, - and dots", label)
+	}
+	usable := true
+	if doc, isObject := tool["inputSchema"].(jsonval.Object); isObject {
+		usable = j.checkSchema(ev, label+": inputSchema", withObjectRoot(doc))
+	}
+	if doc, isObject := tool["outputSchema"].(jsonval.Object); isObject {
+		j.checkSchema(ev, label+": outputSchema", doc)
+	}
+	j.checkMirrors(ev, label, tool["inputSchema"])
+	j.checkClientLimits(ev, label, name, jsonval.Map(tool["inputSchema"]), usable)
+	j.tools.judged[key] = slices.Clone(j.findings[before:])
+}
+
+// withObjectRoot mends what tools.schema-root reports, so that other checks see only the rest.
+func withObjectRoot(doc jsonval.Object) jsonval.Object {
+	mended := maps.Clone(doc)
+	mended["type"] = "object"
+	return mended
+}
+
+var insideSchema = regexp.MustCompile(`^result\.tools\[(\d+)\]\.(inputSchema|outputSchema)[.[]`)
+
+// leftToSchemaCheck settles which of two checks reports a fault at a path in a
+// tool's schema: tools.schema-valid if it applies, and else the result's shape.
+func (j *Judge) leftToSchemaCheck(result any, path string) bool {
+	match := insideSchema.FindStringSubmatch(path)
+	if match == nil {
+		return false
+	}
+	i, _ := strconv.Atoi(match[1]) // the shape check wrote it
+	tool := jsonval.Array(result, "tools")[i]
+	doc := jsonval.Map(tool, match[2])
+	if match[2] == "inputSchema" {
+		doc = withObjectRoot(doc)
+	}
+	_, named := jsonval.Get(tool, "name").(string)
+	if err := j.tools.schemas.fault(doc, j.rev); named && err != nil && err.Kind == schema.Invalid && j.rev >= spec.V20251125 {
+		return true
+	}
+	j.tools.misshapen[jsonval.Key(doc)] = true
+	return false
+}
+
+// checkSchema reports whether the schema can be used.
+func (j *Judge) checkSchema(ev evidence, label string, doc jsonval.Object) bool {
+	err := j.tools.schemas.fault(doc, j.rev)
+	switch {
+	case err == nil:
+	case err.Kind == schema.Invalid && j.rev >= spec.V20251125:
+		j.report("tools.schema-valid", ev, "%s: %s", label, err.Message)
+	case !j.tools.misshapen[jsonval.Key(doc)]:
+		j.report("client.schema-usable", ev, "%s: %s", label, err.Message)
+	}
+	return err == nil
+}
+
+func (j *Judge) checkToolResult(req *request, ev evidence, result any) {
+	if jsonval.Get(result, "isError") == true || req.params("task") != nil {
+		return
+	}
+	name := jsonval.String(req.params("name"))
+	structured, has := jsonval.Map(result)["structuredContent"]
+	isText := func(block any) bool { return jsonval.String(block, "type") == "text" }
+	if has && !slices.ContainsFunc(jsonval.Array(result, "content"), isText) {
+		j.report("tools.structured-text", ev, "%s returned structuredContent and no text block", name)
+	}
+	doc, promised := j.tools.defined[name]["outputSchema"].(jsonval.Object)
+	if !promised {
+		return
+	}
+	if !has {
+		j.report("tools.structured-output", ev.because(name), "%s has an outputSchema but returned no structuredContent", name)
+		return
+	}
+	key := string(jsonval.Encode(doc))
+	compiled, tried := j.tools.outputs[key]
+	if !tried {
+		compiled, _ = schema.Compile(doc, j.rev) // a faulty schema is reported with the list
+		j.tools.outputs[key] = compiled
+	}
+	if compiled == nil {
+		return
+	}
+	err := compiled.Validate(structured)
+	if _, unjudged := errors.AsType[*schema.Error](err); err != nil && !unjudged {
+		j.report("tools.structured-output", ev.because(name), "the structuredContent of %s breaks its outputSchema: %v", name, err)
+	}
+}

@@ -1,0 +1,213 @@
+package sample
+
+import (
+	"encoding/json"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
+)
+
+// Limits on one value.
+const (
+	maxDepth  = 16
+	maxValues = 2000
+	maxLength = 1000 // of a string or an array
+)
+
+// generator guesses a value for a schema. It ignores keywords such as not and
+// if; trying again with other choices covers those.
+type generator struct {
+	root   any
+	random *rand.Rand // nil takes the first of every choice
+	budget int
+
+	careful bool // text made for a pattern must lead nowhere
+}
+
+func (g *generator) pick(n int) int {
+	if g.random == nil || n <= 1 {
+		return 0
+	}
+	return g.random.IntN(n)
+}
+
+func (g *generator) value(doc any, depth int) any {
+	if g.budget--; g.budget < 0 || depth > maxDepth {
+		return nil
+	}
+	s := g.flatten(doc, depth)
+	if v, ok := s["const"]; ok {
+		return v
+	}
+	// What the author suggests is the most likely to make the tool do its work.
+	hints := slices.Clone(jsonval.Array(s["examples"]))
+	if v := s["default"]; v != nil {
+		hints = slices.Insert(hints, 0, v)
+	}
+	if len(hints) > 0 && depth > 0 && g.pick(3) == 0 {
+		return hints[g.pick(len(hints))]
+	}
+	if values := jsonval.Array(s["enum"]); len(values) > 0 {
+		return values[g.pick(len(values))]
+	}
+	switch g.kind(s, depth) {
+	case "object":
+		return g.object(s, depth)
+	case "array":
+		return g.array(s, depth)
+	case "integer":
+		return g.number(s, true)
+	case "number":
+		return g.number(s, false)
+	case "boolean":
+		return g.pick(2) == 1
+	case "null":
+		return nil
+	}
+	return g.text(s)
+}
+
+// flatten merges a schema with what it refers to, all of its allOf, and one
+// branch of each choice.
+func (g *generator) flatten(doc any, depth int) jsonval.Object {
+	s := maps.Clone(jsonval.Map(doc))
+	if g.budget--; s == nil || depth > maxDepth || g.budget < 0 {
+		return s
+	}
+	parts := slices.Clone(jsonval.Array(s["allOf"]))
+	if ref, ok := s["$ref"].(string); ok {
+		parts = append(parts, g.resolve(ref))
+	}
+	for _, keyword := range []string{"anyOf", "oneOf"} {
+		if branches := jsonval.Array(s[keyword]); len(branches) > 0 {
+			parts = append(parts, branches[g.pick(len(branches))])
+		}
+	}
+	for _, keyword := range []string{"allOf", "anyOf", "oneOf", "$ref"} {
+		delete(s, keyword)
+	}
+	for _, part := range parts {
+		merge(s, g.flatten(part, depth+1))
+	}
+	return s
+}
+
+func merge(into, from jsonval.Object) {
+	for keyword, v := range from {
+		switch {
+		case !jsonval.Has(into, keyword):
+			into[keyword] = v
+		case keyword == "required":
+			into[keyword] = slices.Concat(jsonval.Array(into[keyword]), jsonval.Array(v))
+		case keyword == "properties":
+			properties := jsonval.Object{}
+			maps.Copy(properties, jsonval.Map(into[keyword]))
+			for name, property := range jsonval.Map(v) {
+				if earlier, ok := properties[name]; ok {
+					property = jsonval.Object{"allOf": []any{earlier, property}}
+				}
+				properties[name] = property
+			}
+			into[keyword] = properties
+		}
+	}
+}
+
+// resolve follows a JSON pointer within the schema.
+func (g *generator) resolve(ref string) any {
+	pointer, _ := url.PathUnescape(strings.TrimPrefix(ref, "#")) // a bad one resolves to nothing useful
+	return jsonval.At(g.root, pointer)
+}
+
+func (g *generator) kind(s jsonval.Object, depth int) string {
+	kinds := jsonval.Array(s["type"])
+	switch {
+	case depth == 0:
+		return "object"
+	case len(kinds) > 0:
+		return jsonval.String(kinds[g.pick(len(kinds))])
+	case s["type"] != nil:
+		return jsonval.String(s["type"])
+	case s["properties"] != nil || s["required"] != nil:
+		return "object"
+	case s["items"] != nil:
+		return "array"
+	case s["minimum"] != nil || s["maximum"] != nil:
+		return "number"
+	}
+	return "string"
+}
+
+func (g *generator) object(s jsonval.Object, depth int) any {
+	properties, out := jsonval.Map(s["properties"]), jsonval.Object{}
+	for _, name := range jsonval.Array(s["required"]) {
+		property, described := properties[jsonval.String(name)]
+		if !described {
+			property = s["additionalProperties"]
+		}
+		out[jsonval.String(name)] = g.value(property, depth+1)
+	}
+	least := bound(s, "minProperties", 0)
+	for _, name := range slices.Sorted(maps.Keys(properties)) {
+		if !jsonval.Has(out, name) && (len(out) < least || g.pick(3+4*depth) == 1) {
+			out[name] = g.value(properties[name], depth+1)
+		}
+	}
+	for i := 0; len(out) < least; i++ {
+		out["key"+strconv.Itoa(i)] = g.value(s["additionalProperties"], depth+1)
+	}
+	return out
+}
+
+func (g *generator) array(s jsonval.Object, depth int) any {
+	prefix := slices.Concat(jsonval.Array(s["prefixItems"]), jsonval.Array(s["items"]))
+	// One item exercises the tool better than none, except where the schema recurses.
+	n := max(len(prefix), 1-g.pick(2)-depth/(maxDepth/4))
+	out := make([]any, max(min(n, bound(s, "maxItems", maxLength)), bound(s, "minItems", 0)))
+	for i := range out {
+		item := s["items"]
+		if i < len(prefix) {
+			item = prefix[i]
+		}
+		out[i] = g.value(item, depth+1)
+	}
+	return out
+}
+
+func (g *generator) number(s jsonval.Object, whole bool) any {
+	step, stepped := jsonval.Float(s["multipleOf"])
+	if !stepped {
+		step = 1
+	}
+	low, high := math.Inf(-1), math.Inf(1)
+	for _, keyword := range []string{"minimum", "exclusiveMinimum"} {
+		if v, ok := jsonval.Float(s[keyword]); ok {
+			low = max(low, v)
+		}
+	}
+	for _, keyword := range []string{"maximum", "exclusiveMaximum"} {
+		if v, ok := jsonval.Float(s[keyword]); ok {
+			high = min(high, v)
+		}
+	}
+	v := math.Ceil(min(max(1, low), high)/step) * step
+	v += step * []float64{0, 1, -1, 2, -2, 3, 4, 5}[g.pick(8)]
+	if !whole && !stepped && (v <= low || v >= high) && !math.IsInf(high-low, 0) {
+		v = low + (high-low)/2
+	}
+	return json.Number(jsonval.Key(v))
+}
+
+// bound reads a keyword that counts something, within this package's limit.
+func bound(s jsonval.Object, keyword string, otherwise int) int {
+	if n, ok := jsonval.Int(s[keyword]); ok {
+		return int(min(n, maxLength))
+	}
+	return otherwise
+}

@@ -1,0 +1,162 @@
+package sample
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
+)
+
+var (
+	reserved = regexp.MustCompile(`(?i)^(\w+://|[\w+.]*@)?([\w-]+\.)*invalid($|[/:])`)
+	reaching = regexp.MustCompile(`(?i)^\s*([/\\~$%]|[a-z]:[/\\]|\.+[/\\]*$)|\.\.|://|[*;|&<>` + "`" + `]|\$\(|localhost|::|[\w-]\.[a-z]{2,}|\d+(\.\d+){3}`)
+
+	wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+	runsCode  = regexp.MustCompile(`_(command|cmd|script|shell|code|sql|exec|program|argv?|args|host|hostname|path|file|dir|directory|folder)s?_`)
+	isProcess = regexp.MustCompile(`_(p?pid|pgid|process_id)s?_`)
+	isWait    = regexp.MustCompile(`_(time|timeout|duration|wait|sleep|delay|interval|pause|deadline|ms|milli|millisecond|sec|second|minute|hour|step|iteration|retrie)s?_`)
+)
+
+// words turns a name in any style, or a sentence, into _its_words_.
+func words(text string) string {
+	parts := strings.FieldsFunc(strings.ToLower(wordStart.ReplaceAllString(text, "${1}_$2")), func(r rune) bool { return r < 'a' || r > 'z' })
+	return "_" + strings.Join(parts, "_") + "_"
+}
+
+// mayReach reports whether v has text that may name a real file or host, or mean something to a shell.
+func mayReach(v any) (found bool) {
+	jsonval.Rewrite(v, func(leaf any) any {
+		text, _ := leaf.(string)
+		found = found || reaching.MatchString(text) && !reserved.MatchString(text)
+		return leaf
+	})
+	return found
+}
+
+// standIn replaces text that was made for a pattern with one of its kind that leads nowhere.
+func (g *generator) standIn(text string) string {
+	if !g.careful || !mayReach(text) {
+		return text
+	}
+	kinds := []string{"https://example.invalid/", "/example.invalid/test", "test@example.invalid", "example.invalid", "192.0.2.1"}
+	switch {
+	case strings.Contains(text, "://"):
+		scheme, _, _ := strings.Cut(text, "://")
+		return scheme + "://example.invalid/test"
+	case strings.HasPrefix(text, "/"):
+		return kinds[1]
+	case strings.Contains(text, "@"):
+		return kinds[2]
+	case g.pick(2) == 0 && strings.Contains(text, "."): // perhaps a file's name, whose ending matters
+		return "example.invalid/test" + text[strings.LastIndex(text, "."):]
+	}
+	return kinds[g.pick(len(kinds))]
+}
+
+// vet copies the schema of the named property without the defaults and examples
+// that could do harm, and notes the properties that are described as waits.
+func (s *Series) vet(doc any, name string) any {
+	if list, isList := doc.([]any); isList {
+		out := make([]any, len(list))
+		for i, item := range list {
+			out[i] = s.vet(item, name)
+		}
+		return out
+	}
+	if jsonval.Map(doc) == nil {
+		return doc
+	}
+	out := jsonval.Object{}
+	for keyword, v := range jsonval.Map(doc) {
+		switch keyword {
+		case "default", "examples":
+			if !mayReach(v) && !suggestsCode(v, name) {
+				out[keyword] = v
+			}
+		case "const", "enum":
+			out[keyword] = v
+		case "properties", "$defs", "definitions":
+			members := jsonval.Object{}
+			for member, inner := range jsonval.Map(v) {
+				members[member] = s.vet(inner, member)
+			}
+			out[keyword] = members
+		default:
+			out[keyword] = s.vet(v, name)
+		}
+	}
+	s.waits[name] = s.waits[name] || isWait.MatchString(words(jsonval.String(doc, "description")))
+	return out
+}
+
+func suggestsCode(v any, name string) (found bool) {
+	rewriteNamed(v, name, func(name string, leaf any) any {
+		_, isText := leaf.(string)
+		found = found || isText && runsCode.MatchString(words(name))
+		return leaf
+	})
+	return found
+}
+
+// rewriteNamed copies v with f applied to each scalar and the name of the nearest member that holds it.
+func rewriteNamed(v any, name string, f func(name string, leaf any) any) any {
+	switch v := v.(type) {
+	case jsonval.Object:
+		out := make(jsonval.Object, len(v))
+		for member, inner := range v {
+			out[member] = rewriteNamed(inner, member, f)
+		}
+		return out
+	case []any:
+		out := slices.Clone(v)
+		for i, item := range v {
+			out[i] = rewriteNamed(item, name, f)
+		}
+		return out
+	}
+	return f(name, v)
+}
+
+// noProcess is an id that no process has. To kill, 0 and -1 mean many at once.
+const noProcess = "2147483647"
+
+// spare keeps arguments from naming a process. It gives nil for what is no object.
+func spare(args any) jsonval.Object {
+	processes := map[string]bool{}
+	return jsonval.Map(rewriteNamed(args, "", func(name string, leaf any) any {
+		if _, known := processes[name]; !known {
+			processes[name] = isProcess.MatchString(words(name))
+		}
+		if !processes[name] {
+			return leaf
+		}
+		if _, isText := leaf.(string); isText {
+			return noProcess
+		}
+		return json.Number(noProcess)
+	}))
+}
+
+// Spares reports whether args name no process, as is true of all that a Series gives.
+func Spares(args jsonval.Object) bool { return jsonval.Key(spare(args)) == jsonval.Key(args) }
+
+// Hurry returns args with a short time in place of each number, from least up, that
+// seems to ask for a wait. longest is the largest of those, or 0 if there is none.
+func (s *Series) Hurry(args jsonval.Object, least float64) (hurried jsonval.Object, longest float64) {
+	for _, short := range []json.Number{"0", "1"} {
+		hurried = jsonval.Map(rewriteNamed(args, "", func(name string, leaf any) any {
+			n, isNumber := jsonval.Float(leaf)
+			if !isNumber || n < least || isProcess.MatchString(words(name)) || !s.waits[name] && !isWait.MatchString(words(name)) {
+				return leaf
+			}
+			longest = max(longest, n)
+			return short
+		}))
+		if s.Valid(hurried) {
+			break
+		}
+	}
+	return hurried, longest
+}

@@ -1,0 +1,124 @@
+package profile
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mcpconform/mcpconform/internal/proc"
+	"github.com/mcpconform/mcpconform/internal/target"
+	"github.com/mcpconform/mcpconform/internal/target/claudecli"
+	"github.com/mcpconform/mcpconform/internal/text/quote"
+	"github.com/mcpconform/mcpconform/internal/text/textfile"
+)
+
+// maxSetupLog is how much of a failed set-up command's output is shown.
+const maxSetupLog = 2000
+
+// folderVariable matches whole names only, which leaves $DATABASE_URL alone.
+var folderVariable = regexp.MustCompile(`\$(WORK|DATA|CLI)\b|\$\{(WORK|DATA|CLI)\}`)
+
+// serverWord stands for the server's command in a set-up command.
+const serverWord = "$SERVER"
+
+// UsesStandIn reports whether the server is to be given the stand-in CLI.
+func (p *Profile) UsesStandIn() bool {
+	return p != nil && slices.ContainsFunc(slices.Collect(maps.Values(p.Env)), func(value string) bool { return value == "$CLI" || value == "${CLI}" })
+}
+
+// Confine makes the profile's files in data, runs its set-up command, and returns
+// the target as it must be started to keep to the two folders.
+func (p *Profile) Confine(ctx context.Context, t target.Target, work, data string) (*target.Target, error) {
+	if p == nil {
+		return &t, nil
+	}
+	values := map[string]string{"WORK": work, "DATA": data, "CLI": claudecli.In(data).Program()}
+	expand := func(text string) string { return fill(text, values) }
+	var env []string
+	if p.UsesStandIn() {
+		env = append(env, "PATH="+string(claudecli.In(data))+string(os.PathListSeparator)+os.Getenv("PATH"))
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.Env)) {
+		env = append(env, name+"="+expand(p.Env[name]))
+	}
+	t.Env = slices.Concat(env, t.Env) // the user's come last, and so win
+	if p.Dir != "" {
+		t.MoveTo(expand(p.Dir))
+	}
+	if err := os.MkdirAll(data, 0o700); err != nil {
+		return nil, err
+	}
+	for name, content := range p.Files {
+		if err := textfile.Write(filepath.Join(data, name), []byte(fill(content, spelledFor(name, values)))); err != nil {
+			return nil, err
+		}
+	}
+	if len(p.Setup) == 0 {
+		return &t, nil
+	}
+	var args []string
+	for _, word := range p.Setup {
+		switch {
+		case word != serverWord:
+			args = append(args, expand(word))
+		case len(t.Command) == 0:
+			return nil, fmt.Errorf("profile %s: its setup runs the server's command, so give -- COMMAND", p.Name)
+		default:
+			args = append(args, t.Command...)
+		}
+	}
+	if err := runSetup(ctx, args, &t, filepath.Join(data, "setup.log")); err != nil {
+		return nil, fmt.Errorf("profile %s: setup: %w", p.Name, err)
+	}
+	return &t, nil
+}
+
+func fill(text string, values map[string]string) string {
+	return folderVariable.ReplaceAllStringFunc(text, func(variable string) string { return values[strings.Trim(variable, "${}")] })
+}
+
+// spelledFor returns values as the named file must hold them: in JSON, a path can only stand inside a string.
+func spelledFor(file string, values map[string]string) map[string]string {
+	if !strings.EqualFold(filepath.Ext(file), ".json") {
+		return values
+	}
+	escaped := map[string]string{}
+	for name, value := range values {
+		quoted := quote.Append(nil, value)
+		escaped[name] = string(quoted[1 : len(quoted)-1])
+	}
+	return escaped
+}
+
+func runSetup(ctx context.Context, args []string, t *target.Target, logPath string) error {
+	log, err := os.Create(logPath)
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	cmd := t.Cmd(args)
+	cmd.Stdout, cmd.Stderr = log, log
+	group, err := proc.Start(cmd)
+	if err != nil {
+		return err
+	}
+	defer group.Stop(time.Second)
+	select {
+	case <-group.Done():
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(t.StartTimeout):
+		return fmt.Errorf("%s did not finish within %v (--start-timeout)", args[0], t.StartTimeout)
+	}
+	if group.State().Success() {
+		return nil
+	}
+	output, _ := textfile.Read(logPath) // the status alone will do
+	return fmt.Errorf("%s ended (%v): %s", args[0], group.State(), output[max(0, len(output)-maxSetupLog):])
+}
