@@ -25,7 +25,8 @@ func TestDataFlagOverridesEnvironmentAndCreatesNothing(t *testing.T) {
 }
 
 func TestDefaultDataFolder(t *testing.T) {
-	home, other := t.TempDir(), t.TempDir()
+	home := t.TempDir()
+	other := t.TempDir()
 	for _, c := range []struct{ goos, home, variable, want string }{
 		{"linux", home, other, filepath.Join(other, "mcpconform")},
 		{"linux", home, "relative", filepath.Join(home, ".local", "share", "mcpconform")},

@@ -25,7 +25,8 @@ func newIndexCommand(o *options) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			start, bar := time.Now(), newBar(cmd.ErrOrStderr())
+			start := time.Now()
+			bar := newBar(cmd.ErrOrStderr())
 			summary, err := symbols.Index(cmd.Context(), config, bar.show)
 			bar.clear()
 			if err != nil && cmd.Context().Err() != nil {
@@ -63,9 +64,13 @@ func newBar(out io.Writer) bar {
 
 func (b bar) show(_ string, done, total int) {
 	const width = 20
-	steps, before, after := 4, "", "\n"
+	steps := 4
+	before := ""
+	after := "\n"
 	if b.terminal {
-		steps, before, after = 200, "\r\x1b[K", ""
+		steps = 200
+		before = "\r\x1b[K"
+		after = ""
 	}
 	if steps*done/total > steps*(done-1)/total {
 		fmt.Fprintf(b.out, "%s[%-*s] %d/%d files%s", before, width, strings.Repeat("=", width*done/total), done, total, after)

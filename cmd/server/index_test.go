@@ -9,7 +9,8 @@ import (
 
 func TestIndexShowsProgressAndFillsTheDataFolder(t *testing.T) {
 	clearEnv(t)
-	root, data := t.TempDir(), t.TempDir()
+	root := t.TempDir()
+	data := t.TempDir()
 	if err := os.WriteFile(filepath.Join(root, "a.go"), []byte("package p\nfunc A() {}\nfunc B() {}\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}

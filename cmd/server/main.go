@@ -53,7 +53,8 @@ func newCommand() *cobra.Command {
 	}
 	cmd.SetVersionTemplate(cmd.VersionTemplate() + buildNote())
 	index := newIndexCommand(&o)
-	index.Example, index.ValidArgsFunction = "  server index ~/project", cli.Folders
+	index.Example = "  server index ~/project"
+	index.ValidArgsFunction = cli.Folders
 	cmd.AddCommand(index)
 	f := cmd.PersistentFlags()
 	f.StringArrayVar(&o.roots, "root", nil, "let tools reach `DIR`; repeatable (default $MCPCONFORM_ROOT, else the working directory)")

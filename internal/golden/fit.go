@@ -28,7 +28,8 @@ func Steady(value any, masks []Mask, redact func(string) string) []byte {
 func fit(want, actual any, key string, masks []Mask) any {
 	switch actual := actual.(type) {
 	case []any:
-		wanted, out := jsonval.Array(want), make([]any, len(actual))
+		wanted := jsonval.Array(want)
+		out := make([]any, len(actual))
 		for i, item := range actual {
 			var w any
 			if i < len(wanted) {
@@ -76,7 +77,8 @@ func steadyLeaf(key string, leaf any, masks []Mask) any {
 	if IDKey(key) && len(jsonval.Key(leaf)) < ShortID {
 		return steady(key, hide(leaf, masks))
 	}
-	if leaf = steady(key, hide(leaf, long)); isText && len(long) < len(masks) {
+	leaf = steady(key, hide(leaf, long))
+	if isText && len(long) < len(masks) {
 		return hide(leaf, masks)
 	}
 	return leaf

@@ -30,7 +30,8 @@ func Folders(command []string) []Mask {
 		info, err := os.Stat(word)
 		if err == nil && info.IsDir() || err != nil && filepath.IsAbs(word) && filepath.Ext(word) == "" {
 			name := "$ROOT"
-			if roots++; roots > 1 {
+			roots++
+			if roots > 1 {
 				name += strconv.Itoa(roots)
 			}
 			add(name, word)

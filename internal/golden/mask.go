@@ -108,7 +108,8 @@ func replaceWhere(s, old, replacement string, apart func(before, after string) b
 		if i < 0 {
 			return out.String() + s[from:]
 		}
-		start, end := from+i, from+i+len(old)
+		start := from + i
+		end := from + i + len(old)
 		if apart(s[:start], s[end:]) {
 			out.WriteString(s[from:start] + replacement)
 		} else {
@@ -129,7 +130,8 @@ func joins(a, b rune) bool {
 func settle(want, actual any, masks []Mask) any {
 	switch actual := actual.(type) {
 	case []any:
-		wanted, out := jsonval.Array(want), make([]any, len(actual))
+		wanted := jsonval.Array(want)
+		out := make([]any, len(actual))
 		for i, item := range actual {
 			if i < len(wanted) {
 				out[i] = settle(wanted[i], item, masks)

@@ -62,7 +62,8 @@ func (s *Store) Check(name, source string, value any, masks []Mask) error {
 	name += ".json"
 	want, err := s.read(name)
 	if v, varies := value.(Varying); varies {
-		value, masks = fit(want, jsonval.Canonical(v.Value), "", masks), nil
+		value = fit(want, jsonval.Canonical(v.Value), "", masks)
+		masks = nil
 	}
 	value = jsonval.Canonical(value)
 	actual := s.scrub(hide(value, masks))

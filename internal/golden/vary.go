@@ -167,7 +167,8 @@ func steadyText(text string) string {
 
 // Unfold returns the object or array that a text spells in JSON, or nil.
 func Unfold(text string) any {
-	if text = strings.TrimSpace(text); !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") {
+	text = strings.TrimSpace(text)
+	if !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") {
 		return nil
 	}
 	v, err := jsonval.Decode([]byte(text))

@@ -75,7 +75,8 @@ func (r *recorder) capture(v *id) string {
 		return script.Word(v.path) + " ~ " + script.Word(pattern)
 	}
 	if nth < 0 {
-		pattern, nth = "("+golden.Token.String()+")", len(golden.Token.FindAllStringIndex(v.prose[:v.at], -1))
+		pattern = "(" + golden.Token.String() + ")"
+		nth = len(golden.Token.FindAllStringIndex(v.prose[:v.at], -1))
 	}
 	return script.Word(fmt.Sprintf("[%s | scan(%s)][%d][0]", v.path, script.Literal(pattern), nth))
 }

@@ -40,7 +40,8 @@ func (f *file) add() int {
 
 func (f *file) set(block int, text string) {
 	if f.blocks[block] != text {
-		f.blocks[block], f.dirty = text, min(f.dirty, block)
+		f.blocks[block] = text
+		f.dirty = min(f.dirty, block)
 	}
 }
 
@@ -61,14 +62,17 @@ func (f *file) claim(stem string) error {
 }
 
 func (f *file) save() error {
-	at, size := len(f.saved), len(f.saved)
+	at := len(f.saved)
+	size := len(f.saved)
 	if f.dirty < len(f.starts) {
 		at = f.starts[f.dirty]
 	}
 	old := slices.Clone(f.saved[at:])
-	f.starts, f.saved = f.starts[:f.dirty], f.saved[:at]
+	f.starts = f.starts[:f.dirty]
+	f.saved = f.saved[:at]
 	for _, block := range f.blocks[f.dirty:] {
-		f.starts, f.saved = append(f.starts, len(f.saved)), append(f.saved, block...)
+		f.starts = append(f.starts, len(f.saved))
+		f.saved = append(f.saved, block...)
 	}
 	f.dirty = len(f.blocks)
 	// Blank lines cover what is left of a longer text until it is cut off.
@@ -80,7 +84,8 @@ func (f *file) save() error {
 	if err != nil {
 		return err
 	}
-	if _, err = out.WriteAt([]byte(tail), int64(at)); err == nil {
+	_, err = out.WriteAt([]byte(tail), int64(at))
+	if err == nil {
 		size = len(f.saved)
 	} else {
 		_, _ = out.WriteAt(old, int64(at)) // the first error says what is wrong

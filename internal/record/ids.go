@@ -105,7 +105,9 @@ func isID(s *step, key, text string) bool {
 
 func (r *recorder) indexProse(s *step, path, text string) {
 	for _, span := range golden.Token.FindAllStringIndex(text, -1) {
-		word, lead, label := text[span[0]:span[1]], text[max(0, span[0]-maxLeadBytes):span[0]], ""
+		word := text[span[0]:span[1]]
+		lead := text[max(0, span[0]-maxLeadBytes):span[0]]
+		label := ""
 		if hasDigit(word) || s.mints() && strings.ContainsAny(lead[max(0, len(lead)-3):], ":=") {
 			if match := idLabel.FindStringSubmatch(lead); match != nil {
 				label = strings.ToLower(match[1])
@@ -124,7 +126,8 @@ func (r *recorder) indexTempNames(s *step, path, text string) {
 		if m.Name != "$TMP" {
 			continue
 		}
-		temp, at := jsonval.String(m.Value)+string(filepath.Separator), 0
+		temp := jsonval.String(m.Value) + string(filepath.Separator)
+		at := 0
 		for part := range strings.SplitAfterSeq(text, temp) {
 			if name := tempName.FindString(part); at > 0 && name != "" {
 				r.offer(name, "", place{value: name, source: s, path: path, prose: text, at: at, temp: temp})
@@ -141,10 +144,12 @@ func (r *recorder) offer(text, key string, at place) {
 	candidate := &id{place: at, key: key}
 	known, seen := r.ids[text]
 	if !seen {
-		known, r.ids[text] = candidate, candidate
+		known = candidate
+		r.ids[text] = candidate
 	}
 	if s := candidate.source; known != nil && (known.seenIn == nil || known.seenIn[len(known.seenIn)-1] != s) {
 		known.latest = candidate
-		known.seenIn, s.mentions = append(known.seenIn, s), append(s.mentions, known)
+		known.seenIn = append(known.seenIn, s)
+		s.mentions = append(s.mentions, known)
 	}
 }

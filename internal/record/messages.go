@@ -27,7 +27,9 @@ type exchange struct {
 }
 
 func (r *recorder) clientSaid(m jsonval.Object) {
-	method, key, params := jsonval.String(m, "method"), jsonval.Key(m["id"]), jsonval.Map(m, "params")
+	method := jsonval.String(m, "method")
+	key := jsonval.Key(m["id"])
+	params := jsonval.Map(m, "params")
 	switch {
 	case method == "notifications/cancelled":
 		key = jsonval.Key(params["requestId"])
@@ -43,7 +45,8 @@ func (r *recorder) clientSaid(m jsonval.Object) {
 		r.open[key] = &step{method: method}
 	default:
 		if revision := jsonval.String(params, "_meta", reserved+"protocolVersion"); revision != "" {
-			r.revision, r.modern = revision, true
+			r.revision = revision
+			r.modern = true
 		}
 		if s := r.resumed(method, params); s != nil {
 			r.open[key] = s
@@ -63,7 +66,8 @@ func (r *recorder) begin(method string, params jsonval.Object) *step {
 	s := &step{number: r.steps, method: method, params: ownParams(params), sent: r.file.add()}
 	s.answered = s.sent
 	if method == "tools/call" {
-		s.tool, s.params = jsonval.String(params, "name"), jsonval.Map(params, "arguments")
+		s.tool = jsonval.String(params, "name")
+		s.params = jsonval.Map(params, "arguments")
 	}
 	name := cmp.Or(s.tool, method)
 	switch {
@@ -157,7 +161,8 @@ func (r *recorder) answerLines(s *step) (lines, whyNot string) {
 }
 
 func (r *recorder) serverSaid(m jsonval.Object) {
-	key, result := jsonval.Key(m["id"]), jsonval.Map(m, "result")
+	key := jsonval.Key(m["id"])
+	result := jsonval.Map(m, "result")
 	if method := jsonval.String(m, "method"); method != "" {
 		if spec.ClientFeature(method) != "" {
 			r.asked[key] = m
@@ -174,7 +179,8 @@ func (r *recorder) serverSaid(m jsonval.Object) {
 	switch {
 	case greeting.MatchString(s.method):
 		if revision := jsonval.String(result, "protocolVersion"); revision != "" {
-			r.revision, r.modern = revision, false
+			r.revision = revision
+			r.modern = false
 		}
 	case isList:
 		r.listPage(s, list, result)

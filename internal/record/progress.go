@@ -80,7 +80,8 @@ func (r *recorder) steadyProgress(s *step, text string) {
 		return
 	}
 	if earlier != nil && earlier.step.lets == nil && asking.MatchString(s.tool) {
-		earlier.step.line, earlier.step.value = "", nil
+		earlier.step.line = ""
+		earlier.step.value = nil
 		r.touch(earlier.step)
 	}
 	delete(r.series, key)
@@ -141,19 +142,22 @@ func (r *recorder) collect(s *step, p progress) bool {
 	first := pages.step
 	moveIDs(s, first, member("", rowsKey), int(offset))
 	if first != s {
-		s.line, s.value = "", nil
+		s.line = ""
+		s.value = nil
 		if first.check != "" { // it has been read to its end
 			return true
 		}
 	}
-	rows, state := member(".data", rowsKey), member(".data", p.key)
+	rows := member(".data", rowsKey)
+	state := member(".data", p.key)
 	until := fmt.Sprintf("%s == %s and %s == []", state, script.Literal(p.value), rows)
 	if pages.next != "" {
 		until = member(".data", pages.next) + " == null"
 	}
 	length, limited := jsonval.Int(s.params, "length")
 	if limit, ok := jsonval.Int(s.params, "limit"); ok {
-		length, limited = limit, true
+		length = limit
+		limited = true
 	}
 	first.filter = ""
 	if p.busy || next != "" || end < len(pages.rows) || pages.next == "" && limited && int64(len(page)) == length {
@@ -176,14 +180,16 @@ func moveIDs(page, first *step, rows string, offset int) {
 	inRow := regexp.MustCompile(`^(?:\.data|\(.*fromjson\))` + regexp.QuoteMeta(rows) + `\[(\d+)\](.*)$`)
 	for _, v := range page.mentions {
 		if page != first {
-			v.seenIn, first.mentions = append(v.seenIn, first), append(first.mentions, v)
+			v.seenIn = append(v.seenIn, first)
+			first.mentions = append(first.mentions, v)
 		}
 		for _, place := range slices.Compact([]*id{v, v.latest}) {
 			if place.source != page {
 				continue
 			}
 			match := inRow.FindStringSubmatch(place.path)
-			place.source, place.path = first, ""
+			place.source = first
+			place.path = ""
 			if match != nil {
 				row, _ := strconv.Atoi(match[1]) // index wrote it
 				place.path = fmt.Sprintf(".[%d]%s", offset+row, match[2])

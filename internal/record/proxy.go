@@ -39,14 +39,18 @@ func Proxy(dir string, command []string, note func(string)) (status int, err err
 
 	rec := newRecorder(dir, command, note)
 	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = serverIn, serverOut, os.Stderr
+	cmd.Stdin = serverIn
+	cmd.Stdout = serverOut
+	cmd.Stderr = os.Stderr
 	group, err := proc.Start(cmd)
 	serverIn.Close()
 	serverOut.Close()
 	if err != nil {
 		return 0, errors.Join(fmt.Errorf("cannot start the server: %w", err), toServer.Close(), fromServer.Close())
 	}
-	hungUp, drained, parent := make(chan struct{}, 1), make(chan struct{}), os.Getppid()
+	hungUp := make(chan struct{}, 1)
+	drained := make(chan struct{})
+	parent := os.Getppid()
 	go func() { // a read of stdin cannot be interrupted, so this may end only with the process
 		relay(toServer, os.Stdin, rec.fromClient)
 		toServer.Close()

@@ -93,7 +93,8 @@ func (r *recorder) see(line []byte, handle func(jsonval.Object)) {
 			r.stop(fmt.Errorf("internal error: %v", fault))
 		}
 	}()
-	if r.bytes += len(line); r.bytes > maxBytes || r.steps > maxSteps {
+	r.bytes += len(line)
+	if r.bytes > maxBytes || r.steps > maxSteps {
 		r.stop(fmt.Errorf("one holds at most %d requests and %d MiB", maxSteps, maxBytes>>20))
 		return
 	}

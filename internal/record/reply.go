@@ -47,7 +47,10 @@ func (r *recorder) listPage(s *step, list spec.List, result jsonval.Object) {
 	}
 	filter, _ := pick(nil, members...)
 	r.listed[s.method] = true
-	s.line, s.name, s.filter, s.value = "list "+list.Member, r.unique(slug(list.Member), "-"), "map("+filter+")", s.items
+	s.line = "list " + list.Member
+	s.name = r.unique(slug(list.Member), "-")
+	s.filter = "map(" + filter + ")"
+	s.value = s.items
 	if list.Member == "resources" {
 		r.index(s, ".", "", s.items)
 	}
@@ -57,7 +60,8 @@ func (r *recorder) listPage(s *step, list spec.List, result jsonval.Object) {
 // finish makes the lines for a request that has its final reply.
 func (r *recorder) finish(s *step, response jsonval.Object) {
 	var whyNot string
-	if s.answers, whyNot = r.answerLines(s); whyNot != "" {
+	s.answers, whyNot = r.answerLines(s)
+	if whyNot != "" {
 		r.leaveOut(s, whyNot)
 		return
 	}
@@ -66,7 +70,8 @@ func (r *recorder) finish(s *step, response jsonval.Object) {
 	}
 	r.latest = max(r.latest, s.number)
 	result := jsonval.Map(response, "result")
-	s.name, s.failed = r.unique(cmp.Or(slug(s.tool), slug(s.method), "reply"), "-"), result == nil || result["isError"] == true
+	s.name = r.unique(cmp.Or(slug(s.tool), slug(s.method), "reply"), "-")
+	s.failed = result == nil || result["isError"] == true
 	s.line = "request " + s.target()
 	if s.tool != "" {
 		s.line = "call " + s.target()
@@ -74,14 +79,16 @@ func (r *recorder) finish(s *step, response jsonval.Object) {
 	r.touch(s)
 	switch {
 	case result == nil: // the codes differ between revisions
-		s.filter, s.value = ".error.message", jsonval.Get(response, "error", "message")
+		s.filter = ".error.message"
+		s.value = jsonval.Get(response, "error", "message")
 		r.index(s, ".error.message", "", s.value)
 	case s.tool == "":
 		own := ownParams(result)
 		for _, key := range []string{"resultType", "ttlMs", "cacheScope"} {
 			delete(own, key)
 		}
-		s.filter, s.value = ".result | del(._meta)", own
+		s.filter = ".result | del(._meta)"
+		s.value = own
 		r.index(s, ".result", "", own)
 	default:
 		r.finishCall(s, result)

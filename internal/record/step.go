@@ -37,7 +37,8 @@ type step struct {
 
 func (r *recorder) touch(s *step) {
 	if !s.queued {
-		s.queued, r.changed = true, append(r.changed, s)
+		s.queued = true
+		r.changed = append(r.changed, s)
 	}
 }
 

@@ -73,7 +73,8 @@ func Write(dir string, s Server) ([]File, error) {
 		}
 		file := File{Path: filepath.Join(dir, filepath.FromSlash(name))}
 		err := textfile.Create(file.Path, text.Bytes())
-		if file.Kept = errors.Is(err, fs.ErrExist); err != nil && !file.Kept {
+		file.Kept = errors.Is(err, fs.ErrExist)
+		if err != nil && !file.Kept {
 			return files, err
 		}
 		files = append(files, file)

@@ -86,7 +86,8 @@ func (d dialogue) advance(ctx context.Context, states signer, origin []byte, ret
 	answers := map[string]string{}
 	if retry.RequestState != "" {
 		var err error
-		if answers, err = states.open(origin, retry.RequestState); err != nil {
+		answers, err = states.open(origin, retry.RequestState)
+		if err != nil {
 			return turn{}, err
 		}
 	} else if d.stateful {

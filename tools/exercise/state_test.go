@@ -12,7 +12,8 @@ import (
 
 func TestStateOpensOnlyUnchangedInTimeAndWhereItWasMade(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, origin := newSigner(), []byte("origin")
+		s := newSigner()
+		origin := []byte("origin")
 		sealed, err := s.seal(origin, map[string]string{"q": "a"})
 		if err != nil {
 			t.Fatal(err)

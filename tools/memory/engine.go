@@ -157,7 +157,8 @@ func (e *engine) list(ctx context.Context, f filter, limit, offset int) (page []
 			sql := "SELECT " + columns + " FROM memories WHERE seq IN (SELECT seq FROM memories WHERE " + f.sql() +
 				" ORDER BY seq DESC LIMIT ?3 OFFSET ?4) ORDER BY seq DESC"
 			return store.Each(conn, sql, []any{f.category, f.project, limit, offset}, func(row *sqlite3.Stmt) {
-				if truncated = size >= maxReply; !truncated {
+				truncated = size >= maxReply
+				if !truncated {
 					page = append(page, scan(row).summary)
 					size += len(page[len(page)-1].Content)
 				}

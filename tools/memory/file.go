@@ -72,7 +72,8 @@ func (f *file) open(ctx context.Context) (err error) {
 	if f.conn != nil {
 		return nil
 	}
-	if f.conn, err = store.Open(f.folder, fileName, addFunctions); err != nil {
+	f.conn, err = store.Open(f.folder, fileName, addFunctions)
+	if err != nil {
 		return err
 	}
 	defer func() {
@@ -81,7 +82,8 @@ func (f *file) open(ctx context.Context) (err error) {
 		}
 	}()
 	f.conn.SetInterrupt(ctx)
-	if f.opened, err = os.Stat(f.path()); err != nil {
+	f.opened, err = os.Stat(f.path())
+	if err != nil {
 		return err
 	}
 	if _, err := schema().Version(f.conn); err != nil { // before anything is written

@@ -70,7 +70,8 @@ func TestUnusableFilesAreLeftUntouched(t *testing.T) {
 					t.Errorf("got %v; want the path and %q", err, test.want)
 				}
 			}
-			if e.file.close(); !bytes.Equal(before, contents(t, e.file.path())) {
+			e.file.close()
+			if !bytes.Equal(before, contents(t, e.file.path())) {
 				t.Error("the file changed")
 			}
 		})
@@ -122,7 +123,8 @@ func TestAUsersOwnEditsAreIndexed(t *testing.T) {
 
 func TestMigrationsAreAllOrNothing(t *testing.T) {
 	e := filled(t, t.TempDir(), "red fox")
-	next, broken := schema(), schema()
+	next := schema()
+	broken := schema()
 	next.Scripts = append(next.Scripts, "ALTER TABLE memories ADD note TEXT")
 	broken.Scripts = append(slices.Clone(next.Scripts), "not SQL")
 	if broken.Migrate(e.file.conn) == nil {

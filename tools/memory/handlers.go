@@ -50,7 +50,8 @@ func answer[T any](handle func(context.Context, mcp.CallToolRequest) (T, error))
 		}
 		result, err := reply.JSON(outcome{Message: failure.Error()})
 		if err == nil {
-			result.IsError, result.StructuredContent = true, nil
+			result.IsError = true
+			result.StructuredContent = nil
 		}
 		return result, err
 	}

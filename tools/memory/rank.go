@@ -69,7 +69,10 @@ func rank(conn *sqlite3.Conn, sought []terms.Term) (ranking, error) {
 		})
 		if err == nil && rows == 0 && len(found) > 0 {
 			err = store.Each(conn, "SELECT total_rows(memory_index), total_words(memory_index) FROM memory_index WHERE memory_index MATCH ? LIMIT 1", args,
-				func(row *sqlite3.Stmt) { rows, words = row.ColumnFloat(0), row.ColumnFloat(1) })
+				func(row *sqlite3.Stmt) {
+					rows = row.ColumnFloat(0)
+					words = row.ColumnFloat(1)
+				})
 		}
 		if err != nil {
 			return nil, err

@@ -47,7 +47,8 @@ func (c client) call(tool, args string) (text string, isError bool) {
 // want compares a reply with ids and times replaced by ID and TIME, and returns the first id.
 func (c client) want(tool, args, want string) string {
 	c.t.Helper()
-	ids, times := regexp.MustCompile(`"[0-9a-f]{32}"`), regexp.MustCompile(`"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d"`)
+	ids := regexp.MustCompile(`"[0-9a-f]{32}"`)
+	times := regexp.MustCompile(`"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d"`)
 	text, isError := c.call(tool, args)
 	if got := times.ReplaceAllString(ids.ReplaceAllString(text, "ID"), "TIME"); got != want || isError {
 		c.t.Errorf("%s %s:\n got %s\nwant %s", tool, args, got, want)

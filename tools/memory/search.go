@@ -40,7 +40,8 @@ func (e *engine) search(ctx context.Context, query string, f filter, limit int) 
 
 // choose reads the best memories that pass the filter.
 func choose(conn *sqlite3.Conn, all ranking, f filter, limit int) (hits []hit, truncated bool, err error) {
-	if all, err = narrow(conn, all, f); err != nil {
+	all, err = narrow(conn, all, f)
+	if err != nil {
 		return nil, false, err
 	}
 	get, _, err := conn.Prepare("SELECT " + columns + " FROM memories WHERE " + f.sql() + " AND seq = ?3")
@@ -52,7 +53,8 @@ func choose(conn *sqlite3.Conn, all ranking, f filter, limit int) (hits []hit, t
 	size := 0
 	for k := range all.best() {
 		err = store.Run(get, []any{f.category, f.project, k.seq()}, func(row *sqlite3.Stmt) {
-			if truncated = size >= maxReply; !truncated {
+			truncated = size >= maxReply
+			if !truncated {
 				hits = append(hits, scan(row).hit)
 				size += len(hits[len(hits)-1].Content)
 			}

@@ -15,7 +15,8 @@ type cleaner struct{ held []byte }
 // clean returns what can be shown once chunk has come. It may reuse chunk.
 func (c *cleaner) clean(chunk []byte) []byte {
 	if len(c.held) > 0 {
-		chunk, c.held = append(c.held, chunk...), nil
+		chunk = append(c.held, chunk...)
+		c.held = nil
 	}
 	out := chunk[:0]
 	for {
@@ -30,7 +31,8 @@ func (c *cleaner) clean(chunk []byte) []byte {
 			return out
 		}
 		if length == 0 {
-			out, length = append(out, '\x1b'), 1
+			out = append(out, '\x1b')
+			length = 1
 		}
 		chunk = chunk[i+length:]
 	}

@@ -78,13 +78,18 @@ func (e *engine) start(command, shell string, withTerminal bool) (*session, erro
 	if err != nil {
 		return nil, err
 	}
-	s.streams, s.began, s.active = streams, time.Now(), time.Now()
+	s.streams = streams
+	s.began = time.Now()
+	s.active = time.Now()
 	s.group, err = proc.Start(cmd)
-	if started(); err != nil {
+	started()
+	if err != nil {
 		streams.close()
 		return nil, err
 	}
-	s.pid, e.sessions, e.started = s.group.Pid(), append(e.sessions, s), true
+	s.pid = s.group.Pid()
+	e.sessions = append(e.sessions, s)
+	e.started = true
 	go s.follow() // these two end with the command, which terminate waits for
 	go s.awaitExit()
 	return s, nil
@@ -102,10 +107,12 @@ func (e *engine) tidy() (live int) {
 		}
 		count, limit := &read, maxFinished
 		if s.hasUnread() {
-			count, limit = &unread, maxUnread
+			count = &unread
+			limit = maxUnread
 		}
 		s.mu.Lock()
-		if *count++; *count > limit {
+		*count++
+		if *count > limit {
 			s.history.shrink(0)
 			e.sessions = slices.Delete(e.sessions, i, i+1)
 		}
@@ -139,7 +146,8 @@ func (e *engine) running() []*session {
 func (e *engine) close() {
 	e.mu.Lock()
 	sessions, started := e.sessions, e.started
-	e.sessions, e.closed = nil, true
+	e.sessions = nil
+	e.closed = true
 	e.mu.Unlock()
 	var all conc.WaitGroup
 	for _, s := range sessions {
@@ -147,7 +155,8 @@ func (e *engine) close() {
 			all.Go(s.terminate)
 		}
 	}
-	if all.Wait(); started {
+	all.Wait()
+	if started {
 		e.tag.Kill()
 	}
 }

@@ -55,7 +55,8 @@ func TestAHundredSessionsLeaveNothing(t *testing.T) {
 	e := testEngine(t)
 	settle(t, begin(t, e, "true", false)) // the runtime opens its own descriptors on first use
 	<-e.sessions[0].closed
-	descriptors, goroutines := openDescriptors(t), goleak.IgnoreCurrent()
+	descriptors := openDescriptors(t)
+	goroutines := goleak.IgnoreCurrent()
 	var sessions []*session
 	for i := range 100 {
 		// One child leaves the process group, and one ignores the polite signal.

@@ -55,7 +55,8 @@ func refusal(command string, err error) *mcp.CallToolResult {
 }
 
 func (h handlers) start(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	began, command := time.Now(), req.GetString("command", "")
+	began := time.Now()
+	command := req.GetString("command", "")
 	s, err := h.engine.start(command, req.GetString("shell", ""), req.GetBool("pty", false))
 	if _, blocked := errors.AsType[blockedError](err); blocked {
 		return refusal(command, err), nil
@@ -80,7 +81,9 @@ func (h handlers) start(ctx context.Context, req mcp.CallToolRequest) (*mcp.Call
 }
 
 func (h handlers) interact(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	began, pid, input := time.Now(), req.GetInt("pid", 0), req.GetString("input", "")
+	began := time.Now()
+	pid := req.GetInt("pid", 0)
+	input := req.GetString("input", "")
 	failure := func(err error) *mcp.CallToolResult {
 		return mcp.NewToolResultErrorf("Error: Failed to send input to process %d. The cause: %v.", pid, err)
 	}
@@ -88,7 +91,9 @@ func (h handlers) interact(ctx context.Context, req mcp.CallToolRequest) (*mcp.C
 	if s == nil {
 		return failure(errors.New("no session has this PID")), nil
 	}
-	until, waits, isKey := deadline(req, began, 8000), req.GetBool("wait_for_prompt", true), s.isKey(input)
+	until := deadline(req, began, 8000)
+	waits := req.GetBool("wait_for_prompt", true)
+	isKey := s.isKey(input)
 	if waits && !isKey { // Ctrl-C must not queue behind what it is to interrupt
 		defer s.takeTurn(ctx, until)()
 	}
@@ -104,7 +109,8 @@ func (h handlers) interact(ctx context.Context, req mcp.CallToolRequest) (*mcp.C
 	if err := s.send(ctx, input, time.Now().Add(max(time.Until(until), minSendTime))); err != nil {
 		return failure(err), nil
 	}
-	r, prose := result{PID: pid, status: status{State: stateRunning}, TotalLines: s.totalLines()}, sentProse(s)
+	r := result{PID: pid, status: status{State: stateRunning}, TotalLines: s.totalLines()}
+	prose := sentProse(s)
 	if waits {
 		st, err := s.await(ctx, until, false)
 		if err != nil {
@@ -120,13 +126,15 @@ func (h handlers) interact(ctx context.Context, req mcp.CallToolRequest) (*mcp.C
 }
 
 func (h handlers) read(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	began, pid := time.Now(), req.GetInt("pid", 0)
+	began := time.Now()
+	pid := req.GetInt("pid", 0)
 	s := h.engine.find(pid)
 	if s == nil {
 		return mcp.NewToolResultErrorf("No session found for PID %d", pid), nil
 	}
 	var r result
-	offset, length := req.GetInt("offset", 0), req.GetInt("length", defaultLines)
+	offset := req.GetInt("offset", 0)
+	length := req.GetInt("length", defaultLines)
 	if offset != 0 {
 		r = newResult(s, s.look(), s.lookUp(offset, length))
 	} else {
@@ -152,7 +160,8 @@ func (h handlers) terminate(_ context.Context, req mcp.CallToolRequest) (*mcp.Ca
 	prose := fmt.Sprintf("No active session found for PID %d", out.PID)
 	if s := h.engine.find(out.PID); s != nil {
 		// Even after an exit, children may be left to end.
-		if out.Found = !isClosed(s.exited) || len(s.group.Survivors()) > 0; out.Found {
+		out.Found = !isClosed(s.exited) || len(s.group.Survivors()) > 0
+		if out.Found {
 			prose = fmt.Sprintf("Successfully initiated termination of session %d", out.PID)
 		}
 		s.terminate()

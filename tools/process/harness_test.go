@@ -80,7 +80,8 @@ func readUntil(t *testing.T, s *session, text string) {
 	t.Helper()
 	for output := ""; !strings.Contains(output, text); {
 		st, err := s.await(t.Context(), time.Now().Add(patience), true)
-		if output += s.take(defaultLines).text; err != nil || st.State != stateRunning || st.TimedOut {
+		output += s.take(defaultLines).text
+		if err != nil || st.State != stateRunning || st.TimedOut {
 			t.Fatalf("got %+v, %v and %q; want it running until %q", st, err, output, text)
 		}
 	}

@@ -34,7 +34,9 @@ func (h *history) append(data []byte) {
 		}
 		last := &h.blocks[len(h.blocks)-1]
 		n := min(len(data), blockSize-len(*last))
-		*last, data, h.end = append(*last, data[:n]...), data[n:], h.end+int64(n)
+		*last = append(*last, data[:n]...)
+		data = data[n:]
+		h.end += int64(n)
 		h.inAll.Add(int64(n))
 	}
 }
@@ -49,7 +51,8 @@ func (h *history) makeRoom() (spare []byte) {
 
 func (h *history) dropBlock() []byte {
 	block := h.blocks[0]
-	h.blocks[0], h.blocks = nil, h.blocks[1:]
+	h.blocks[0] = nil
+	h.blocks = h.blocks[1:]
 	h.start += int64(len(block))
 	h.droppedLines += bytes.Count(block, []byte{'\n'})
 	h.inAll.Add(-int64(len(block)))
@@ -71,7 +74,8 @@ func (h *history) slice(from int64, n int) []byte {
 	for at := int(from - h.start); len(out) < cap(out); {
 		block := h.blocks[at/blockSize][at%blockSize:]
 		block = block[:min(len(block), cap(out)-len(out))]
-		out, at = append(out, block...), at+len(block)
+		out = append(out, block...)
+		at += len(block)
 	}
 	return out
 }
@@ -89,7 +93,8 @@ func (h *history) seek(line int) int64 {
 	at, left := h.start, line-h.droppedLines
 	for _, block := range h.blocks {
 		if n := bytes.Count(block, []byte{'\n'}); n < left {
-			at, left = at+int64(len(block)), left-n
+			at += int64(len(block))
+			left = left - n
 			continue
 		}
 		return at + int64(lineLength(block, left))
@@ -135,7 +140,8 @@ func (h *history) read(from int64, maxLines int) excerpt {
 	at := max(from, h.start)
 	text := h.slice(at, maxReplyBytes)
 	for skipped := 0; at == h.start+int64(skipped) && h.start > 0 && skipped < utf8.UTFMax-1 && len(text) > 0 && !utf8.RuneStart(text[0]); skipped++ {
-		text, at = text[1:], at+1 // the rest of a character whose start was dropped
+		text = text[1:]
+		at++ // the rest of a character whose start was dropped
 	}
 	if at+int64(len(text)) < h.end {
 		if i := bytes.LastIndexByte(text, '\n'); i >= 0 {
@@ -149,7 +155,8 @@ func (h *history) read(from int64, maxLines int) excerpt {
 	for range bytes.Lines(text) {
 		e.count++
 	}
-	if e.more = e.next < h.end; e.more {
+	e.more = e.next < h.end
+	if e.more {
 		e.remaining = e.total - h.lineAt(e.next)
 	}
 	return e

@@ -20,7 +20,8 @@ func TestCleanerIgnoresWhereWritesAreCut(t *testing.T) {
 				t.Fatalf("size %d: %q ends inside a character", size, got)
 			}
 		}
-		if got = append(got, c.flush()...); string(got) != want {
+		got = append(got, c.flush()...)
+		if string(got) != want {
 			t.Errorf("size %d: got %q; want %q", size, got, want)
 		}
 	}
@@ -29,7 +30,8 @@ func TestCleanerIgnoresWhereWritesAreCut(t *testing.T) {
 func TestPagesJoinUpAndLinesAreFound(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 5))
 	for range 20 {
-		h, cursor := history{inAll: &atomic.Int64{}}, int64(0)
+		h := history{inAll: &atomic.Int64{}}
+		cursor := int64(0)
 		var written, got strings.Builder
 		page := func() {
 			e := h.read(cursor, 1+random.IntN(5))
@@ -42,7 +44,8 @@ func TestPagesJoinUpAndLinesAreFound(t *testing.T) {
 		for range 30 {
 			piece := strings.Repeat("€x", []int{0, 3, 20_000, 90_000}[random.IntN(4)]) + []string{"\n", "\n\n", ""}[random.IntN(3)]
 			written.WriteString(piece)
-			if h.append([]byte(piece)); random.IntN(2) == 0 {
+			h.append([]byte(piece))
+			if random.IntN(2) == 0 {
 				page()
 			}
 		}
@@ -52,12 +55,14 @@ func TestPagesJoinUpAndLinesAreFound(t *testing.T) {
 		if got.String() != written.String() {
 			t.Fatal("the pages do not add up to what was written")
 		}
-		at, n := int64(0), 0
+		at := int64(0)
+		n := 0
 		for line := range strings.Lines(written.String()) {
 			if h.seek(n) != at {
 				t.Fatalf("line %d is found at %d; want %d", n, h.seek(n), at)
 			}
-			at, n = at+int64(len(line)), n+1
+			at += int64(len(line))
+			n++
 		}
 		if h.lines() != n || h.seek(n+1) != h.end {
 			t.Fatalf("%d lines are counted; want %d", h.lines(), n)
@@ -81,7 +86,8 @@ func TestOldOutputIsDroppedAndCounted(t *testing.T) {
 	}
 
 	h.inAll.Add(maxKeptInAll)
-	if h.append(bytes.Repeat(line, 1000)); h.size() > minKept+blockSize || h.size() < minKept-blockSize {
+	h.append(bytes.Repeat(line, 1000))
+	if h.size() > minKept+blockSize || h.size() < minKept-blockSize {
 		t.Errorf("%d bytes are kept while others hold all the room; want about %d", h.size(), minKept)
 	}
 }

@@ -51,7 +51,8 @@ func (c client) call(tool, format string, args ...any) (a answer) {
 		}
 		a.data = string(data)
 	}
-	a.prose, a.isError = r.Content[0].(mcp.TextContent).Text, r.IsError
+	a.prose = r.Content[0].(mcp.TextContent).Text
+	a.isError = r.IsError
 	return a
 }
 
@@ -93,7 +94,8 @@ func (c client) want(a answer, prose, data string) {
 
 func (c client) wantError(a answer, prose string) {
 	c.t.Helper()
-	if c.match(a.prose, prose); !a.isError {
+	c.match(a.prose, prose)
+	if !a.isError {
 		c.t.Errorf("%q is not marked as an error", a.prose)
 	}
 }

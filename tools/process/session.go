@@ -156,7 +156,9 @@ func (s *session) send(ctx context.Context, input string, deadline time.Time) er
 	s.mu.Lock()
 	s.inputs++
 	s.listened = false
-	s.inputAt, s.active, s.events = s.history.end, time.Now(), nil
+	s.inputAt = s.history.end
+	s.active = time.Now()
+	s.events = nil
 	s.mu.Unlock()
 	n, err := s.streams.write(ctx, input)
 	switch {

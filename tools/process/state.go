@@ -74,7 +74,8 @@ func (s *session) look() status {
 // quietFor measures the silence. Without a prompt, the time that a program took
 // to start listening is left out, or a slow start would pass for a wait.
 func (s *session) quietFor(verdict kernel.Verdict, prompt string) time.Duration {
-	if s.listened = s.listened || verdict >= kernel.Listening; !s.listened {
+	s.listened = s.listened || verdict >= kernel.Listening
+	if !s.listened {
 		s.busy = time.Now()
 	}
 	if prompt == "" {
@@ -103,7 +104,8 @@ func (s *session) await(ctx context.Context, deadline time.Time, orOutput bool) 
 		}
 		s.mu.Lock()
 		if s.active != seen {
-			seen, pause = s.active, firstPause // a prompt tends to be followed by a read at once
+			seen = s.active
+			pause = firstPause // a prompt tends to be followed by a read at once
 		}
 		s.mu.Unlock()
 		// A large tree is slow to look at, and must not take a core.

@@ -44,7 +44,9 @@ func connect(cmd *exec.Cmd, withTerminal bool, receive func([]byte)) (s *streams
 		}
 		// Programs then draw no menus and move no cursor, which a reader of text could not follow.
 		cmd.Env = append(cmd.Env, "TERM=dumb")
-		cmd.Stdin, cmd.Stdout, cmd.Stderr = s.terminal, s.terminal, s.terminal
+		cmd.Stdin = s.terminal
+		cmd.Stdout = s.terminal
+		cmd.Stderr = s.terminal
 		return s, func() {}, nil
 	}
 	stdin, in, err := os.Pipe()
@@ -55,11 +57,14 @@ func connect(cmd *exec.Cmd, withTerminal bool, receive func([]byte)) (s *streams
 	if err != nil {
 		return nil, nil, errors.Join(err, stdin.Close(), in.Close())
 	}
-	s.in, s.out = in, out
+	s.in = in
+	s.out = out
 	if info, err := in.Stat(); err == nil {
 		s.inputLinks = []string{fmt.Sprintf("pipe:[%d]", info.Sys().(*syscall.Stat_t).Ino)}
 	}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, stdout
+	cmd.Stdin = stdin
+	cmd.Stdout = stdout
+	cmd.Stderr = stdout
 	return s, func() { stdin.Close(); stdout.Close() }, nil
 }
 
@@ -77,7 +82,9 @@ func (s *streams) openTerminal() error {
 		err = errors.Join(err, unix.SetNonblock(fd, true))
 		s.in = os.NewFile(uintptr(fd), master.Name())
 	}
-	s.out, s.terminal, s.inputLinks = s.in, terminal, []string{terminal.Name(), "/dev/tty"}
+	s.out = s.in
+	s.terminal = terminal
+	s.inputLinks = []string{terminal.Name(), "/dev/tty"}
 	if err = errors.Join(err, dupErr); err != nil {
 		s.close()
 	}

@@ -40,7 +40,9 @@ func connect(cmd *exec.Cmd, withTerminal bool, receive func([]byte)) (s *streams
 	if err != nil {
 		return nil, nil, errors.Join(err, stdin.Close(), in.Close())
 	}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, stdout
+	cmd.Stdin = stdin
+	cmd.Stdout = stdout
+	cmd.Stderr = stdout
 	return &streams{in: in, out: out, receive: receive, ended: make(chan struct{})}, func() { stdin.Close(); stdout.Close() }, nil
 }
 

@@ -36,7 +36,9 @@ type program struct {
 }
 
 func programs() []program {
-	both, pipes, terminal := over(true, true), over(true, false), over(false, true)
+	both := over(true, true)
+	pipes := over(true, false)
+	terminal := over(false, true)
 	const bash = "bash --norc --noprofile"
 	return []program{
 		{"", "cat", both, steps(waits(""), on("hello", waits("hello")))},
@@ -154,7 +156,8 @@ func TestRealProgramsAreJudgedRight(t *testing.T) {
 }
 
 func TestTextServesWhereTheKernelIsClosed(t *testing.T) {
-	e, both := testEngine(t), over(true, true)
+	e := testEngine(t)
+	both := over(true, true)
 	e.probe = func(int, []string) kernel.Reading { return kernel.Reading{Verdict: kernel.Unknown} }
 	runTrials(t, []program{
 		{"", `while printf 'calc> '; read x; do echo $(($x)); done`, both, steps(waits("calc> "), on("6*7", waits("42")))},

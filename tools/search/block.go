@@ -58,9 +58,14 @@ func (b block) all() iter.Seq[*row] {
 			size, m := binary.Uvarint(b.data[r.end+n:])
 			start := r.end + n + m
 			r.end = start + int(size)
-			r.kind, r.line, r.text = kind(head&3), int(head>>2), b.data[start:r.end]
+			r.kind = kind(head & 3)
+			r.line = int(head >> 2)
+			r.text = b.data[start:r.end]
 			if r.kind == kindPlace {
-				r.file, r.part, r.sheet, r.moved = r.text[:r.line>>1], r.text[r.line>>1:], r.line&1 == 1, true
+				r.file = r.text[:r.line>>1]
+				r.part = r.text[r.line>>1:]
+				r.sheet = r.line&1 == 1
+				r.moved = true
 				continue
 			}
 			if !yield(&r) {
@@ -99,7 +104,10 @@ type packer struct {
 	placed bool // the block already says where its next row is
 }
 
-func (p *packer) moveTo(at place) { p.at, p.placed = at, false }
+func (p *packer) moveTo(at place) {
+	p.at = at
+	p.placed = false
+}
 
 func (p *packer) add(k kind, line int, text []byte) {
 	where := len(p.at.file) + len(p.at.part)
@@ -109,7 +117,8 @@ func (p *packer) add(k kind, line int, text []byte) {
 			number++
 		}
 		p.head(kindPlace, number, where)
-		p.data, p.placed = append(append(p.data, p.at.file...), p.at.part...), true
+		p.data = append(append(p.data, p.at.file...), p.at.part...)
+		p.placed = true
 	}
 	p.head(k, line, len(text))
 	p.data = append(p.data, text...)
@@ -126,6 +135,7 @@ func (p *packer) full() bool { return len(p.data) >= blockBytes }
 func (p *packer) take() block {
 	b := p.block
 	b.data = append([]byte(nil), p.data...)
-	p.block, p.placed = block{data: p.data[:0]}, false
+	p.block = block{data: p.data[:0]}
+	p.placed = false
 	return b
 }

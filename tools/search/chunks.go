@@ -44,7 +44,8 @@ func (c *chunker) open(in io.Reader) error {
 	case bytes.HasPrefix(head, []byte("\xff\xfe")), bytes.HasPrefix(head, []byte("\xfe\xff")):
 		whole := io.MultiReader(bytes.NewReader(bytes.Clone(head)), in)
 		c.in = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Reader(whole)
-		c.end, c.eof = 0, false
+		c.end = 0
+		c.eof = false
 		if err := c.read(); err != nil {
 			return err
 		}
@@ -79,7 +80,8 @@ func (c *chunker) next(ctx context.Context) ([]byte, error) {
 	for seen := c.start; ; {
 		if c.skipping {
 			if i := bytes.IndexByte(c.buf[c.start:c.end], '\n'); i >= 0 {
-				c.start, c.skipping = c.start+i+1, false
+				c.start += i + 1
+				c.skipping = false
 			} else {
 				c.start = c.end
 			}
@@ -95,16 +97,19 @@ func (c *chunker) next(ctx context.Context) ([]byte, error) {
 			return lines, nil
 		}
 		if c.end-c.start >= c.maxLine {
-			c.start, c.skipping = c.end, true
+			c.start = c.end
+			c.skipping = true
 			return nil, errLongLine
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		if c.start > 0 {
-			c.start, c.end = 0, copy(c.buf, c.buf[c.start:c.end])
+			c.end = copy(c.buf, c.buf[c.start:c.end])
+			c.start = 0
 		}
-		if seen = c.end; c.end == len(c.buf) {
+		seen = c.end
+		if c.end == len(c.buf) {
 			c.buf = append(make([]byte, 0, min(4*c.end, c.maxLine)), c.buf...)
 			c.buf = c.buf[:cap(c.buf)]
 		}

@@ -154,7 +154,8 @@ func (e *engine) sweep() {
 func idlest(sessions []*session) (found *session, since time.Time) {
 	for _, s := range sessions {
 		if t, ended := s.idleSince(); ended && (found == nil || t.Before(since)) {
-			found, since = s, t
+			found = s
+			since = t
 		}
 	}
 	return found, since

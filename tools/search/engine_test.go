@@ -50,17 +50,20 @@ func rowEverySecond(ctx context.Context, out findings) error {
 
 func TestRowsAreReadWhileTheSearchRuns(t *testing.T) {
 	onFakeClock(t, func(t *testing.T, e *engine) {
-		s, start := launch(t, e, 0, rowEverySecond), time.Now()
+		s := launch(t, e, 0, rowEverySecond)
+		start := time.Now()
 		p := s.read(t.Context(), 1, 2, time.Minute)
 		if p.count != 2 || p.State != stateRunning || *p.NextOffset != 3 || time.Since(start) != 3*time.Second {
 			t.Errorf("want a full page the moment there is one; got %+v after %v", p, time.Since(start))
 		}
-		if p = s.read(t.Context(), 3, 9, time.Second/2); p.count != 0 || *p.NextOffset != 3 {
+		p = s.read(t.Context(), 3, 9, time.Second/2)
+		if p.count != 0 || *p.NextOffset != 3 {
 			t.Errorf("want an empty page once the wait is over; got %+v", p)
 		}
 		s.finish(cutShort(reasonStopped))
 		time.Sleep(time.Minute)
-		if p = s.read(t.Context(), 0, 9, time.Minute); p.count != 3 || p.Reason != reasonStopped || p.NextOffset != nil {
+		p = s.read(t.Context(), 0, 9, time.Minute)
+		if p.count != 3 || p.Reason != reasonStopped || p.NextOffset != nil {
 			t.Errorf("want the rows from before the stop; got %+v", p)
 		}
 	})
@@ -97,7 +100,9 @@ func TestEndings(t *testing.T) {
 func TestOnlyEndedAndUnreadSearchesExpire(t *testing.T) {
 	onFakeClock(t, func(t *testing.T, e *engine) {
 		end := func(context.Context, findings) error { return nil }
-		unread, polled, running := launch(t, e, 0, end), launch(t, e, 0, end), launch(t, e, 0, rowEverySecond)
+		unread := launch(t, e, 0, end)
+		polled := launch(t, e, 0, end)
+		running := launch(t, e, 0, rowEverySecond)
 		time.Sleep(keepFor - time.Second)
 		polled.read(t.Context(), -1, 1, 0)
 		time.Sleep(2 * sweepEvery)
@@ -117,7 +122,8 @@ func TestRunningSearchesAreCapped(t *testing.T) {
 			t.Error("one search too many was started")
 		}
 		last.finish(cutShort(reasonStopped))
-		if launch(t, e, 0, rowEverySecond); e.find(last.id) != nil {
+		launch(t, e, 0, rowEverySecond)
+		if e.find(last.id) != nil {
 			t.Error("the ended search did not give way")
 		}
 	})

@@ -23,7 +23,8 @@ func appendExcerpt(dst, line []byte, at int) []byte {
 	if start > 0 {
 		dst = append(dst, "..."...)
 	}
-	if dst = appendValid(dst, line[start:end]); end < len(line) {
+	dst = appendValid(dst, line[start:end])
+	if end < len(line) {
 		dst = append(dst, "..."...)
 	}
 	return dst

@@ -56,7 +56,8 @@ func (h handlers) more(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallT
 	if s == nil {
 		return mcp.NewToolResultErrorf("Error reading search results: Search session %s not found", oneLine(id)), nil
 	}
-	offset, wait := req.GetInt("offset", 0), time.Duration(req.GetInt("wait_ms", 1000))*time.Millisecond
+	offset := req.GetInt("offset", 0)
+	wait := time.Duration(req.GetInt("wait_ms", 1000)) * time.Millisecond
 	p := s.read(ctx, offset, req.GetInt("length", 100), wait)
 	return h.page(p, func() string { return pageProse(p, offset < 0) })
 }
@@ -87,7 +88,10 @@ func (h handlers) stop(_ context.Context, req mcp.CallToolRequest) (*mcp.CallToo
 	if s := h.engine.find(out.SessionID); s != nil {
 		s.finish(cutShort(reasonStopped))
 		now := s.status()
-		out.Found, out.State, out.Reason, outcome = true, now.State, now.Reason, "terminated successfully"
+		out.Found = true
+		out.State = now.State
+		out.Reason = now.Reason
+		outcome = "terminated successfully"
 	}
 	return reply.New(h.text, fmt.Sprintf("Search session %s %s.", oneLine(out.SessionID), outcome), out)
 }

@@ -31,7 +31,8 @@ func newGlob(pattern string, ignoreCase bool) (glob, error) {
 	}
 	forms := 1
 	for _, group := range strings.Split(pattern, "{")[1:] {
-		if forms *= strings.Count(group, ",") + 1; forms > maxGlobForms {
+		forms *= strings.Count(group, ",") + 1
+		if forms > maxGlobForms {
 			return glob{}, fmt.Errorf("glob %q has more than %d alternatives", pattern, maxGlobForms)
 		}
 	}
@@ -49,7 +50,8 @@ func newGlob(pattern string, ignoreCase bool) (glob, error) {
 // plainGlob fits base names by a string comparison.
 func plainGlob(text string, anyStart, anyEnd, ignoreCase bool) glob {
 	g := glob{ignoreCase: ignoreCase}
-	switch g.pattern = g.fold(text); {
+	g.pattern = g.fold(text)
+	switch {
 	case anyStart && anyEnd:
 		g.fits = strings.Contains
 	case anyStart:
@@ -107,7 +109,8 @@ func newFileFilter(list string, ignoreCase bool) (fileFilter, error) {
 		case dirOnly:
 			f.excludeDirs = append(f.excludeDirs, g)
 		default:
-			f.exclude, f.excludeDirs = append(f.exclude, g), append(f.excludeDirs, g)
+			f.exclude = append(f.exclude, g)
+			f.excludeDirs = append(f.excludeDirs, g)
 		}
 	}
 	return f, nil
@@ -140,7 +143,8 @@ func newNameMatcher(pattern string, literal, ignoreCase bool) (nameMatcher, erro
 		m.glob = new(plainGlob(pattern, true, true, ignoreCase))
 	case strings.ContainsAny(pattern, `^$|(\+`) || strings.Contains(pattern, ".*"):
 		var re *match.Pattern
-		if re, err = compile(pattern, false, ignoreCase); err == nil {
+		re, err = compile(pattern, false, ignoreCase)
+		if err == nil {
 			m.re = re.NewMatcher()
 		}
 		if globErr == nil {
@@ -150,7 +154,8 @@ func newNameMatcher(pattern string, literal, ignoreCase bool) (nameMatcher, erro
 			}
 		}
 	case wildcards, strings.Contains(pattern, "/"):
-		m.glob, err = &g, globErr
+		m.glob = &g
+		err = globErr
 	case hasExtension(pattern):
 		m.exact = true
 		m.glob = new(plainGlob(pattern, false, false, ignoreCase))

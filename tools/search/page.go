@@ -26,7 +26,8 @@ func (p *page) fit(length int) {
 	p.count = length
 	count := 0
 	for r := range p.rows() {
-		if p.weight += r.weight(); p.weight > maxPageBytes && count > 0 {
+		p.weight += r.weight()
+		if p.weight > maxPageBytes && count > 0 {
 			break
 		}
 		count++
@@ -68,12 +69,14 @@ func (p *page) encode() ([]byte, error) {
 				where = quote.Append(append(where, `,"part":`...), r.part)
 			}
 		}
-		if data = append(data, where...); r.kind == kindFile {
+		data = append(data, where...)
+		if r.kind == kindFile {
 			data = append(data, `,"kind":"file"}`...)
 			continue
 		}
 		data = strconv.AppendInt(append(data, `,"line":`...), int64(r.line), 10)
-		if data = quote.Append(append(data, `,"text":`...), r.text); r.kind == kindMatch {
+		data = quote.Append(append(data, `,"text":`...), r.text)
+		if r.kind == kindMatch {
 			data = append(data, `,"kind":"match"}`...)
 		} else {
 			data = append(data, `,"kind":"context"}`...)

@@ -41,7 +41,8 @@ func (p *plan) searchContent(ctx context.Context, out findings) error {
 	defer cancel()
 
 	workers := runtime.GOMAXPROCS(0)
-	todo, ordered := make(chan batch, workers*batchesPerWorker), make(chan batch, workers*batchesPerWorker)
+	todo := make(chan batch, workers*batchesPerWorker)
+	ordered := make(chan batch, workers*batchesPerWorker)
 	var walkErr error
 	running.Go(func() {
 		defer close(ordered)
@@ -77,7 +78,8 @@ func (p *plan) deal(ctx context.Context, out findings, hand func(batch) bool) er
 	size, waited := firstBatch, 0
 	flush := func() bool {
 		b := batch{files, make(chan piece, piecesPerBatch)}
-		size, waited = min(2*size, maxBatch), 0
+		size = min(2*size, maxBatch)
+		waited = 0
 		files = make([]*walk.File, 0, size)
 		return hand(b)
 	}

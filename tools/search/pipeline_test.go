@@ -47,7 +47,9 @@ func TestAMillionRowsOfOneFileAreCompactAndPagedByWeight(t *testing.T) {
 			got := s.read(t.Context(), *next, rows, 0)
 			weight := 0
 			for r := range got.rows() {
-				if line, weight = line+1, weight+r.weight(); r.line != line || weight > maxPageBytes {
+				line++
+				weight += r.weight()
+				if r.line != line || weight > maxPageBytes {
 					t.Fatalf("row %d is line %d, %d bytes into its page", line, r.line, weight)
 				}
 			}

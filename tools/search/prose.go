@@ -102,11 +102,13 @@ func writeRows(b *strings.Builder, p *page) {
 	var where, line []byte
 	for r := range p.rows() {
 		if r.moved {
-			if where = appendOneLine(where[:0], r.file); len(r.part) > 0 {
+			where = appendOneLine(where[:0], r.file)
+			if len(r.part) > 0 {
 				where = appendOneLine(append(where, ':'), r.part)
 			}
 		}
-		switch line = line[:0]; r.kind {
+		line = line[:0]
+		switch r.kind {
 		case kindFile:
 			b.WriteString("📁 ")
 		case kindContext:

@@ -61,7 +61,8 @@ func newPlan(q query, target string) (*plan, error) {
 		return nil, fmt.Errorf("%s is neither a folder nor a regular file", q.path)
 	}
 	p := &plan{query: q, target: target, isDir: info.IsDir()}
-	if p.filter, err = newFileFilter(q.filePattern, q.ignoreCase); err != nil {
+	p.filter, err = newFileFilter(q.filePattern, q.ignoreCase)
+	if err != nil {
 		return nil, err
 	}
 	if q.content {
@@ -124,7 +125,8 @@ func (p *plan) searchNames(ctx context.Context, out findings) error {
 				rows.add(kindFile, 0, nil)
 			}
 		}
-		if passed++; rows.rows > 0 && (found <= firstRows || passed%patience == 0 || rows.full()) {
+		passed++
+		if rows.rows > 0 && (found <= firstRows || passed%patience == 0 || rows.full()) {
 			cut = out.add(rows.take())
 		}
 		return cut == nil

@@ -62,7 +62,8 @@ func (s *scanner) scanOffice(ctx context.Context, path string, format office.For
 	}
 	file := validText(path)
 	return office.Read(ctx, path, func(l office.Line) bool {
-		if s.found = s.matcher.Lines(ctx, l.Text, s.found[:0]); len(s.found) > 0 {
+		s.found = s.matcher.Lines(ctx, l.Text, s.found[:0])
+		if len(s.found) > 0 {
 			if at := (place{file, validText(l.Part), format == office.Excel}); at != s.out.at {
 				s.out.moveTo(at)
 			}
@@ -73,16 +74,25 @@ func (s *scanner) scanOffice(ctx context.Context, path string, format office.For
 }
 
 func (s *scanner) scanText(ctx context.Context, path string, in io.Reader) error {
-	s.path, s.matched, s.line, s.after, s.before = path, false, 1, 0, s.before[:0]
+	s.path = path
+	s.matched = false
+	s.line = 1
+	s.after = 0
+	s.before = s.before[:0]
 	err := s.chunks.open(in)
 	for n := 1; err == nil; n++ {
 		var text []byte
-		switch text, err = s.chunks.next(ctx); {
+		text, err = s.chunks.next(ctx)
+		switch {
 		case errors.Is(err, errLongLine):
 			s.emit(piece{s.out.take(), path, fmt.Errorf("line %d was skipped: it is longer than %d bytes", s.line, s.chunks.maxLine)})
-			s.line, s.after, s.before, err = s.line+1, max(s.after-1, 0), s.before[:0], nil
+			s.line++
+			s.after = max(s.after-1, 0)
+			s.before = s.before[:0]
+			err = nil
 		case err == nil:
-			if s.scanChunk(ctx, text); s.chunks.eof {
+			s.scanChunk(ctx, text)
+			if s.chunks.eof {
 				return nil
 			}
 			if n%flushEvery == 0 {
@@ -118,7 +128,9 @@ func (s *scanner) scanChunk(ctx context.Context, text []byte) {
 		}
 		s.add(kindMatch, s.line, text[m.Start:m.End], m.At-m.Start)
 		_, rest := cutLine(text[m.End:])
-		passed, s.line, s.after = len(text)-len(rest), s.line+1, s.context
+		passed = len(text) - len(rest)
+		s.line++
+		s.after = s.context
 	}
 	if s.chunks.eof {
 		s.payContext(text[passed:]) // and no need to count what follows
@@ -163,7 +175,8 @@ func (s *scanner) add(k kind, number int, line []byte, at int) {
 		s.scratch = appendExcerpt(s.scratch[:0], line, at)
 		line = s.scratch
 	}
-	if s.out.add(k, number, line); s.out.full() {
+	s.out.add(k, number, line)
+	if s.out.full() {
 		s.flush()
 	}
 }

@@ -20,7 +20,8 @@ func scanSmall(t *testing.T, text string, contextLines, chunk, maxLine int) (got
 		t.Fatal(err)
 	}
 	s := newScanner(&plan{query: query{contextLines: contextLines}, lines: lines, isDir: true})
-	s.chunks.usual, s.chunks.maxLine = make([]byte, chunk), maxLine
+	s.chunks.usual = make([]byte, chunk)
+	s.chunks.maxLine = maxLine
 	s.emit = func(p piece) {
 		for r := range p.all() {
 			got = append(got, fmt.Sprintf("%d %t %s", r.line, r.kind == kindMatch, r.text))
@@ -38,7 +39,8 @@ func TestRowsDoNotDependOnChunksOrEncoding(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	words := []string{"", "", "a", "b", "é😀", "a rather longer line", "x", "the x is in a longer line"}
 	for range 1000 {
-		lines, around := make([]string, random.IntN(40)), random.IntN(5)
+		lines := make([]string, random.IntN(40))
+		around := random.IntN(5)
 		for i := range lines {
 			lines[i] = words[random.IntN(len(words))]
 		}

@@ -104,7 +104,9 @@ func (s *session) add(b block) error {
 	s.bytes += size
 	s.held.Add(size)
 	s.blocks = append(s.blocks, stored{b, s.rows, s.weight})
-	s.rows, s.matches, s.weight = s.rows+b.rows, s.matches+b.matches, s.weight+b.weight
+	s.rows += b.rows
+	s.matches += b.matches
+	s.weight += b.weight
 	s.wake()
 	return cut
 }
@@ -141,7 +143,8 @@ func (s *session) warn(path string, cause error) {
 	if s.state != stateRunning {
 		return
 	}
-	if s.skipped++; s.skipped <= maxWarnings {
+	s.skipped++
+	if s.skipped <= maxWarnings {
 		s.warnings = append(s.warnings, validText(fmt.Sprintf("%s: %v", path, cause)))
 	}
 }
@@ -161,9 +164,11 @@ func (s *session) finish(cause error) {
 	case cause == nil:
 		s.state = stateComplete
 	case isCut:
-		s.state, s.reason = statePartial, reason(cut)
+		s.state = statePartial
+		s.reason = reason(cut)
 	default:
-		s.state, s.warnings = stateFailed, append(s.warnings, validText(cause.Error()))
+		s.state = stateFailed
+		s.warnings = append(s.warnings, validText(cause.Error()))
 	}
 	s.ended = time.Now()
 	s.lastUsed = s.ended

@@ -88,7 +88,8 @@ func (e *engine) catalogue() {
 	for i, tree := range e.trees {
 		for _, indexed := range tree.Files() {
 			f := old[indexed]
-			if delete(old, indexed); f == nil {
+			delete(old, indexed)
+			if f == nil {
 				f = e.add(e.roots[i], indexed)
 			}
 			e.files = append(e.files, f)
@@ -100,7 +101,8 @@ func (e *engine) catalogue() {
 			e.names.Remove(id)
 		}
 	}
-	e.leftOut, e.outdated = leftOut(e.trees), false
+	e.leftOut = leftOut(e.trees)
+	e.outdated = false
 }
 
 func (e *engine) add(root string, indexed *index.File) *file {
@@ -108,7 +110,8 @@ func (e *engine) add(root string, indexed *index.File) *file {
 	f.path = e.paths.Add(strings.TrimSuffix(f.Rel, path.Ext(f.Rel)))
 	f.names = make([]rank.ID, len(f.Symbols))
 	for i, s := range f.Symbols {
-		if f.names[i] = e.names.Add(s.Name); int(f.names[i]) == len(e.folded) {
+		f.names[i] = e.names.Add(s.Name)
+		if int(f.names[i]) == len(e.folded) {
 			e.folded = append(e.folded, fold(s.Name))
 		}
 	}

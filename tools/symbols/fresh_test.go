@@ -61,7 +61,8 @@ func (p *project) settle() *project {
 	for {
 		next := p.another()
 		next.ask(query{pattern: "."})
-		if next.close(); next.parsed == 0 {
+		next.close()
+		if next.parsed == 0 {
 			return next
 		}
 	}
@@ -70,7 +71,8 @@ func (p *project) settle() *project {
 func TestAnUnusableIndexIsRebuilt(t *testing.T) {
 	p := newProject(t, map[string]string{"a.go": "func Alpha() {}"}).settle()
 	paths, err := filepath.Glob(filepath.Join(p.config.Data, "symbols", "*.db"))
-	if p.must(err); len(paths) != 1 {
+	p.must(err)
+	if len(paths) != 1 {
 		t.Fatalf("got %v", paths)
 	}
 	path := paths[0]
@@ -93,7 +95,8 @@ func TestAnUnusableIndexIsRebuilt(t *testing.T) {
 		p.must(damage())
 		p.holds(name+", in mid-life", "Alpha")
 		next := p.another()
-		if next.holds(name+", after the repair", "Alpha"); next.parsed != 0 {
+		next.holds(name+", after the repair", "Alpha")
+		if next.parsed != 0 {
 			t.Errorf("%s: the running server did not rebuild it", name)
 		}
 		p.must(damage())

@@ -65,7 +65,8 @@ func requiredLiterals(re *syntax.Regexp) (literals []string) {
 		for _, sub := range re.Sub {
 			if some := requiredLiterals(sub); some != nil {
 				if shortest := slices.MinFunc(some, func(a, b string) int { return len(a) - len(b) }); len(shortest) > best {
-					literals, best = some, len(shortest)
+					literals = some
+					best = len(shortest)
 				}
 			}
 		}
@@ -89,7 +90,8 @@ func (e *engine) matchNames(ctx context.Context, m matcher) ([]bool, error) {
 			continue
 		}
 		var err error
-		if matches[id], err = m.test(e.names.Text(rank.ID(id))); err != nil {
+		matches[id], err = m.test(e.names.Text(rank.ID(id)))
+		if err != nil {
 			return nil, errors.Join(errSlowPattern, err)
 		}
 		if ctx.Err() != nil {

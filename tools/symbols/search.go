@@ -83,7 +83,8 @@ func (e *engine) search(ctx context.Context, q query, progress Progress) (*answe
 	if err := e.unsaved(); err != nil {
 		a.Notes = append(a.Notes, fmt.Sprintf("The results are current, but %v.", err))
 	}
-	a.Meta.TotalItems, a.Meta.ReturnedItems = a.TotalMatches, len(a.Results)
+	a.Meta.TotalItems = a.TotalMatches
+	a.Meta.ReturnedItems = len(a.Results)
 	a.Meta.Truncated = a.TotalMatches-len(a.Results) > q.offset
 	a.Metrics.TookMs = time.Since(start).Milliseconds()
 	return a, nil
@@ -95,7 +96,8 @@ func (q query) admits(f *file, symbol int) bool {
 
 func (e *engine) searchRegex(ctx context.Context, q query, a *answer) error {
 	m := newMatcher(q.pattern)
-	if a.Metrics.Tier = "regex"; m.invalid != nil {
+	a.Metrics.Tier = "regex"
+	if m.invalid != nil {
 		a.Metrics.Tier = "substring"
 		a.Notes = append(a.Notes, fmt.Sprintf("The pattern is not a valid regex, so it was matched as a substring (%v).", m.invalid))
 	}
@@ -109,10 +111,12 @@ func (e *engine) searchRegex(ctx context.Context, q query, a *answer) error {
 			if !matches[name] {
 				continue
 			}
-			if a.Metrics.Candidates++; !wanted || !q.admits(f, j) {
+			a.Metrics.Candidates++
+			if !wanted || !q.admits(f, j) {
 				continue
 			}
-			if a.TotalMatches++; a.TotalMatches > q.offset && len(a.Results) < q.limit {
+			a.TotalMatches++
+			if a.TotalMatches > q.offset && len(a.Results) < q.limit {
 				a.Results = append(a.Results, e.result(hit{file: i, symbol: j}))
 			}
 		}
@@ -129,24 +133,29 @@ func (e *engine) searchRanked(q query, a *answer) error {
 	}
 	best := leaders{keep: min(q.offset, math.MaxInt32-q.limit) + q.limit, floor: -math.MaxFloat32}
 	for i, f := range e.files {
-		wanted, pathTerms := strings.Contains(f.lower, q.filePattern), ranking.PathTerms(f.path)
+		wanted := strings.Contains(f.lower, q.filePattern)
+		pathTerms := ranking.PathTerms(f.path)
 		for j, name := range f.names {
 			score, ok := ranking.Score(name, pathTerms)
 			if !ok {
 				continue
 			}
-			if a.Metrics.Candidates++; !wanted || !q.admits(f, j) {
+			a.Metrics.Candidates++
+			if !wanted || !q.admits(f, j) {
 				continue
 			}
-			if a.TotalMatches++; score > best.floor {
+			a.TotalMatches++
+			if score > best.floor {
 				best.add(hit{i, j, score - f.standing.loss(&f.Symbols[j], kinds)})
 			}
 		}
 	}
 	best.trim()
-	if a.Metrics.Tier = "bm25"; len(best.hits) > 0 {
+	a.Metrics.Tier = "bm25"
+	if len(best.hits) > 0 {
 		first := best.hits[0]
-		if a.Corrections = ranking.Corrections(e.files[first.file].names[first.symbol]); len(a.Corrections) > 0 {
+		a.Corrections = ranking.Corrections(e.files[first.file].names[first.symbol])
+		if len(a.Corrections) > 0 {
 			a.Metrics.Tier = "fuzzy"
 		}
 	}
@@ -169,7 +178,8 @@ type leaders struct {
 
 func (l *leaders) add(h hit) {
 	if h.score > l.floor {
-		if l.hits = append(l.hits, h); len(l.hits)/4 > l.keep {
+		l.hits = append(l.hits, h)
+		if len(l.hits)/4 > l.keep {
 			l.trim()
 		}
 	}
@@ -180,7 +190,8 @@ func (l *leaders) trim() {
 		return cmp.Or(cmp.Compare(b.score, a.score), a.file-b.file, a.symbol-b.symbol)
 	})
 	if len(l.hits) >= l.keep {
-		l.hits, l.floor = l.hits[:l.keep], l.hits[l.keep-1].score
+		l.hits = l.hits[:l.keep]
+		l.floor = l.hits[l.keep-1].score
 	}
 }
 
@@ -205,7 +216,8 @@ func (e *engine) result(h hit) result {
 			}
 		}
 	}
-	if r.SymbolID = f.Rel + "::" + s.Name + "::" + string(s.Kind); earlier > 0 {
+	r.SymbolID = f.Rel + "::" + s.Name + "::" + string(s.Kind)
+	if earlier > 0 {
 		r.SymbolID += fmt.Sprintf("#%d", earlier+1)
 	}
 	return r

@@ -39,8 +39,12 @@ func (s settings) execute(ctx context.Context, cmd *exec.Cmd, prompt string, tim
 		}
 		ends = append(ends, reader, writer)
 	}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = ends[0], ends[3], ends[5]
-	stdin, stdout, stderr := ends[1], ends[2], ends[4]
+	cmd.Stdin = ends[0]
+	cmd.Stdout = ends[3]
+	cmd.Stderr = ends[5]
+	stdin := ends[1]
+	stdout := ends[2]
+	stderr := ends[4]
 	group, err := proc.Start(cmd)
 	if err != nil {
 		return nil, notStarted(err)

@@ -25,7 +25,8 @@ func TestNoProcessOutlivesASearch(t *testing.T) {
 			environment(t)
 			e := newEngine(t.TempDir())
 			defer e.close()
-			e.grace, e.linger = 10*time.Millisecond, time.Second
+			e.grace = 10 * time.Millisecond
+			e.linger = time.Second
 			c.Child = filepath.Join(t.TempDir(), "pids")
 			r := request{query: c.String(), timeout: 30 * time.Second}
 			if name == "timeout" {

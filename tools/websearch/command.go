@@ -49,7 +49,8 @@ func (s settings) command(r request) (*exec.Cmd, error) {
 		}
 	}
 	cmd := exec.Command(program, arguments...)
-	cmd.Dir, cmd.Env = directory, s.env
+	cmd.Dir = directory
+	cmd.Env = s.env
 	return cmd, nil
 }
 

@@ -51,7 +51,9 @@ func (e *engine) search(ctx context.Context, r request) (answer, error) {
 	defer cancel(nil)
 	defer context.AfterFunc(e.life, func() { cancel(errStopping) })()
 
-	r.model, r.effort, r.budget = cmp.Or(r.model, e.model), cmp.Or(r.effort, e.effort), cmp.Or(r.budget, e.budget)
+	r.model = cmp.Or(r.model, e.model)
+	r.effort = cmp.Or(r.effort, e.effort)
+	r.budget = cmp.Or(r.budget, e.budget)
 	cmd, err := e.command(r)
 	if err != nil {
 		return answer{}, err

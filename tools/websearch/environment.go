@@ -28,7 +28,8 @@ func childEnvironment() (env []string, hidden secrets) {
 	pass := func(names string) (values []string) {
 		for name := range strings.FieldsSeq(names) {
 			if value := os.Getenv(name); value != "" {
-				env, values = append(env, name+"="+value), append(values, value)
+				env = append(env, name+"="+value)
+				values = append(values, value)
 			}
 		}
 		return values
@@ -60,7 +61,8 @@ func credentialsIn(address string) []string {
 	var found []string
 	password := address[:at] // a name alone is a token
 	if _, after, ok := strings.Cut(password, ":"); ok {
-		found, password = append(found, address[:at]), after
+		found = append(found, address[:at])
+		password = after
 	}
 	if len(password) >= distinctPassword {
 		decoded, _ := url.PathUnescape(password) // empty if it is not encoded

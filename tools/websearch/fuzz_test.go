@@ -20,7 +20,8 @@ func FuzzOutput(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, before string, size uint8) {
 		stream := before + "\n" + success
-		whole, cut := newOutput(), newOutput()
+		whole := newOutput()
+		cut := newOutput()
 		whole.read(strings.NewReader(stream))
 		cut.read(pieces{strings.NewReader(stream), int(size) + 1})
 		if whole.result == nil || cut.result == nil {

@@ -28,12 +28,14 @@ func (r *run) conclude(req request, hidden secrets) (answer, error) {
 	out, result := r.stdout, r.stdout.result
 	a := answer{model: req.model, sessionID: hidden.redact(out.sessionID)}
 	if result != nil {
-		a.cost, a.usage = result.Cost, result.Usage
+		a.cost = result.Cost
+		a.usage = result.Usage
 	}
 	detail := func(texts ...string) string { return details(hidden, append(texts, string(r.stderr.kept))) }
 	switch {
 	case result != nil && !result.failed():
-		if a.text = hidden.redact(result.Result); strings.TrimSpace(a.text) == "" {
+		a.text = hidden.redact(result.Result)
+		if strings.TrimSpace(a.text) == "" {
 			a.text = out.partial(hidden)
 		}
 		if a.text == "" {
@@ -42,7 +44,8 @@ func (r *run) conclude(req request, hidden secrets) (answer, error) {
 		return a, nil
 	case r.timedOut:
 		seconds := strconv.FormatFloat(req.timeout.Seconds(), 'f', -1, 64)
-		a.text, a.timedOut = cmp.Or(out.partial(hidden), "Query timed out after "+seconds+"s.")+timeoutMark, true
+		a.text = cmp.Or(out.partial(hidden), "Query timed out after "+seconds+"s.") + timeoutMark
+		a.timedOut = true
 		return a, nil
 	case result != nil:
 		return a, errors.New(hidden.redact(result.cause(out.apiError)) + detail(strings.Join(result.Errors, "; "), result.Result))

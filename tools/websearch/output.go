@@ -69,7 +69,8 @@ func (o *output) closes(line []byte) bool {
 	if !bytes.HasSuffix(end, []byte("}")) && !bytes.HasSuffix(end, []byte("]")) || len(line) > maxMessage {
 		return false
 	}
-	if line = stripANSI(line); o.open != nil && len(line) == 1 {
+	line = stripANSI(line)
+	if o.open != nil && len(line) == 1 {
 		return true
 	}
 	return o.open == nil && json.Valid(line)
@@ -77,7 +78,8 @@ func (o *output) closes(line []byte) bool {
 
 func (o *output) take(line []byte) {
 	if len(line)+len(o.open) > maxMessage {
-		o.skipped, o.open = true, nil // most likely a fetched page, which the answer can do without
+		o.skipped = true
+		o.open = nil // most likely a fetched page, which the answer can do without
 		return
 	}
 	o.line(stripANSI(line))

@@ -27,7 +27,10 @@ func TestNoPathLeaksASlot(t *testing.T) {
 			var calls sync.WaitGroup
 			var active atomic.Int32
 			for range random.IntN(400) {
-				arrival, patience, work, panics := seconds(), seconds(), seconds(), random.IntN(5) == 0
+				arrival := seconds()
+				patience := seconds()
+				work := seconds()
+				panics := random.IntN(5) == 0
 				calls.Go(func() {
 					defer func() { _ = recover() }()
 					time.Sleep(arrival)
@@ -38,7 +41,8 @@ func TestNoPathLeaksASlot(t *testing.T) {
 						if int(active.Add(1)) > slots {
 							t.Errorf("seed %d: over %d at once", seed, slots)
 						}
-						if time.Sleep(work); panics {
+						time.Sleep(work)
+						if panics {
 							panic("in the slot")
 						}
 					})

@@ -153,7 +153,8 @@ func (listener) SessionID() string                                     { return 
 func (l listener) NotificationChannel() chan<- mcp.JSONRPCNotification { return l }
 
 func TestHeartbeatsCountUp(t *testing.T) {
-	s, notices := serve(t, ""), make(listener, 100)
+	s := serve(t, "")
+	notices := make(listener, 100)
 	ctx, cancel := context.WithCancel(s.WithContext(t.Context(), notices))
 	defer cancel()
 	var req mcp.CallToolRequest

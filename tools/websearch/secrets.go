@@ -19,7 +19,8 @@ type secrets []string
 func newSecrets(values []string) secrets {
 	var s secrets
 	for _, value := range values {
-		if value = strings.TrimSpace(value); value != "" {
+		value = strings.TrimSpace(value)
+		if value != "" {
 			quoted := quote.Append(nil, value) // as it stands in output that could not be parsed
 			s = append(s, value, string(quoted[1:len(quoted)-1]))
 		}

@@ -43,7 +43,8 @@ func TestAnAnswerOutlivesADamagedList(t *testing.T) {
 }
 
 func TestSessionsAreEvictedAndExpire(t *testing.T) {
-	s, now := sessions{t.TempDir()}, time.UnixMilli(1e12)
+	s := sessions{t.TempDir()}
+	now := time.UnixMilli(1e12)
 	for i := range maxSessions {
 		must(t, s.record(fmt.Sprint(i), "m", 1, now))
 	}

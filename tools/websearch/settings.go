@@ -56,7 +56,8 @@ func readSettings() (settings, error) {
 	s.env, s.secrets = childEnvironment()
 	if text := variable("CLAUDE_MAX_BUDGET_USD"); text != "" {
 		var err error
-		if s.budget, err = strconv.ParseFloat(text, 64); err != nil || s.budget < 0 || math.IsNaN(s.budget) || math.IsInf(s.budget, 0) {
+		s.budget, err = strconv.ParseFloat(text, 64)
+		if err != nil || s.budget < 0 || math.IsNaN(s.budget) || math.IsInf(s.budget, 0) {
 			problems = append(problems, malformed("CLAUDE_MAX_BUDGET_USD", "a number of dollars such as 0.50"))
 		}
 	}

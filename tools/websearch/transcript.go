@@ -66,7 +66,8 @@ func (t *transcript) add(m *message) {
 	}
 	switch m.Type {
 	case "result":
-		t.result, t.sessionID = m, cmp.Or(m.SessionID, t.sessionID)
+		t.result = m
+		t.sessionID = cmp.Or(m.SessionID, t.sessionID)
 	case "system":
 		switch m.Subtype {
 		case "init":
@@ -77,12 +78,14 @@ func (t *transcript) add(m *message) {
 	case "stream_event":
 		if m.Event.Type == "message_start" {
 			t.keep(t.streamID, t.streamed)
-			t.streamed, t.streamID = nil, m.Event.Message.ID
+			t.streamed = nil
+			t.streamID = m.Event.Message.ID
 		} else if m.Event.Delta.Type == "text_delta" && len(t.streamed) < maxPartial {
 			t.streamed = append(t.streamed, m.Event.Delta.Text...)
 		}
 	case "assistant":
-		if t.apiError = m.Error; m.Error == "" {
+		t.apiError = m.Error
+		if m.Error == "" {
 			t.complete(m.Message)
 		}
 	}
@@ -97,7 +100,8 @@ func (t *transcript) complete(r turn) {
 		}
 	}
 	rest, ahead := bytes.CutPrefix(t.streamed, text)
-	if t.streamed = nil; ahead {
+	t.streamed = nil
+	if ahead {
 		t.streamed = rest
 	}
 	t.keep(r.ID, text)
@@ -112,7 +116,9 @@ func (t *transcript) keep(id string, text []byte) {
 		t.replies = append(t.replies, nil)
 	}
 	last := &t.replies[len(t.replies)-1]
-	*last, t.lastID, t.size = append(*last, text...), id, t.size+len(text)
+	*last = append(*last, text...)
+	t.lastID = id
+	t.size += len(text)
 }
 
 // partial ends the transcript and returns the text written so far.

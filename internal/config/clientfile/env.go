@@ -25,7 +25,8 @@ func (r *reader) environment() error {
 		return err
 	}
 	if file != "" {
-		if s.Env, err = readEnvFile(file); err != nil {
+		s.Env, err = readEnvFile(file)
+		if err != nil {
 			return fmt.Errorf("envFile: %w", err)
 		}
 	}
@@ -40,7 +41,8 @@ func (r *reader) environment() error {
 			return errors.New(`env has a key that is no variable's name; write {"NAME": "value"}`)
 		case slices.ContainsFunc(r.over.Env, sets):
 		case env[name] == nil:
-			s.Env, s.Unset = slices.DeleteFunc(s.Env, sets), append(s.Unset, name)
+			s.Env = slices.DeleteFunc(s.Env, sets)
+			s.Unset = append(s.Unset, name)
 		default:
 			value, err := r.text("env."+name, env[name], private)
 			if err != nil {
@@ -77,9 +79,11 @@ func readEnvFile(path string) ([]string, error) {
 			if match == nil {
 				return nil, fmt.Errorf("%s:%d: not NAME=VALUE, with plain quotes or none", path, line)
 			}
-			read, env = match[0], append(env, match[1]+"="+match[2]+unescape.Replace(match[3])+match[4]+match[5])
+			read = match[0]
+			env = append(env, match[1]+"="+match[2]+unescape.Replace(match[3])+match[4]+match[5])
 		}
-		text, line = text[len(read):], line+strings.Count(read, "\n")
+		text = text[len(read):]
+		line += strings.Count(read, "\n")
 	}
 	return env, nil
 }

@@ -145,7 +145,8 @@ func within(parent, dir string) bool {
 
 // projectOf returns the project that a file belongs to, or "" for a user's own file.
 func projectOf(path string) string {
-	dir, name := filepath.Dir(path), strings.ToLower(filepath.Base(path))
+	dir := filepath.Dir(path)
+	name := strings.ToLower(filepath.Base(path))
 	if name == ".mcp.json" || filepath.Ext(name) == ".code-workspace" {
 		return dir
 	}

@@ -57,7 +57,8 @@ func (r *reader) resolve(ref string, as use) (string, error) {
 	switch {
 	case value == "" && hasFallback:
 		var err error
-		if value, err = r.expand(fallback, as); err != nil {
+		value, err = r.expand(fallback, as)
+		if err != nil {
 			return "", err
 		}
 	case !isSet && isOwn && kind == "" && as == argument:
@@ -100,12 +101,14 @@ func (r *reader) predefined(name string) string {
 // input gives what VS Code would have asked the user for.
 func (r *reader) input(id string) (string, error) {
 	name := "MCP_INPUT_" + notInName.ReplaceAllString(strings.ToUpper(id), "_")
-	value, label := os.Getenv(name), name
+	value := os.Getenv(name)
+	label := name
 	for _, input := range r.inputs {
 		if jsonval.String(input, "id") != id {
 			continue
 		}
-		if value = cmp.Or(value, jsonval.String(input, "default")); jsonval.Get(input, "password") == true {
+		value = cmp.Or(value, jsonval.String(input, "default"))
+		if jsonval.Get(input, "password") == true {
 			label = "password"
 		}
 	}

@@ -85,7 +85,8 @@ func ParseURL(text string) (*url.URL, error) {
 
 func (r *reader) remote() (err error) {
 	s := &r.server
-	if s.URL, err = r.text("url", r.entry["url"], public); err != nil {
+	s.URL, err = r.text("url", r.entry["url"], public)
+	if err != nil {
 		return err
 	}
 	s.URL = strings.TrimSpace(s.URL)
@@ -108,7 +109,8 @@ func (r *reader) remote() (err error) {
 		if err != nil {
 			return err
 		}
-		if value = strings.TrimSpace(value); strings.ContainsAny(value, "\r\n") {
+		value = strings.TrimSpace(value)
+		if strings.ContainsAny(value, "\r\n") {
 			return fmt.Errorf("headers.%s has a line break", name)
 		}
 		s.Header = append(s.Header, name+": "+value)
@@ -128,15 +130,18 @@ func (r *reader) local() error {
 	if strings.TrimSpace(program) == "" {
 		return errors.New("command is missing or empty")
 	}
-	if s.Dir, err = r.path("cwd"); err != nil {
+	s.Dir, err = r.path("cwd")
+	if err != nil {
 		return err
 	}
-	if s.Dir = cmp.Or(s.Dir, r.project); s.Dir != "" {
+	s.Dir = cmp.Or(s.Dir, r.project)
+	if s.Dir != "" {
 		if info, err := os.Stat(s.Dir); err != nil || !info.IsDir() {
 			return fmt.Errorf("it is to start in %q (cwd), which is not a folder", s.Dir)
 		}
 	}
-	if program, err = r.locate(expandHome(program)); err != nil {
+	program, err = r.locate(expandHome(program))
+	if err != nil {
 		return err
 	}
 	s.Command = []string{program}
@@ -182,7 +187,8 @@ func (r *reader) inDir(path string) string {
 // path reads a key whose value may be relative: to the project, or else to the file, or else to the current folder.
 func (r *reader) path(key string) (string, error) {
 	path, err := r.text(key, r.entry[key], public)
-	if path = expandHome(path); err != nil || path == "" || filepath.IsAbs(path) {
+	path = expandHome(path)
+	if err != nil || path == "" || filepath.IsAbs(path) {
 		return path, err
 	}
 	for _, base := range []string{r.project, r.folder, r.here} {

@@ -48,7 +48,8 @@ func Compile(prelude, src string, vars Vars) (*Program, error) {
 	for i, name := range p.names {
 		declared[i] = "$" + name
 	}
-	if p.code, err = gojq.Compile(query, gojq.WithVariables(declared)); err != nil {
+	p.code, err = gojq.Compile(query, gojq.WithVariables(declared))
+	if err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -85,7 +86,8 @@ func (p *Program) All(ctx context.Context, input any, vars Vars) ([]any, error) 
 			}
 			return nil, err
 		}
-		if outputs = append(outputs, v); len(outputs) > maxOutputs {
+		outputs = append(outputs, v)
+		if len(outputs) > maxOutputs {
 			return nil, fmt.Errorf("more than %d outputs", maxOutputs)
 		}
 	}

@@ -11,7 +11,8 @@ const (
 // DecodedSize estimates the memory that Decode's result would take, without
 // taking any. That can be a hundred times the length of data.
 func DecodedSize(data []byte) int {
-	size, inString := len(data), false
+	size := len(data)
+	inString := false
 	for i := 0; i < len(data); i++ {
 		switch c := data[i]; {
 		case c == '"':

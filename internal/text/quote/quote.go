@@ -33,11 +33,13 @@ func Append[T string | []byte](dst []byte, s T) []byte {
 			// The lowest high bit set marks the first byte that is not plain ASCII.
 			special := (w | (w - ones*' ') | ((w ^ ones*'"') - ones) | ((w ^ ones*'\\') - ones)) & highs
 			if special == 0 {
-				dst, i = dst[:len(dst)+8], i+8
+				dst = dst[:len(dst)+8]
+				i += 8
 				continue
 			}
 			plain := bits.TrailingZeros64(special) / 8
-			dst, i = dst[:len(dst)+plain], i+plain
+			dst = dst[:len(dst)+plain]
+			i += plain
 		}
 		c := s[i]
 		i++
@@ -54,7 +56,8 @@ func Append[T string | []byte](dst []byte, s T) []byte {
 			dst = append(dst, c)
 		default:
 			r, size := utf8.DecodeRuneInString(string(s[i-1 : min(i+3, len(s))]))
-			if i += size - 1; r == '\u2028' || r == '\u2029' {
+			i += size - 1
+			if r == '\u2028' || r == '\u2029' {
 				dst = append(dst, '\\', 'u', '2', '0', '2', hex[r&15])
 			} else {
 				dst = utf8.AppendRune(dst, r)

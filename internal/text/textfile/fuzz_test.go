@@ -28,7 +28,8 @@ func FuzzCleanReadsEverySavingAlike(f *testing.F) {
 		windows := "\ufeff" + strings.ReplaceAll(string(clean), "\n", "\r\n") + "\x1a"
 		var little, big []byte
 		for _, unit := range utf16.Encode([]rune(windows)) {
-			little, big = append(little, byte(unit), byte(unit>>8)), append(big, byte(unit>>8), byte(unit))
+			little = append(little, byte(unit), byte(unit>>8))
+			big = append(big, byte(unit>>8), byte(unit))
 		}
 		for _, saved := range [][]byte{[]byte(windows), little, big} {
 			if got, err := Clean(saved); err != nil || !bytes.Equal(got, clean) {

@@ -91,7 +91,8 @@ func explainJSON(data []byte, err error) error {
 		offset += bytes.IndexByte(data[offset:], '\n') + 1
 	}
 	offset = max(0, min(offset+column-1, len(data)))
-	rest, cause := data[offset:], jsonPlace.ReplaceAllString(err.Error(), "")
+	rest := data[offset:]
+	cause := jsonPlace.ReplaceAllString(err.Error(), "")
 	r, _ := utf8.DecodeRune(rest)
 	switch literal := strings.HasPrefix(cause, "invalid literal"); {
 	case len(rest) == 0 || strings.HasSuffix(cause, "unexpected EOF"):

@@ -33,7 +33,8 @@ func Read(path string) ([]byte, error) {
 	if len(data) > MaxSize {
 		return nil, fmt.Errorf("%s: larger than the limit of %d MiB", path, MaxSize>>20)
 	}
-	if data, err = Clean(data); err != nil {
+	data, err = Clean(data)
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return data, nil
@@ -46,7 +47,8 @@ func Clean(data []byte) ([]byte, error) {
 			return nil, errors.New("is UTF-16 that is cut short, or mixed with another encoding; save it as UTF-8")
 		}
 		var err error
-		if data, err = unicode.UTF16(order, unicode.IgnoreBOM).NewDecoder().Bytes(data); err != nil {
+		data, err = unicode.UTF16(order, unicode.IgnoreBOM).NewDecoder().Bytes(data)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -61,7 +63,8 @@ func Clean(data []byte) ([]byte, error) {
 	data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 	n := 0
 	for line := range bytes.Lines(data) {
-		if n++; !utf8.Valid(line) {
+		n++
+		if !utf8.Valid(line) {
 			return nil, fmt.Errorf("line %d is not valid UTF-8; save the file as UTF-8", n)
 		}
 	}

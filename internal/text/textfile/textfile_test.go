@@ -32,7 +32,8 @@ func TestClean(t *testing.T) {
 		{"\ufeffcaf\xe9", "", "line 1 is not valid UTF-8"},
 	} {
 		got, err := Clean([]byte(tc.input))
-		if wantError(t, tc.input, err, tc.err); string(got) != tc.want {
+		wantError(t, tc.input, err, tc.err)
+		if string(got) != tc.want {
 			t.Errorf("%q: got %q; want %q", tc.input, got, tc.want)
 		}
 	}
@@ -86,7 +87,8 @@ func TestDecodeJSON(t *testing.T) {
 		strings.Repeat("[", maxBrackets+1):       "depth",
 	} {
 		_, err := DecodeJSON([]byte(input))
-		if wantError(t, input[:min(len(input), 80)], err, want); err != nil && strings.Contains(err.Error(), "hunter2") {
+		wantError(t, input[:min(len(input), 80)], err, want)
+		if err != nil && strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%v quotes a value", err)
 		}
 	}
@@ -102,7 +104,8 @@ func TestWriteReplacesTheFileBehindALink(t *testing.T) {
 		t.Skip("Windows has no permission bits, and links need a privilege")
 	}
 	dir := t.TempDir()
-	target, link := filepath.Join(dir, "new", "folder", "a.json"), filepath.Join(dir, "link")
+	target := filepath.Join(dir, "new", "folder", "a.json")
+	link := filepath.Join(dir, "link")
 	for _, err := range []error{Write(target, []byte("old")), os.Chmod(target, 0o600), os.Symlink(target, link), Write(link, []byte("new"))} {
 		if err != nil {
 			t.Fatal(err)

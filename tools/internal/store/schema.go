@@ -20,7 +20,9 @@ func (s Schema) Version(conn *sqlite3.Conn) (int, error) {
 	var found, owner, objects int
 	err := Each(conn, `SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema)
 		FROM pragma_user_version, pragma_application_id`, nil, func(row *sqlite3.Stmt) {
-		found, owner, objects = row.ColumnInt(0), row.ColumnInt(1), row.ColumnInt(2)
+		found = row.ColumnInt(0)
+		owner = row.ColumnInt(1)
+		objects = row.ColumnInt(2)
 	})
 	switch blank := found == 0 && owner == 0 && objects == 0; {
 	case err != nil:

@@ -65,7 +65,8 @@ func cutMember(p string) (byte, string) {
 // name could reach, which keeps parsing linear.
 func cutClassName(p string) (name, rest string, ok bool) {
 	const reach = 32
-	if p, ok = strings.CutPrefix(p, "[:"); !ok {
+	p, ok = strings.CutPrefix(p, "[:")
+	if !ok {
 		return "", "", false
 	}
 	end := strings.IndexByte(p[:min(len(p), reach)], ']')

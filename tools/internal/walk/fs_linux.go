@@ -159,7 +159,8 @@ func (o *Opener) Open(f *File) (Handle, error) {
 	if dir != o.folder.path {
 		o.Close()
 		var err error
-		if o.folder, err = openWith(dir, true, unix.O_PATH|syscall.O_DIRECTORY); err != nil {
+		o.folder, err = openWith(dir, true, unix.O_PATH|syscall.O_DIRECTORY)
+		if err != nil {
 			return f.Open() // for the error
 		}
 	}

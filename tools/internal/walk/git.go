@@ -89,7 +89,8 @@ func excludesFile(config string) (path string, found bool) {
 		}
 		key, value, ok := strings.Cut(line, "=")
 		if ok && inCore && strings.EqualFold(strings.TrimSpace(key), "excludesfile") {
-			path, found = configValue(value), true
+			path = configValue(value)
+			found = true
 		}
 	}
 	return path, found

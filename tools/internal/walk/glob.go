@@ -43,7 +43,8 @@ func compileGlob(pattern string) (glob, bool) {
 		return g, true
 	}
 	// The slash of "**/" is absent when it spans no folder.
-	g.shape, g.suffix = general, strings.TrimPrefix(g.suffix, "/")
+	g.shape = general
+	g.suffix = strings.TrimPrefix(g.suffix, "/")
 	var ok bool
 	g.segments, ok = parseSegments(pattern)
 	return g, ok
@@ -67,16 +68,19 @@ func parseSegments(pattern string) ([]segment, bool) {
 			if !ok {
 				return nil, false
 			}
-			tokens, pattern = append(tokens, token{set: set}), rest
+			tokens = append(tokens, token{set: set})
+			pattern = rest
 		case '\\':
 			if pattern == "" {
 				return nil, false
 			}
 			if pattern[0] != '/' {
-				tokens, pattern = append(tokens, token{char: pattern[0]}), pattern[1:]
+				tokens = append(tokens, token{char: pattern[0]})
+				pattern = pattern[1:]
 			}
 		case '/':
-			segments, tokens = append(segments, newSegment(tokens)), nil
+			segments = append(segments, newSegment(tokens))
+			tokens = nil
 		default:
 			tokens = append(tokens, token{char: c})
 		}
@@ -105,25 +109,31 @@ func (g *glob) match(s string) bool {
 		return false
 	}
 	if g.shape == oneStar {
-		from, to := len(g.prefix), len(s)-len(g.suffix)
+		from := len(g.prefix)
+		to := len(s) - len(g.suffix)
 		return from <= to && strings.IndexByte(s[from:to], '/') < 0
 	}
 	return matchPath(g.segments, s)
 }
 
 func matchPath(segments []segment, path string) bool {
-	next, retry, retryPath := 0, -1, ""
+	next := 0
+	retry := -1
+	retryPath := ""
 	for path != "" {
 		name, rest, _ := strings.Cut(path, "/")
 		switch {
 		case next < len(segments) && segments[next].anyDepth:
 			next++
-			retry, retryPath = next, path
+			retry = next
+			retryPath = path
 		case next < len(segments) && matchName(segments[next].tokens, name):
-			next, path = next+1, rest
+			next++
+			path = rest
 		case retry >= 0:
 			_, retryPath, _ = strings.Cut(retryPath, "/")
-			next, path = retry, retryPath
+			next = retry
+			path = retryPath
 		default:
 			return false
 		}
@@ -135,17 +145,22 @@ func matchPath(segments []segment, path string) bool {
 }
 
 func matchName(tokens []token, name string) bool {
-	next, retry, retryName := 0, -1, ""
+	next := 0
+	retry := -1
+	retryName := ""
 	for name != "" {
 		switch {
 		case next < len(tokens) && tokens[next].star:
 			next++
-			retry, retryName = next, name
+			retry = next
+			retryName = name
 		case next < len(tokens) && tokens[next].accepts(name[0]):
-			next, name = next+1, name[1:]
+			next++
+			name = name[1:]
 		case retry >= 0:
 			retryName = retryName[1:]
-			next, name = retry, retryName
+			next = retry
+			name = retryName
 		default:
 			return false
 		}

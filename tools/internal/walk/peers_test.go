@@ -25,7 +25,9 @@ func run(t testing.TB, dir, input, program string, args ...string) string {
 	t.Helper()
 	cmd := exec.Command(program, args...)
 	var stderr strings.Builder
-	cmd.Dir, cmd.Stdin, cmd.Stderr = dir, strings.NewReader(input), &stderr
+	cmd.Dir = dir
+	cmd.Stdin = strings.NewReader(input)
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
 		t.Fatalf("%s: %v\n%s", program, err, &stderr)

@@ -48,9 +48,11 @@ func parseRule(line string) (r rule, ok bool) {
 	line, r.dirOnly = strings.CutSuffix(line, "/")
 	r.anchored = strings.Contains(line, "/")
 	if name, ok := strings.CutPrefix(line, "**/"); ok && !strings.Contains(name, "/") {
-		line, r.anchored = name, false // the same meaning, and cheaper to test
+		line = name
+		r.anchored = false // the same meaning, and cheaper to test
 	}
-	if line = strings.TrimPrefix(line, "/"); line == "" {
+	line = strings.TrimPrefix(line, "/")
+	if line == "" {
 		return r, false
 	}
 	r.glob, ok = compileGlob(line)

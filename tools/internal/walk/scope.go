@@ -101,7 +101,8 @@ func (l *loader) enter(s scope, dir string, offset int, m markers) scope {
 		s.inRepo = true
 		clear(s.layers[fromGitignore:])
 		if !l.globalRead {
-			l.global, l.globalRead = l.load(l.globalIgnorePath()), true
+			l.global = l.load(l.globalIgnorePath())
+			l.globalRead = true
 		}
 		s.push(fromGlobal, l.global, offset)
 		s.push(fromExclude, l.load(l.excludePath(dir)), offset)

@@ -102,7 +102,8 @@ func TestFolderLargerThanOneRead(t *testing.T) {
 	var want []string
 	for i := range 400 {
 		name := strings.Repeat("n", 100) + string([]byte{'a' + byte(i/26), 'a' + byte(i%26)})
-		files[name], want = "", append(want, name)
+		files[name] = ""
+		want = append(want, name)
 	}
 	expect(t, plant(t, files), Options{}, strings.Join(want, " "), nil)
 }

@@ -57,7 +57,9 @@ func ask[Result, Params any](ctx context.Context, k *call, method mcp.MCPMethod,
 }
 
 func (k *call) roundTrip(ctx context.Context, method mcp.MCPMethod, params object) (object, error) {
-	c, id, answer := k.conn, encode(k.conn.serial.Add(1)), make(chan object, 1)
+	c := k.conn
+	id := encode(k.conn.serial.Add(1))
+	answer := make(chan object, 1)
 	c.mu.Lock()
 	c.asked[string(id)] = answer
 	c.mu.Unlock()

@@ -28,16 +28,19 @@ func plainToolResult(result any) object {
 	if !ok || len(structured) == 0 {
 		return nil
 	}
-	texts, size := make([]string, len(r.Content)), 64
+	texts := make([]string, len(r.Content))
+	size := 64
 	for i, block := range r.Content {
 		text, ok := block.(mcp.TextContent)
 		if !ok || text.Type != mcp.ContentTypeText || text.Annotations != nil || text.Meta != nil {
 			return nil
 		}
-		texts[i], size = text.Text, size+len(text.Text)*9/8+32
+		texts[i] = text.Text
+		size += len(text.Text)*9/8 + 32
 	}
 	rest := *r
-	rest.Content, rest.StructuredContent = nil, nil
+	rest.Content = nil
+	rest.StructuredContent = nil
 	o, err := toObject(rest)
 	if err != nil {
 		return nil
@@ -49,7 +52,8 @@ func plainToolResult(result any) object {
 		}
 		content = append(quote.Append(append(content, `{"type":"text","text":`...), text), '}')
 	}
-	o["content"], o["structuredContent"] = append(content, ']'), structured
+	o["content"] = append(content, ']')
+	o["structuredContent"] = structured
 	return o
 }
 
@@ -76,7 +80,8 @@ func resultFrame(id json.RawMessage, result object) outgoing {
 // whole returns the frame with all of it in data.
 func (o outgoing) whole() outgoing {
 	if o.parts != nil {
-		o.parts, o.data = nil, bytes.Join(append(o.parts, o.data), nil)
+		o.data = bytes.Join(append(o.parts, o.data), nil)
+		o.parts = nil
 	}
 	return o
 }

@@ -207,7 +207,8 @@ func (k *call) translate(details mcp.JSONRPCErrorDetails) *rpcError {
 		if _, ok := k.params.text("uri"); !ok {
 			return fail(mcp.INVALID_PARAMS, "uri must be a string")
 		}
-		e.Message, e.Data = "Resource not found", object{"uri": k.params["uri"]}
+		e.Message = "Resource not found"
+		e.Data = object{"uri": k.params["uri"]}
 	case k.revision != modern:
 	case e.Code == mcp.METHOD_NOT_FOUND:
 		e.status = http.StatusNotFound

@@ -136,7 +136,8 @@ func (c *conn) admit(m message) *call {
 	if k.ordered() {
 		return k
 	}
-	if k.hasSlot = c.takeSlot(); !k.hasSlot {
+	k.hasSlot = c.takeSlot()
+	if !k.hasSlot {
 		k.fault = fail(mcp.INTERNAL_ERROR, "%d requests are in flight; try again later", c.limits.calls).
 			withStatus(http.StatusTooManyRequests)
 	}

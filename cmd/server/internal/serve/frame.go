@@ -99,7 +99,8 @@ func parseMessage(raw json.RawMessage) message {
 	m.method, named = body.text("method")
 	version, _ := body.text("jsonrpc")
 	invalid := func(why string) {
-		m.kind, m.fault = malformed, refuse(mcp.INVALID_REQUEST, "%s", why)
+		m.kind = malformed
+		m.fault = refuse(mcp.INVALID_REQUEST, "%s", why)
 	}
 	switch {
 	case body == nil:

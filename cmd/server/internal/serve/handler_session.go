@@ -30,7 +30,8 @@ func (k *call) ProtocolVersion() string { return k.revision }
 func (k *call) SetProtocolVersion(version string) {
 	k.conn.mu.Lock()
 	defer k.conn.mu.Unlock()
-	k.conn.negotiated, k.conn.client = version, k.client
+	k.conn.negotiated = version
+	k.conn.client = k.client
 }
 
 // NotificationChannel holds back a handler that outruns its client: mcp-go

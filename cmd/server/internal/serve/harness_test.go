@@ -224,7 +224,8 @@ func (r reply) forward(inbox chan<- string) {
 }
 
 func (f *fixture) overSSE(revision string) *client {
-	s, c := f.listen(Access{}), f.newClient(revision)
+	s := f.listen(Access{})
+	c := f.newClient(revision)
 	go s.do(f.t.Context(), "GET", "/sse", "").forward(c.inbox)
 	endpoint := c.next()
 	c.send = func(frame string) { s.do(f.t.Context(), "POST", endpoint, frame).forward(c.inbox) }
@@ -232,7 +233,8 @@ func (f *fixture) overSSE(revision string) *client {
 }
 
 func (f *fixture) overHTTP(revision string) *client {
-	s, c := f.listen(Access{}), f.newClient(revision)
+	s := f.listen(Access{})
+	c := f.newClient(revision)
 	session := "Mcp-Session-Id:"
 	c.send = func(frame string) {
 		m := parseFrame([]byte(frame)).messages[0]

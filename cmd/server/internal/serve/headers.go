@@ -9,7 +9,8 @@ import (
 
 // checkModern holds a POST of 2026-07-28 to the headers that mirror its body.
 func (s *service) checkModern(h http.Header, f frame) *rpcError {
-	m, header := f.messages[0], h.Get(mcp.HeaderProtocolVersion)
+	m := f.messages[0]
+	header := h.Get(mcp.HeaderProtocolVersion)
 	body, inBody := m.meta.text(mcp.MetaKeyProtocolVersion)
 	switch {
 	case f.batch, m.kind == response:
@@ -33,7 +34,8 @@ func (s *service) checkModern(h http.Header, f frame) *rpcError {
 }
 
 func (s *service) checkMirrors(h http.Header, m message) error {
-	method, params := mcp.MCPMethod(m.method), m.body["params"]
+	method := mcp.MCPMethod(m.method)
+	params := m.body["params"]
 	mirrors := []string{mcp.HeaderProtocolVersion, mcp.HeaderMethod, mcp.HeaderName}
 	var bindings []mcp.ParamHeaderBinding
 	if name, _ := m.params.text("name"); method == mcp.MethodToolsCall {

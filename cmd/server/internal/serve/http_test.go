@@ -21,12 +21,15 @@ func TestHTTPStatuses(t *testing.T) {
 	f := newFixture(t)
 	f.limits.frameBytes = 1000
 	s := f.listen(Access{})
-	session, ended := s.session(november), s.session(november)
+	session := s.session(november)
+	ended := s.session(november)
 	check(t, s.do(t.Context(), "DELETE", "/mcp", "", ended).String(), "HTTP 204")
 
 	const version, note = "Mcp-Protocol-Version: " + modern, `{"jsonrpc":"2.0","method":"x"}`
-	meta, ping := modernMeta(modern, `{}`), frameOf(`1`, "ping", "")
-	list, call := frameOf(`1`, "tools/list", "", meta), frameOf(`1`, "tools/call", `"name":"a_rich","arguments":{"region":"é"}`, meta)
+	meta := modernMeta(modern, `{}`)
+	ping := frameOf(`1`, "ping", "")
+	list := frameOf(`1`, "tools/list", "", meta)
+	call := frameOf(`1`, "tools/call", `"name":"a_rich","arguments":{"region":"é"}`, meta)
 	const listing, calling, region = "Mcp-Method: tools/list", "Mcp-Method: tools/call", "Mcp-Param-Region: =?base64?w6k=?="
 	type l = []string
 	for name, tt := range map[string]struct {
@@ -102,9 +105,11 @@ func TestAccess(t *testing.T) {
 func TestStreamsArePrimedOnlyWhereClientsExpectIt(t *testing.T) {
 	s := newFixture(t).listen(Access{})
 	for revision, start := range map[string]string{june: "event: message\n", november: "id: ", modern: "event: message\n"} {
-		meta, headers := []string{`"progressToken":1`}, []string{s.session(revision)}
+		meta := []string{`"progressToken":1`}
+		headers := []string{s.session(revision)}
 		if revision == modern {
-			meta, headers = append(meta, modernMeta(modern, `{}`)), []string{"Mcp-Protocol-Version: " + modern, "Mcp-Method: tools/call", "Mcp-Name: progress"}
+			meta = append(meta, modernMeta(modern, `{}`))
+			headers = []string{"Mcp-Protocol-Version: " + modern, "Mcp-Method: tools/call", "Mcp-Name: progress"}
 		}
 		r := s.post(frameOf(`1`, "tools/call", `"name":"progress"`, meta...), headers...)
 		if body := r.text(); !strings.HasPrefix(body, start) || r.header.Get("X-Accel-Buffering") != "no" {
@@ -134,7 +139,8 @@ func TestHangingUpCancelsOnlyInTheModernEra(t *testing.T) {
 func TestShutdownEndsStreamsAndLetsCallsFinish(t *testing.T) {
 	s := newFixture(t).listen(Access{})
 	session := s.session(november)
-	standing, old := s.do(t.Context(), "GET", "/mcp", "", session), s.do(t.Context(), "GET", "/sse", "")
+	standing := s.do(t.Context(), "GET", "/mcp", "", session)
+	old := s.do(t.Context(), "GET", "/sse", "")
 	listen := s.post(frameOf(`1`, "subscriptions/listen", `"notifications":{}`, modernMeta(modern, `{}`)),
 		"Mcp-Protocol-Version: "+modern, "Mcp-Method: subscriptions/listen")
 	call := make(chan string)
@@ -153,7 +159,9 @@ func TestSessionsExpireAndGiveWay(t *testing.T) {
 		f := newFixture(t)
 		f.limits.sessions = 2
 		table := newSessions(f.limits)
-		a, b, c := f.newConn(t.Context()), f.newConn(t.Context()), f.newConn(t.Context())
+		a := f.newConn(t.Context())
+		b := f.newConn(t.Context())
+		c := f.newConn(t.Context())
 		table.add(a)
 		table.add(b)
 		busy := table.enter(a.id)

@@ -23,7 +23,9 @@ func members(shape string) []member {
 		june     = mcp.ProtocolVersion20250618
 		november = mcp.ProtocolVersion20251125
 	)
-	meta, title, icons := member{name: "_meta", since: june}, member{name: "title", since: june}, member{name: "icons", since: november}
+	meta := member{name: "_meta", since: june}
+	title := member{name: "title", since: june}
+	icons := member{name: "icons", since: november}
 	annotations := member{name: "annotations", shape: "annotations"}
 	cached := func(m member) []member {
 		return []member{m, {name: "ttlMs", since: modern}, {name: "cacheScope", since: modern}}
@@ -133,5 +135,6 @@ func replaceNewerContent(block object, revision string) {
 		return
 	}
 	clear(block)
-	block["type"], block["text"] = encode("text"), encode(text)
+	block["type"] = encode("text")
+	block["text"] = encode(text)
 }

@@ -40,7 +40,8 @@ func (s *service) stdio(ctx context.Context, in io.Reader, out io.Writer) error 
 			ended <- fmt.Errorf("writing to the client: %w", err)
 		}
 	}
-	frames, done := make(chan frame), make(chan struct{})
+	frames := make(chan frame)
+	done := make(chan struct{})
 	go func() { ended <- s.readFrames(in, frames) }()
 	go func() {
 		defer close(done)
@@ -86,7 +87,8 @@ func readLine(r *bufio.Reader, limit int) (line []byte, tooLong bool, err error)
 	for {
 		part, err := r.ReadSlice('\n')
 		part = bytes.TrimSuffix(part, []byte("\n"))
-		if tooLong = tooLong || len(line)+len(part) > limit; !tooLong {
+		tooLong = tooLong || len(line)+len(part) > limit
+		if !tooLong {
 			line = append(line, part...)
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {

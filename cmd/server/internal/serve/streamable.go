@@ -37,7 +37,8 @@ func (t *streamable) post(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	f := t.readFrame(w, r)
-	m, version := f.messages[0], r.Header.Get(mcp.HeaderProtocolVersion)
+	m := f.messages[0]
+	version := r.Header.Get(mcp.HeaderProtocolVersion)
 	hasSession := r.Header.Get(mcp.HeaderSessionID) != ""
 	switch {
 	case !f.batch && m.claimsModern():

@@ -75,7 +75,8 @@ func unpacked(text string) (phrases []string) {
 
 // names returns the stop words that a query's capitals mark as meant: US, IT, May, Will.
 func names(query string) (meant []string) {
-	shouted, words := !strings.ContainsFunc(query, unicode.IsLower), split(query)
+	shouted := !strings.ContainsFunc(query, unicode.IsLower)
+	words := split(query)
 	for i, w := range words {
 		lower := strings.ToLower(w.text)
 		asks := i == 0 && len(words) > 1 && isStopWord(strings.ToLower(words[1].text)) // May I

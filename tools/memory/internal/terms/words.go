@@ -70,7 +70,8 @@ func split(folded string) []word {
 		}
 		end := i + utf8.RuneLen(r)
 		if n := len(words) - 1; s == spaced && n >= 0 && words[n].script == spaced && words[n].end == i {
-			words[n].text, words[n].end = folded[words[n].start:end], end
+			words[n].text = folded[words[n].start:end]
+			words[n].end = end
 		} else {
 			words = append(words, word{folded[i:end], s, i, end})
 		}

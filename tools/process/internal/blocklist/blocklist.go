@@ -101,7 +101,8 @@ func (l List) inCall(words []string, depth int) string {
 			}
 			continue
 		}
-		name, rest := BaseName(word), words[i+1:]
+		name := BaseName(word)
+		rest := words[i+1:]
 		switch {
 		case slices.Contains(l, name) || strings.HasPrefix(name, "mkfs.") && slices.Contains(l, "mkfs"):
 			return name
@@ -113,7 +114,8 @@ func (l List) inCall(words []string, depth int) string {
 			}
 		}
 		var isWrapper bool
-		if flags, isWrapper = valueFlags(name); !isWrapper {
+		flags, isWrapper = valueFlags(name)
+		if !isWrapper {
 			break
 		}
 	}

@@ -33,7 +33,8 @@ func (p *process) call(tid int) (call, error) {
 		return call{running: true}, err
 	}
 	var c call
-	if c.number, err = strconv.Atoi(fields[0]); err != nil {
+	c.number, err = strconv.Atoi(fields[0])
+	if err != nil {
 		return c, err
 	}
 	for i := range min(len(c.args), len(fields)-1) {
@@ -64,7 +65,8 @@ func (p *process) awaited(c call) (w wait, err error) {
 		w.timed = c.number == sysPoll && int32(c.args[2]) >= 0 || c.number != sysPoll && c.args[2] != 0
 	case sysEpollWait, unix.SYS_EPOLL_PWAIT, unix.SYS_EPOLL_PWAIT2:
 		fds, err = p.watched(int(int32(c.args[0])))
-		w.loop, w.timed = true, int32(c.args[3]) >= 0
+		w.loop = true
+		w.timed = int32(c.args[3]) >= 0
 		if c.number == unix.SYS_EPOLL_PWAIT2 {
 			w.timed = c.args[3] != 0
 		}

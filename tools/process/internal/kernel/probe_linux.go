@@ -44,7 +44,9 @@ func (t *tree) waitsOn(input []string, stages int) Reading {
 }
 
 func (t *tree) judge(p *process, input []string) Verdict {
-	verdict, mainSleeps, computes := Busy, false, false
+	verdict := Busy
+	mainSleeps := false
+	computes := false
 	for _, tid := range p.threads {
 		c, err := p.call(tid)
 		if errors.Is(err, fs.ErrPermission) || errors.Is(err, errors.ErrUnsupported) {

@@ -27,11 +27,13 @@ type process struct {
 }
 
 func readTree(root int) *tree {
-	t, threads := &tree{}, 0
+	t := &tree{}
+	threads := 0
 	for queue := []int{root}; len(queue) > 0; queue = queue[1:] {
 		p := &process{pid: queue[0], dir: "/proc/" + strconv.Itoa(queue[0])}
 		entries, err := os.ReadDir(p.dir + "/task")
-		if threads += len(entries); threads > maxThreads || err != nil && p.pid == root || errors.Is(err, fs.ErrPermission) {
+		threads += len(entries)
+		if threads > maxThreads || err != nil && p.pid == root || errors.Is(err, fs.ErrPermission) {
 			t.closed = true
 			break
 		}
@@ -43,7 +45,8 @@ func readTree(root int) *tree {
 			}
 			for _, field := range strings.Fields(string(children)) {
 				child, _ := strconv.Atoi(field)
-				queue, p.hasChildren = append(queue, child), true
+				queue = append(queue, child)
+				p.hasChildren = true
 			}
 			p.threads = append(p.threads, tid)
 		}

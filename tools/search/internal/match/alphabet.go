@@ -40,7 +40,8 @@ func newAlphabet(prog *syntax.Prog) *alphabet {
 	// Each set splits the groups found so far into members and others.
 	groups := make([]int, len(a.starts))
 	for _, pairs := range sets {
-		renumbered, count := make([]int, 2*len(groups)), 0
+		renumbered := make([]int, 2*len(groups))
+		count := 0
 		for i, r := range a.starts {
 			side := 2 * groups[i]
 			if contains(pairs, r) {
@@ -53,23 +54,28 @@ func newAlphabet(prog *syntax.Prog) *alphabet {
 			groups[i] = renumbered[side] - 1
 		}
 	}
-	a.example, a.word = []rune{-1, -1, -1}, make([]bool, firstOrdinary)
+	a.example = []rune{-1, -1, -1}
+	a.word = make([]bool, firstOrdinary)
 	for i, r := range a.starts {
 		c := firstOrdinary + class(groups[i])
-		if a.classes = append(a.classes, c); int(c) == len(a.example) {
-			a.example, a.word = append(a.example, r), append(a.word, hasBoundary && contains(wordRanges(), r))
+		a.classes = append(a.classes, c)
+		if int(c) == len(a.example) {
+			a.example = append(a.example, r)
+			a.word = append(a.word, hasBoundary && contains(wordRanges(), r))
 		}
 	}
 	for b := range rune(utf8.RuneSelf) {
 		a.ofByte[b] = a.ofRune(b)
 	}
-	a.ofByte['\n'], a.ofByte['\r'] = endOfLine, undecided
+	a.ofByte['\n'] = endOfLine
+	a.ofByte['\r'] = undecided
 	return a
 }
 
 // characterSets returns the different sets of characters that a program tests for.
 func characterSets(prog *syntax.Prog) (sets [][]rune, hasBoundary bool) {
-	singles, shared := map[rune]bool{}, map[*rune]bool{}
+	singles := map[rune]bool{}
+	shared := map[*rune]bool{}
 	for _, inst := range prog.Inst {
 		switch {
 		case inst.Op == syntax.InstEmptyWidth:
@@ -78,11 +84,13 @@ func characterSets(prog *syntax.Prog) (sets [][]rune, hasBoundary bool) {
 			// Telling the cases apart is needless at worst.
 			for _, r := range folded(inst.Rune[0]) {
 				if !singles[r] {
-					singles[r], sets = true, append(sets, []rune{r, r})
+					singles[r] = true
+					sets = append(sets, []rune{r, r})
 				}
 			}
 		case len(inst.Rune) > 1 && !shared[&inst.Rune[0]]: // a repeated class has one slice
-			shared[&inst.Rune[0]], sets = true, append(sets, inst.Rune)
+			shared[&inst.Rune[0]] = true
+			sets = append(sets, inst.Rune)
 		}
 	}
 	if hasBoundary {

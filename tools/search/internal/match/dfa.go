@@ -45,8 +45,10 @@ func newDFA(n *nfa, budget int) *dfa {
 
 func (d *dfa) reset() {
 	// Row 0 is left empty, so that no state is mistaken for unknown or matched.
-	d.table, d.states = append(d.table[:0], make([]state, d.stride)...), make([]snapshot, 1)
-	d.byKey, d.used = map[string]state{}, 0
+	d.table = append(d.table[:0], make([]state, d.stride)...)
+	d.states = make([]snapshot, 1)
+	d.byKey = map[string]state{}
+	d.used = 0
 	d.start = d.intern(nil, lineStarts)
 	d.full = false
 }
@@ -62,9 +64,11 @@ func (d *dfa) intern(threads []uint32, before behind) state {
 	if !known {
 		const overhead = 80 // of the map's entry and the snapshot
 		d.used += 4*d.stride + 4*len(threads) + len(d.key) + overhead
-		s, d.full = state(len(d.table)), d.used > d.budget
+		s = state(len(d.table))
+		d.full = d.used > d.budget
 		d.table = append(d.table, make([]state, d.stride)...)
-		d.states, d.byKey[string(d.key)] = append(d.states, snapshot{slices.Clone(threads), before}), s
+		d.states = append(d.states, snapshot{slices.Clone(threads), before})
+		d.byKey[string(d.key)] = s
 	}
 	return s
 }
@@ -105,7 +109,9 @@ func (d *dfa) finishLine(text []byte, at int, s state) (line Line, next int, isM
 			line.End, next = lineEnd(text, at)
 			return line, next, true
 		}
-		if s, at = to, at+size; c == endOfLine {
+		s = to
+		at += size
+		if c == endOfLine {
 			return line, at, false
 		}
 	}

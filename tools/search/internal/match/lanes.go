@@ -51,7 +51,8 @@ func (m *Matcher) finishLine(text []byte, l *lane) {
 		line.Start = lineStart(text, l.start, l.at)
 		l.found = append(l.found, line)
 	}
-	l.at, l.state = next, m.dfa.start
+	l.at = next
+	l.state = m.dfa.start
 }
 
 // together advances all lanes until one needs attention, which it reports, or
@@ -63,18 +64,32 @@ func (m *Matcher) together(text []byte) bool {
 		return false
 	}
 	table, classes := m.dfa.table, &m.dfa.nfa.alphabet.ofByte
-	t0, t1, t2, t3 := text[l[0].at:][:n], text[l[1].at:][:n], text[l[2].at:][:n], text[l[3].at:][:n]
-	s0, s1, s2, s3 := l[0].state, l[1].state, l[2].state, l[3].state
+	t0 := text[l[0].at:][:n]
+	t1 := text[l[1].at:][:n]
+	t2 := text[l[2].at:][:n]
+	t3 := text[l[3].at:][:n]
+	s0 := l[0].state
+	s1 := l[1].state
+	s2 := l[2].state
+	s3 := l[3].state
 	i := 0
 	for ; i < n; i++ {
-		n0, n1 := table[s0+state(classes[t0[i]])], table[s1+state(classes[t1[i]])]
-		n2, n3 := table[s2+state(classes[t2[i]])], table[s3+state(classes[t3[i]])]
+		n0 := table[s0+state(classes[t0[i]])]
+		n1 := table[s1+state(classes[t1[i]])]
+		n2 := table[s2+state(classes[t2[i]])]
+		n3 := table[s3+state(classes[t3[i]])]
 		if n0 <= matched || n1 <= matched || n2 <= matched || n3 <= matched {
 			break
 		}
-		s0, s1, s2, s3 = n0, n1, n2, n3
+		s0 = n0
+		s1 = n1
+		s2 = n2
+		s3 = n3
 	}
-	l[0].state, l[1].state, l[2].state, l[3].state = s0, s1, s2, s3
+	l[0].state = s0
+	l[1].state = s1
+	l[2].state = s2
+	l[3].state = s3
 	for k := range l {
 		l[k].at += i
 	}

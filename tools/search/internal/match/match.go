@@ -70,11 +70,13 @@ func (p *Pattern) NewMatcher() *Matcher {
 // Lines appends the matching lines of text to found, in order. The text starts
 // a line, and its end ends one. If ctx ends first, some lines may be missing.
 func (m *Matcher) Lines(ctx context.Context, text []byte, found []Line) []Line {
-	before, rest := len(found), 0
+	before := len(found)
+	rest := 0
 	if m.filter != nil {
 		found, rest = m.filtered(text, found)
 	}
-	if found = m.scan(text, rest, found); m.dfa.full {
+	found = m.scan(text, rest, found)
+	if m.dfa.full {
 		m.dfa.reset()
 		return m.dfa.nfa.lines(ctx, text, found[:before])
 	}
@@ -96,10 +98,12 @@ func (m *Matcher) filtered(text []byte, found []Line) (_ []Line, rest int) {
 		if at < 0 {
 			break
 		}
-		if cost += candidateCost; cost > at+filterCredit {
+		cost += candidateCost
+		if cost > at+filterCredit {
 			return found, lineStart(text, rest, at)
 		}
-		if from = at + 1; fits {
+		from = at + 1
+		if fits {
 			start := lineStart(text, rest, at)
 			line, next, matched := m.dfa.finishLine(text, start, m.dfa.start)
 			if matched {
@@ -107,7 +111,9 @@ func (m *Matcher) filtered(text []byte, found []Line) (_ []Line, rest int) {
 				found = append(found, line)
 			}
 			// One line at a time is half as fast as four.
-			cost, from, rest = cost+2*(next-start), next, next
+			cost += 2 * (next - start)
+			from = next
+			rest = next
 		}
 	}
 	return found, len(text)
@@ -124,7 +130,8 @@ func lineEnd(text []byte, at int) (end, next int) {
 	if i < 0 {
 		return len(text), len(text)
 	}
-	if end = at + i; i > 0 && text[end-1] == '\r' {
+	end = at + i
+	if i > 0 && text[end-1] == '\r' {
 		return end - 1, end + 1
 	}
 	return end, end + 1

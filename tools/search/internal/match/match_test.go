@@ -136,7 +136,8 @@ func (g generator) pattern(depth int) string {
 	if depth == 0 {
 		return g.one(g.word(), g.word(), g.word(), g.one(`.`, `\w`, `\W`, `\d`, `\s`, `[a-k]`, `[^a]`, `[XZé]`, `\b`, `\B`, `^`, `$`, `\r`))
 	}
-	a, b := g.pattern(depth-1), g.pattern(g.IntN(depth))
+	a := g.pattern(depth - 1)
+	b := g.pattern(g.IntN(depth))
 	return g.one(a+b, a+b, a+b, "("+a+"|"+b+")", "(?:"+a+")"+g.one("*", "+", "?", "{2}", "{1,3}", "{2,}")+b)
 }
 
@@ -149,7 +150,8 @@ func (g generator) text() []byte {
 }
 
 func TestRandomPatternsAgreeWithTheOracle(t *testing.T) {
-	g, matching := generator{rand.New(rand.NewPCG(7, 7))}, 0
+	g := generator{rand.New(rand.NewPCG(7, 7))}
+	matching := 0
 	const cases = 1000
 	for range cases {
 		if agree(t, g.pattern(g.IntN(4)), Options{IgnoreCase: g.IntN(2) == 0}, g.text(), g.text()) > 0 {

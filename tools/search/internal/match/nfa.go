@@ -45,7 +45,8 @@ func (n *nfa) advance(threads []uint32, before behind, c class, next []uint32) (
 	n.stack = append(append(n.stack[:0], threads...), uint32(n.prog.Start))
 	for r := n.alphabet.example[c]; len(n.stack) > 0; {
 		pc := n.stack[len(n.stack)-1]
-		if n.stack = n.stack[:len(n.stack)-1]; n.visited[pc] == n.step {
+		n.stack = n.stack[:len(n.stack)-1]
+		if n.visited[pc] == n.step {
 			continue
 		}
 		n.visited[pc] = n.step
@@ -90,13 +91,15 @@ func (n *nfa) lines(ctx context.Context, text []byte, found []Line) []Line {
 			}
 			c, size := n.alphabet.at(text, at)
 			var matched bool
-			if spare, before, matched = n.advance(threads, before, c, spare[:0]); matched {
+			spare, before, matched = n.advance(threads, before, c, spare[:0])
+			if matched {
 				found = append(found, Line{start, end, at})
 			}
 			if matched || c == endOfLine {
 				break
 			}
-			threads, spare, at = spare, threads, at+size
+			threads, spare = spare, threads
+			at += size
 		}
 		start = next
 	}

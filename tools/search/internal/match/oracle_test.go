@@ -26,7 +26,8 @@ func oracle(re *syntax.Regexp, text []byte) []Line {
 				r = -1
 			}
 			rest = rest[size:]
-			runes, offsets = append(runes, r), append(offsets, len(line)-len(rest))
+			runes = append(runes, r)
+			offsets = append(offsets, len(line)-len(rest))
 		}
 		if end := slices.Index(reach(re, runes, slices.Repeat([]bool{true}, len(offsets))), true); end >= 0 {
 			found = append(found, Line{start, start + len(line), start + offsets[end]})
@@ -41,7 +42,8 @@ func reach(re *syntax.Regexp, line []rune, from []bool) []bool {
 	to := make([]bool, len(from))
 	union := func(more []bool) (grew bool) {
 		for i := range to {
-			grew, to[i] = grew || more[i] && !to[i], to[i] || more[i]
+			grew = grew || more[i] && !to[i]
+			to[i] = to[i] || more[i]
 		}
 		return grew
 	}

@@ -20,7 +20,8 @@ func parse(pattern string, opts Options) (*syntax.Regexp, error) {
 		flags |= syntax.Literal
 	} else {
 		var err error
-		if source, err = translate(pattern); err != nil {
+		source, err = translate(pattern)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -72,7 +73,8 @@ func translate(pattern string) (string, error) {
 		text := pattern[span[0]:span[1]]
 		switch {
 		case len(text) == 2 && text[0] == '\\' && strings.ContainsAny(text[1:], "wWdDsS"):
-			if text = classText(text[1]); members < 0 {
+			text = classText(text[1])
+			if members < 0 {
 				text = "[" + text + "]"
 			}
 		case strings.HasPrefix(text, `\u`) && len(text) > 2:

@@ -56,7 +56,8 @@ func newPrefilter(r requirement) *prefilter {
 		}
 		b := byte(len(f.allows[k]) - len(bytes.TrimLeft(f.allows[k][:], "\x00")))
 		if f.anchorAt < 0 || frequency(b) < frequency(f.anchor) {
-			f.anchor, f.anchorAt = b, k
+			f.anchor = b
+			f.anchorAt = k
 		}
 	}
 	return f
@@ -64,7 +65,8 @@ func newPrefilter(r requirement) *prefilter {
 
 // next returns the first candidate from text[from] on, or -1, and whether a whole window fits there.
 func (f *prefilter) next(text []byte, from int) (at int, fits bool) {
-	if at = f.skip(text, from); at >= len(text) {
+	at = f.skip(text, from)
+	if at >= len(text) {
 		return -1, false
 	}
 	// The kernels leave the last bytes alone, so there every bucket is tried.
@@ -99,7 +101,8 @@ func (f *prefilter) skip(text []byte, at int) int {
 	last := len(text) - probeWidth
 	if f.vector && at <= last {
 		skipped, found := skipVector(&f.nibbles, text[at:])
-		if at += skipped; found {
+		at += skipped
+		if found {
 			return at
 		}
 	}

@@ -53,9 +53,11 @@ func (a *analysis) add(re *syntax.Regexp) {
 		}
 	case syntax.OpPlus:
 		// The first round touches what comes before, and the last what comes after.
-		cuts, from := a.cuts, len(a.run)
+		cuts := a.cuts
+		from := len(a.run)
 		var round []requirement
-		if a.add(re.Sub[0]); a.cuts == cuts {
+		a.add(re.Sub[0])
+		if a.cuts == cuts {
 			round = slices.Clone(a.run[from:])
 		}
 		a.cut()
@@ -82,7 +84,8 @@ func (a *analysis) addAlternatives(branches []*syntax.Regexp) {
 		isWhole = isWhole && branch.cuts == 0 && spelled != nil
 		best := branch.finish()
 		isRequired = isRequired && best != nil
-		whole, inner = append(whole, spelled...), append(inner, best...)
+		whole = append(whole, spelled...)
+		inner = append(inner, best...)
 	}
 	if isRequired && len(inner) <= maxWindows {
 		a.offer(inner)
@@ -99,13 +102,15 @@ func (a *analysis) cut() {
 	for i := range a.run {
 		stretch := requirement{nil}
 		for _, piece := range a.run[i:min(i+maxWidth, len(a.run))] {
-			if stretch = join(stretch, piece); stretch == nil {
+			stretch = join(stretch, piece)
+			if stretch == nil {
 				break
 			}
 			a.offer(stretch)
 		}
 	}
-	a.run, a.cuts = nil, a.cuts+1
+	a.run = nil
+	a.cuts++
 }
 
 func (a *analysis) finish() requirement {
@@ -161,7 +166,8 @@ func (w window) rarest() (offset int, frequency float64) {
 	frequency = math.Inf(1)
 	for i := range max(1, len(w)-probeWidth+1) {
 		if f := w[i:min(i+probeWidth, len(w))].frequency(); f < frequency {
-			offset, frequency = i, f
+			offset = i
+			frequency = f
 		}
 	}
 	return offset, frequency
@@ -171,7 +177,8 @@ func (w window) rarest() (offset int, frequency float64) {
 func encodings(pairs []rune) requirement {
 	var r requirement
 	for i, limits := range [][2]rune{{0, 0x7f}, {0x80, 0x7ff}, {0x800, 0xffff}, {0x10000, utf8.MaxRune}} {
-		w, used := make(window, i+1), false
+		w := make(window, i+1)
+		used := false
 		for k := 0; k < len(pairs); k += 2 {
 			if lo, hi := max(pairs[k], limits[0]), min(pairs[k+1], limits[1]); lo <= hi {
 				w.allow(lo, hi)
@@ -189,9 +196,11 @@ func encodings(pairs []rune) requirement {
 func (w window) allow(lo, hi rune) {
 	for i := range w {
 		shift := 6 * (len(w) - 1 - i)
-		marker, mask := rune(0x80), rune(0x3f)
+		marker := rune(0x80)
+		mask := rune(0x3f)
 		if i == 0 {
-			marker, mask = []rune{0, 0xc0, 0xe0, 0xf0}[len(w)-1], 0x7f
+			marker = []rune{0, 0xc0, 0xe0, 0xf0}[len(w)-1]
+			mask = 0x7f
 		}
 		for bits := lo >> shift; bits <= min(hi>>shift, lo>>shift+mask); bits++ {
 			w[i].add(byte(marker | bits&mask))

@@ -89,7 +89,8 @@ type rationedFile struct {
 }
 
 func (r *rationedFile) ReadAt(p []byte, offset int64) (int, error) {
-	switch r.left -= len(p); {
+	r.left -= len(p)
+	switch {
 	case r.left >= 0:
 		return r.file.ReadAt(p, offset)
 	case r.listed:
@@ -143,12 +144,14 @@ func (a *archive) walkUpTo(name string, limit int, v visitor) error {
 		}
 		switch t := token.(type) {
 		case xml.StartElement:
-			if depth++; depth > maxDepth {
+			depth++
+			if depth > maxDepth {
 				return fmt.Errorf("its XML nests deeper than %d", maxDepth)
 			}
 			if skipFrom == 0 {
 				if err = v.start(t.Name.Local, t); errors.Is(err, errSkipElement) {
-					skipFrom, err = depth, nil
+					skipFrom = depth
+					err = nil
 				}
 			}
 		case xml.CharData:
@@ -197,7 +200,8 @@ type tokenReader struct {
 }
 
 func (r *tokenReader) ReadByte() (byte, error) {
-	if r.length++; r.length > maxToken {
+	r.length++
+	if r.length > maxToken {
 		return 0, errTokenLimit
 	}
 	return r.Reader.ReadByte()

@@ -27,11 +27,13 @@ func (s section) appendDate(out []byte, serial float64, date1904 bool) []byte {
 	} else if serial < 61 { // Excel counts a 29 February 1900
 		epoch = epoch.AddDate(0, 0, 1)
 	}
-	when, fraction := time.UnixMilli(epoch.UnixMilli()+ms).UTC(), pad(strconv.FormatInt(ms%1000, 10), 3)
+	when := time.UnixMilli(epoch.UnixMilli() + ms).UTC()
+	fraction := pad(strconv.FormatInt(ms%1000, 10), 3)
 	for i, t := range s {
 		switch {
 		case t.kind == digit && fraction != "":
-			out, fraction = append(out, fraction[0]), fraction[1:]
+			out = append(out, fraction[0])
+			fraction = fraction[1:]
 		case t.kind != datePart:
 			out = append(out, t.text...)
 		case t.text[0] == '[':

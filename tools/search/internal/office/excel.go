@@ -43,7 +43,8 @@ func readWorkbook(a *archive, out *output) error {
 		return fmt.Errorf("skipped: %w", err)
 	}
 	for _, s := range w.sheets {
-		last, err := 0, damaged(errors.New("the sheet is missing"))
+		last := 0
+		err := damaged(errors.New("the sheet is missing"))
 		if l, ok := byID[s.link]; ok {
 			delete(byID, s.link)
 			last, err = w.readRows(a, out, l.from(main), s.name)
@@ -93,14 +94,16 @@ func (w *workbook) readShared(a *archive, part string) error {
 			}
 		},
 		end: func(name string) error {
-			if inText = false; name != "si" {
+			inText = false
+			if name != "si" {
 				return nil
 			}
 			if len(w.shared)+len(item)+4*len(w.ends) > maxShared {
 				return fmt.Errorf("its shared strings take more than %d MiB", maxShared>>20)
 			}
 			w.shared = append(w.shared, unescape(item)...)
-			w.ends, item = append(w.ends, uint32(len(w.shared))), item[:0]
+			w.ends = append(w.ends, uint32(len(w.shared)))
+			item = item[:0]
 			return nil
 		},
 	})
@@ -143,9 +146,12 @@ func (w *workbook) readRows(a *archive, out *output, part, sheet string) (last i
 				return errSkipElement
 			case "row":
 				given, _ := strconv.ParseInt(attribute(e, "r"), 10, 32) // it is optional
-				row, number = row[:0], max(int(given), last+1)
+				row = row[:0]
+				number = max(int(given), last+1)
 			case "c":
-				value, kind, style = value[:0], attribute(e, "t"), attribute(e, "s")
+				value = value[:0]
+				kind = attribute(e, "t")
+				style = attribute(e, "s")
 			}
 			return nil
 		},
@@ -162,13 +168,15 @@ func (w *workbook) readRows(a *archive, out *output, part, sheet string) (last i
 				if len(row) > 0 && len(text) > 0 {
 					row = extend(row, []byte(" "))
 				}
-				row, value = extend(row, text), value[:0]
+				row = extend(row, text)
+				value = value[:0]
 				return err
 			case name == "row":
 				if err := out.line(sheet, number, row); err != nil {
 					return err
 				}
-				row, last = row[:0], number
+				row = row[:0]
+				last = number
 			}
 			return nil
 		},
@@ -215,11 +223,13 @@ func unescape(text []byte) []byte {
 	for len(text) > 0 {
 		if len(text) >= size && text[0] == '_' && text[1] == 'x' && text[size-1] == '_' {
 			if r, err := strconv.ParseUint(string(text[2:size-1]), 16, 16); err == nil {
-				out, text = utf8.AppendRune(out, rune(r)), text[size:]
+				out = utf8.AppendRune(out, rune(r))
+				text = text[size:]
 				continue
 			}
 		}
-		out, text = append(out, text[0]), text[1:]
+		out = append(out, text[0])
+		text = text[1:]
 	}
 	return out
 }

@@ -64,7 +64,8 @@ func parseFormat(code string) numberFormat {
 	format := numberFormat{nil}
 	for code != "" {
 		if code[0] == ';' {
-			format, code = append(format, nil), code[1:]
+			format = append(format, nil)
+			code = code[1:]
 			continue
 		}
 		t, size := nextToken(code)
@@ -73,7 +74,8 @@ func parseFormat(code string) numberFormat {
 		if isFraction || code[0] == '[' && strings.ContainsAny(code[:size], "<=>") {
 			return nil
 		}
-		if code = code[size:]; t != (token{}) {
+		code = code[size:]
+		if t != (token{}) {
 			*s = append(*s, t)
 		}
 	}

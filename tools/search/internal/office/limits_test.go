@@ -64,7 +64,8 @@ func TestUnpackingEndsAtTheLimit(t *testing.T) {
 }
 
 func TestReadingEndsWhenAsked(t *testing.T) {
-	path, n := write(t, "a.xlsx", book("", row+row, row)), 0
+	path := write(t, "a.xlsx", book("", row+row, row))
+	n := 0
 	if err := Read(t.Context(), path, func(Line) bool { n++; return false }); err != nil || n != 1 {
 		t.Errorf("after false: %d lines and %v; want 1 and no error", n, err)
 	}

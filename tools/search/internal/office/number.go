@@ -53,7 +53,8 @@ func (s section) layout() layout {
 
 // digits returns x's digits on each side of the point, and its power of ten.
 func (l layout) digits(x float64) (whole, decimals string, power int) {
-	if x *= l.scale; l.power != "" && x != 0 {
+	x *= l.scale
+	if l.power != "" && x != 0 {
 		step := max(1, len(l.whole))
 		power = step * int(math.Floor(math.Log10(x)/float64(step)))
 		x /= math.Pow10(power)
@@ -84,7 +85,8 @@ func (s section) appendNumber(out []byte, x float64) []byte {
 	// flush writes the whole digits that no later placeholder will take.
 	flush := func() {
 		for ; len(whole) > places; whole = whole[1:] {
-			if out = append(out, whole[0]); l.grouped && len(whole) > 1 && len(whole)%3 == 1 {
+			out = append(out, whole[0])
+			if l.grouped && len(whole) > 1 && len(whole)%3 == 1 {
 				out = append(out, ',')
 			}
 		}
@@ -97,9 +99,11 @@ func (s section) appendNumber(out []byte, x float64) []byte {
 			places--
 			flush()
 		case t.kind == digit && decimals != "":
-			out, decimals = append(out, decimals[0]), decimals[1:]
+			out = append(out, decimals[0])
+			decimals = decimals[1:]
 		case t.kind == exponent:
-			if out = append(out, t.text[0]); power < 0 {
+			out = append(out, t.text[0])
+			if power < 0 {
 				out = append(out, '-')
 			} else if t.text[1] == '+' {
 				out = append(out, '+')

@@ -107,7 +107,8 @@ func (o *output) line(part string, number int, text []byte) error {
 	if len(text) == 0 {
 		return nil
 	}
-	if o.bytes += len(text); o.bytes > maxText {
+	o.bytes += len(text)
+	if o.bytes > maxText {
 		return errTextLimit
 	}
 	if len(text) > maxLine {
@@ -131,7 +132,8 @@ func (o *output) line(part string, number int, text []byte) error {
 // skip notes a loss that does not end the reading.
 func (o *output) skip(err error) {
 	const named = 3
-	switch o.skips++; {
+	o.skips++
+	switch {
 	case o.skips == 1:
 		o.skipped = err
 	case o.skips <= named:

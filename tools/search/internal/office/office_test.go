@@ -77,7 +77,8 @@ func TestKind(t *testing.T) {
 }
 
 func TestRowsReadAsShown(t *testing.T) {
-	f, path := excelize.NewFile(), filepath.Join(t.TempDir(), "a.xlsx")
+	f := excelize.NewFile()
+	path := filepath.Join(t.TempDir(), "a.xlsx")
 	must(t, f.SetSheetRow("Sheet1", "B2", &[]any{"R&D", nil, 42, 0.1, true, "two\nlines", "_x0041_"}))
 	must(t, f.SetCellRichText("Sheet1", "A7", []excelize.RichTextRun{{Text: "nee"}, {Text: "dle", Font: &excelize.Font{Bold: true}}}))
 	_, err := f.NewSheet("Año")

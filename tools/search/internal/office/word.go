@@ -52,7 +52,8 @@ func readParagraphs(a *archive, out *output, name, part string) error {
 			case "pPr", "del", "moveFrom", "Fallback": // tab stops, removed text, a second copy
 				return errSkipElement
 			case "p":
-				if depth++; depth > maxNesting {
+				depth++
+				if depth > maxNesting {
 					return fmt.Errorf("its paragraphs nest deeper than %d", maxNesting)
 				}
 				open[depth] = open[depth][:0]
@@ -83,7 +84,8 @@ func readParagraphs(a *archive, out *output, name, part string) error {
 			if err := out.line(part, number+1, open[depth]); err != nil {
 				return err
 			}
-			number, depth = number+1, depth-1
+			number++
+			depth--
 			return nil
 		},
 	})

@@ -98,7 +98,9 @@ func (c *cache) update(ctx context.Context, all map[string]*File, change func(*s
 		}
 		err = c.transact(ctx, func(conn *sqlite3.Conn) error { return put(conn, slices.Collect(maps.Values(all))) })
 	}
-	c.failure, c.inStep, c.seen = err, c.inStep && err == nil, stampOf(c.path())
+	c.failure = err
+	c.inStep = c.inStep && err == nil
+	c.seen = stampOf(c.path())
 }
 
 func (c *cache) transact(ctx context.Context, work func(*sqlite3.Conn) error) error {

@@ -26,7 +26,8 @@ func FuzzRecord(f *testing.F) {
 		if got == nil || len(got.Symbols) > len(body) || !reflect.DeepEqual(decode(encode(got)), got) {
 			t.Fatalf("%q decodes to %+v", body, got)
 		}
-		if record[bit/8%uint(len(record))] ^= 1 << (bit % 8); decode(record) != nil {
+		record[bit/8%uint(len(record))] ^= 1 << (bit % 8)
+		if decode(record) != nil {
 			t.Errorf("damage to bit %d went unseen", bit)
 		}
 	})

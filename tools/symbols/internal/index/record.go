@@ -13,7 +13,8 @@ func encode(f *File) []byte {
 	number := func(n int64) { b = binary.AppendVarint(b, n) }
 	text := func(s string) { number(int64(len(s))); b = append(b, s...) }
 	flag := func(set bool) {
-		if b = append(b, 0); set {
+		b = append(b, 0)
+		if set {
 			b[len(b)-1] = 1
 		}
 	}
@@ -40,7 +41,8 @@ func decode(b []byte) *File {
 	if len(b) <= crc32.Size || binary.BigEndian.Uint32(b) != crc32.ChecksumIEEE(b[crc32.Size:]) {
 		return nil
 	}
-	whole, at := string(b), crc32.Size // one allocation serves all the names
+	whole := string(b)
+	at := crc32.Size // one allocation serves all the names
 	number := func() int64 {
 		n, size := binary.Varint(b[at:])
 		at += max(size, 0)

@@ -62,8 +62,10 @@ func outerRuleFiles(root string) ruleFiles {
 }
 
 func (r *ruleFiles) add(path string) {
-	now, s := time.Now(), stampOf(path)
-	r.stamps[path], r.racy = s, r.racy || s.racy(now)
+	now := time.Now()
+	s := stampOf(path)
+	r.stamps[path] = s
+	r.racy = r.racy || s.racy(now)
 }
 
 func (r *ruleFiles) addRepository(dir string) {

@@ -54,7 +54,8 @@ func New(root, data string, inner []string) *Tree {
 // Close stops watching the tree.
 func (t *Tree) Close() {
 	t.watch.close()
-	t.watch, t.walked = nil, time.Time{}
+	t.watch = nil
+	t.walked = time.Time{}
 }
 
 // Files lists the source files in path order.
@@ -86,7 +87,8 @@ func (t *Tree) Refresh(ctx context.Context, progress Progress) (changed bool, er
 			}
 		}
 	} else {
-		if stale, err = t.scan(ctx, written); err != nil {
+		stale, err = t.scan(ctx, written)
+		if err != nil {
 			return true, err
 		}
 		changed = true
@@ -95,7 +97,8 @@ func (t *Tree) Refresh(ctx context.Context, progress Progress) (changed bool, er
 	done := 0
 	readAll(ctx, stale, func(f *File) {
 		t.files[f.Rel] = f
-		if unsaved = append(unsaved, f); len(unsaved) == batch {
+		unsaved = append(unsaved, f)
+		if len(unsaved) == batch {
 			t.cache.save(ctx, unsaved, t.files)
 			unsaved = unsaved[:0]
 		}
@@ -119,7 +122,9 @@ func (t *Tree) scan(ctx context.Context, written map[string]bool) (stale []*walk
 	if t.watch == nil {
 		t.watch = newWatch()
 	}
-	t.walked, t.order, t.unreadable = time.Time{}, nil, nil
+	t.walked = time.Time{}
+	t.order = nil
+	t.unreadable = nil
 	t.rules = outerRuleFiles(t.root)
 	// A folder is watched before it is listed, so that nothing falls between the two.
 	t.watch.begin()
@@ -144,7 +149,8 @@ func (t *Tree) scan(ctx context.Context, written map[string]bool) (stale []*walk
 			}
 		},
 	}, func(f *walk.File) bool {
-		t.order, present[f.Rel] = append(t.order, f), true
+		t.order = append(t.order, f)
+		present[f.Rel] = true
 		if known := t.files[f.Rel]; known == nil || written[f.Path] || !known.stamp.holds(f.Path) {
 			stale = append(stale, f)
 		}

@@ -98,14 +98,16 @@ func (w *watch) drain() (written map[string]bool, complete bool) {
 	if !w.open() {
 		return nil, false
 	}
-	written, complete = map[string]bool{}, len(w.dirs) > 0
+	written = map[string]bool{}
+	complete = len(w.dirs) > 0
 	for range maxReads {
 		n, err := unix.Read(w.fd, w.buffer[:])
 		if err != nil {
 			return written, complete && errors.Is(err, unix.EAGAIN)
 		}
 		for events := w.buffer[:n]; len(events) >= unix.SizeofInotifyEvent; {
-			id, mask := int(int32(binary.NativeEndian.Uint32(events))), binary.NativeEndian.Uint32(events[4:])
+			id := int(int32(binary.NativeEndian.Uint32(events)))
+			mask := binary.NativeEndian.Uint32(events[4:])
 			end := unix.SizeofInotifyEvent + int(binary.NativeEndian.Uint32(events[12:]))
 			name := strings.TrimRight(string(events[unix.SizeofInotifyEvent:end]), "\x00")
 			events = events[end:]

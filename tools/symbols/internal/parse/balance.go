@@ -36,11 +36,13 @@ func leaves(root *sitter.Node, source []byte) []leaf {
 			column := int(n.StartPoint().Column)
 			if len(all) == 0 || all[len(all)-1].end <= l.start-column {
 				// Directives keep to the left margin at any depth.
-				indent, l.first = indentation(source[l.start-column:]), !strings.HasPrefix(kind, "#") || kind == "#"
+				indent = indentation(source[l.start-column:])
+				l.first = !strings.HasPrefix(kind, "#") || kind == "#"
 			}
 			l.indent = indent
 			if i := strings.Index("([{)]}", strings.TrimPrefix(kind, "$")); i >= 0 && len(strings.TrimPrefix(kind, "$")) == 1 {
-				l.closer, l.opens = ")]}"[i%3], i < 3
+				l.closer = ")]}"[i%3]
+				l.opens = i < 3
 			}
 			all = append(all, l)
 		}

@@ -58,7 +58,8 @@ func isBlank(line []byte) bool { return len(bytes.TrimSpace(line)) == 0 }
 
 // endOfStatement finds the row after the statement that starts at row, by indentation.
 func endOfStatement(lines [][]byte, row int) int {
-	indent, end := indentation(lines[row]), row+1
+	indent := indentation(lines[row])
+	end := row + 1
 	for ; end < len(lines); end++ {
 		line := lines[end]
 		if n := indentation(line); !isBlank(line) && (n < indent || n == indent && !bytes.ContainsAny(line[n:n+1], "{})]")) {
@@ -76,7 +77,8 @@ func (p *treeParser) excise(g grammar, root *sitter.Node, source []byte, rough [
 	}
 	lines := bytes.Split(source, []byte("\n"))
 	for _, row := range suspects(root, lines) {
-		end, rest := endOfStatement(lines, row), slices.Clone(lines)
+		end := endOfStatement(lines, row)
+		rest := slices.Clone(lines)
 		clear(rest[row:end])
 		symbols, clean, err := p.read(g, bytes.Join(rest, []byte("\n")))
 		if err != nil {

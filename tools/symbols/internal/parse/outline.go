@@ -15,7 +15,8 @@ func appendOutline(out, source []byte, mend bool) []byte {
 		switch c {
 		case '\n':
 			if mend && depth > 0 && startsGoDeclaration(source[i+1:]) {
-				out, depth = closeBrace(out), 0
+				out = closeBrace(out)
+				depth = 0
 			}
 			out = append(out, c)
 			continue
@@ -23,7 +24,8 @@ func appendOutline(out, source []byte, mend bool) []byte {
 			if depth > 0 {
 				depth++
 			} else if !endsInInterface(out) {
-				out, depth = append(out, c), 1
+				out = append(out, c)
+				depth = 1
 			}
 		case '}':
 			depth = max(depth-1, 0)

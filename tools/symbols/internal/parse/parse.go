@@ -124,7 +124,8 @@ func (p *Parser) Close() { p.trees.close() }
 func decode(source []byte) ([]byte, error) {
 	if bytes.HasPrefix(source, []byte("\xff\xfe")) || bytes.HasPrefix(source, []byte("\xfe\xff")) {
 		var err error
-		if source, err = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(source); err != nil {
+		source, err = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(source)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -87,7 +87,8 @@ func TestEncodings(t *testing.T) {
 	const source, want = "package p\r\nfunc Ü() {\r\n}\r\n", "+function Ü 2-3"
 	var little, big []byte
 	for _, unit := range utf16.Encode([]rune("\ufeff" + source)) {
-		little, big = append(little, byte(unit), byte(unit>>8)), append(big, byte(unit>>8), byte(unit))
+		little = append(little, byte(unit), byte(unit>>8))
+		big = append(big, byte(unit>>8), byte(unit))
 	}
 	check(t, []example{
 		{"bom.go", "\ufeff" + source, want},

@@ -65,7 +65,8 @@ func pythonScope(name string, s scope) scope {
 }
 
 func (w *walker) pythonAssignment(n *sitter.Node, s scope) {
-	left, right := n.ChildByFieldName("left"), n.ChildByFieldName("right")
+	left := n.ChildByFieldName("left")
+	right := n.ChildByFieldName("right")
 	name := w.text(left)
 	switch {
 	case name == "__all__":

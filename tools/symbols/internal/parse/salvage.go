@@ -23,7 +23,8 @@ func (w *walker) salvage(n *sitter.Node, outer scope) {
 	w.nested(func() {
 		for _, c := range w.children(n) {
 			if at := c.StartPoint(); int(at.Row) != row && c.Type() != "{" && !strings.HasSuffix(c.Type(), "comment") {
-				row, indent = int(at.Row), indentation(w.source[c.StartByte()-at.Column:])
+				row = int(at.Row)
+				indent = indentation(w.source[c.StartByte()-at.Column:])
 				for len(open) > 0 && indent <= open[len(open)-1].indent {
 					open = open[:len(open)-1]
 				}

@@ -16,14 +16,16 @@ func (w *walker) script(n *sitter.Node, s scope) {
 	case "export_statement":
 		w.export(n, s)
 	case "ambient_declaration":
-		s.exported, s.open = true, true
+		s.exported = true
+		s.open = true
 		w.each(n, s)
 	case "internal_module", "module":
 		w.each(n.ChildByFieldName("body"), scope{exported: s.open, open: s.open, private: !s.exported})
 	case "expression_statement":
 		w.each(n, s)
 	case "if_statement", "else_clause", "try_statement", "catch_clause", "finally_clause", "statement_block":
-		s.block, s.lead = !s.open, 0
+		s.block = !s.open
+		s.lead = 0
 		w.each(n, s)
 	case "function_declaration", "generator_function_declaration":
 		w.add(w.field(n, "name"), Function, n, s)
@@ -143,7 +145,8 @@ func (w *walker) bind(name string, n, value *sitter.Node, s scope) {
 }
 
 func (w *walker) declarator(n *sitter.Node, s scope) {
-	name, assigned := n.ChildByFieldName("name"), n.ChildByFieldName("value")
+	name := n.ChildByFieldName("name")
+	assigned := n.ChildByFieldName("value")
 	value := w.unwrap(assigned)
 	if value != nil && bytes.HasPrefix(w.source[value.StartByte():], []byte("require(")) {
 		return // an import
@@ -178,7 +181,8 @@ func (w *walker) destructure(pattern, n *sitter.Node, s scope) {
 
 // exportedAs cuts CommonJS's exports off the target of an assignment.
 func exportedAs(target string) (rest string, ok bool) {
-	if rest, ok = strings.CutPrefix(strings.TrimPrefix(target, "module.")+".", "exports."); ok {
+	rest, ok = strings.CutPrefix(strings.TrimPrefix(target, "module.")+".", "exports.")
+	if ok {
 		return strings.TrimSuffix(rest, "."), true
 	}
 	return target, false

@@ -96,7 +96,8 @@ func (p *treeParser) tree(g grammar, source []byte) (*sitter.Tree, error) {
 	if p.parser == nil {
 		p.parser = sitter.NewParser()
 	}
-	limit, start := cmp.Or(p.limit, timeLimit), time.Now()
+	limit := cmp.Or(p.limit, timeLimit)
+	start := time.Now()
 	p.parser.SetLanguage(g.syntax)
 	// The library's "operations" are microseconds. Its cancellation by context can hit the next parse.
 	p.parser.SetOperationLimit(max(1, int((limit - p.spent).Microseconds())))

@@ -31,7 +31,10 @@ func (s scope) inside(name string) scope {
 	if s.root == "" {
 		s.root = name
 	}
-	s.owner, s.lead, s.open, s.block = name, 0, false, false
+	s.owner = name
+	s.lead = 0
+	s.open = false
+	s.block = false
 	return s
 }
 
@@ -163,7 +166,8 @@ func (w *walker) add(name string, kind Kind, n *sitter.Node, s scope) {
 	}
 	e := entry{root: s.inside(name).root, private: s.private}
 	if kind == Function && s.owner != "" {
-		name, kind = s.owner+"."+name, Method
+		name = s.owner + "." + name
+		kind = Method
 	}
 	// Some nodes take in the line ends that follow them.
 	text := w.source[n.StartByte():n.EndByte()]

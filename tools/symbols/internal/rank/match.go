@@ -171,7 +171,8 @@ func (m *Matches) matchDoers(t int) {
 
 // matchParts finds prefixes and abbreviations.
 func (m *Matches) matchParts(t int) {
-	term, alone := m.query.terms[t], len(m.query.terms) == 1
+	term := m.query.terms[t]
+	alone := len(m.query.terms) == 1
 	initial, _ := utf8.DecodeRuneInString(term)
 	if unicode.IsDigit(initial) || len(term) == 1 && !alone {
 		return
@@ -222,7 +223,9 @@ func (m *Matches) credit(t int, id ID, f fit, first, length int) *candidate {
 		return nil
 	}
 	c.terms |= 1 << t
-	c.fits[t], c.first[t], c.length[t] = f, uint8(first), uint8(length)
+	c.fits[t] = f
+	c.first[t] = uint8(first)
+	c.length[t] = uint8(length)
 	return c
 }
 

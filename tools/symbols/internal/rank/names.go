@@ -75,20 +75,24 @@ func (n *Names) Remove(id ID) {
 
 func (n *Names) insert(text string) ID {
 	if n.ids == nil {
-		n.ids, n.wordIDs = map[string]ID{}, map[string]int32{}
+		n.ids = map[string]ID{}
+		n.wordIDs = map[string]int32{}
 	}
-	id, words := ID(len(n.names)), split(text)
+	id := ID(len(n.names))
+	words := split(text)
 	entry := name{text: text, flat: strings.Join(words, ""), words: make([]int32, min(len(words), maxWords))}
 	if dot := strings.LastIndexByte(text, '.'); dot > 0 {
 		owner := split(text[:dot])
-		entry.member, entry.ownWords = int32(len(strings.Join(owner, ""))), uint8(min(len(owner), maxWords))
+		entry.member = int32(len(strings.Join(owner, "")))
+		entry.ownWords = uint8(min(len(owner), maxWords))
 	}
 	for i := range entry.words {
 		w, ok := n.wordIDs[words[i]]
 		if !ok {
 			w = int32(len(n.words))
 			n.byInitial[words[i][0]] = append(n.byInitial[words[i][0]], w)
-			n.words, n.wordIDs[words[i]] = append(n.words, word{text: words[i], sketch: sketchOf(words[i])}), w
+			n.words = append(n.words, word{text: words[i], sketch: sketchOf(words[i])})
+			n.wordIDs[words[i]] = w
 		}
 		if list := n.words[w].names; len(list) == 0 || list[len(list)-1] != id {
 			n.words[w].names = append(n.words[w].names, id)
@@ -96,6 +100,7 @@ func (n *Names) insert(text string) ID {
 		entry.words[i] = w
 	}
 	n.sketches = append(n.sketches, [2]sketch{sketchOf(entry.flat), sketchOf(entry.flat[entry.member:])})
-	n.names, n.ids[text] = append(n.names, entry), id
+	n.names = append(n.names, entry)
+	n.ids[text] = id
 	return id
 }

@@ -33,7 +33,8 @@ func NewQuery(text string) Query {
 	for i, w := range words {
 		filler := prose && isFiller(w)
 		if prose && q.kind == "" && namesKind(words, i) {
-			filler, q.kind = true, w
+			filler = true
+			q.kind = w
 		}
 		if !filler {
 			q.subject += w

@@ -94,15 +94,18 @@ func (m *Matches) termScore(c *candidate, weights [maxTerms]float32) float32 {
 func (m *Matches) shapeScore(c *candidate) (score float32) {
 	q, entry := &m.query, &m.names.names[c.id]
 	var covered uint64
-	ordered, last := true, uint8(0)
+	ordered := true
+	last := uint8(0)
 	for left := c.terms; left != 0; left &= left - 1 {
 		t := bits.TrailingZeros32(left)
 		covered |= (1<<c.length[t] - 1) << c.first[t]
 		if q.requires(t) {
-			ordered, last = ordered && c.first[t] >= last, c.first[t]
+			ordered = ordered && c.first[t] >= last
+			last = c.first[t]
 		}
 	}
-	matched, words := bits.OnesCount64(covered), len(entry.words)
+	matched := bits.OnesCount64(covered)
+	words := len(entry.words)
 	inMember := bits.OnesCount64(covered >> entry.ownWords)
 	c.whole = matched == words
 	score = brevity * float32(matched) / float32(max(words, 1))

@@ -13,7 +13,8 @@ import (
 // Close frees the full-text table, which the next search would build again.
 func (n *Names) Close() {
 	_ = n.fts.Close() // it is only in memory
-	n.fts, n.stemmed = nil, 0
+	n.fts = nil
+	n.stemmed = 0
 }
 
 // sameStem returns the words that share term's Porter stem.
@@ -31,7 +32,8 @@ func (n *Names) sameStem(term string) ([]int32, error) {
 
 func (n *Names) fillFTS() (err error) {
 	if n.fts == nil {
-		if n.fts, err = sqlite3.Open(":memory:"); err != nil {
+		n.fts, err = sqlite3.Open(":memory:")
+		if err != nil {
 			return err
 		}
 		const create = "CREATE VIRTUAL TABLE words USING fts5(word, content='', columnsize=0, detail=none, tokenize='porter ascii')"

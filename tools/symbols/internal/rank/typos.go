@@ -45,9 +45,12 @@ func (m *Matches) matchWhole(mend bool) (found bool) {
 		return true
 	}
 	for _, id := range near {
-		entry, c := &m.names.names[id], m.candidate(id)
-		if c.nearly = true; m.worst(c) < fitPrefix {
-			corrected, onlyMember := entry.text, !similar(entry.flat)
+		entry := &m.names.names[id]
+		c := m.candidate(id)
+		c.nearly = true
+		if m.worst(c) < fitPrefix {
+			corrected := entry.text
+			onlyMember := !similar(entry.flat)
 			if onlyMember {
 				corrected = corrected[strings.LastIndexByte(corrected, '.')+1:]
 			}
@@ -59,14 +62,17 @@ func (m *Matches) matchWhole(mend bool) (found bool) {
 }
 
 func (m *Matches) creditWhole(id ID, onlyMember bool, f fit) {
-	entry, c := &m.names.names[id], m.candidate(id)
+	entry := &m.names.names[id]
+	c := m.candidate(id)
 	first := uint8(0)
 	if onlyMember {
 		first = entry.ownWords
 	}
 	for t := range m.query.terms {
 		c.terms |= 1 << t
-		c.fits[t], c.first[t], c.length[t] = max(f, c.fits[t]), first, uint8(len(entry.words))-first
+		c.fits[t] = max(f, c.fits[t])
+		c.first[t] = first
+		c.length[t] = uint8(len(entry.words)) - first
 	}
 }
 
@@ -86,7 +92,8 @@ func (m *Matches) mend(elsewhere uint32) {
 		if !m.query.requires(t) || elsewhere&(1<<t) != 0 && !m.found[t] || !strings.ContainsFunc(term, unicode.IsLetter) {
 			continue
 		}
-		unknown, length := !m.found[t], utf8.RuneCountInString(term)
+		unknown := !m.found[t]
+		length := utf8.RuneCountInString(term)
 		mended := length >= minTypo-1 && m.mendWord(t, 1, unknown && length >= minTypo)
 		if unknown && !mended && !whole && length >= minTwoTypos && !m.mendWord(t, 2, true) {
 			m.mendRun(t)
@@ -135,7 +142,8 @@ func (m *Matches) mendWord(t, edits int, freely bool) (mended bool) {
 func (m *Matches) mendRun(t int) {
 	term := m.query.terms[t]
 	// One edit, even a swap, leaves one of these whole.
-	head, tail := term[:len(term)/2], term[len(term)/2+1:]
+	head := term[:len(term)/2]
+	tail := term[len(term)/2+1:]
 	for id := range m.names.names {
 		entry := &m.names.names[id]
 		if !strings.Contains(entry.flat, head) && !strings.Contains(entry.flat, tail) {
@@ -145,7 +153,8 @@ func (m *Matches) mendRun(t int) {
 		for i, first := range entry.words {
 			end := start
 			for j, w := range entry.words[i:] {
-				if end += len(m.names.words[w].text); !within(term, entry.flat[start:end], 1) {
+				end += len(m.names.words[w].text)
+				if !within(term, entry.flat[start:end], 1) {
 					continue
 				}
 				if c := m.credit(t, ID(id), fitTypo, i, j+1); c != nil {

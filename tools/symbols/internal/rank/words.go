@@ -16,7 +16,8 @@ func split(text string) []string {
 	for i, r := range text {
 		inWord := unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
 		if start >= 0 && (!inWord || startsWord(last, r, text[i+utf8.RuneLen(r):])) {
-			words, start = append(words, strings.ToLower(text[start:i])), -1
+			words = append(words, strings.ToLower(text[start:i]))
+			start = -1
 		}
 		if inWord && start < 0 {
 			start = i
@@ -89,7 +90,8 @@ func within(a, b string, edits int) bool {
 	x, m := utf8.DecodeRuneInString(a)
 	y, n := utf8.DecodeRuneInString(b)
 	for m > 0 && n > 0 && x == y {
-		a, b = a[m:], b[n:]
+		a = a[m:]
+		b = b[n:]
 		x, m = utf8.DecodeRuneInString(a)
 		y, n = utf8.DecodeRuneInString(b)
 	}
