@@ -32,7 +32,8 @@ type chunker struct {
 	skipping   bool // the rest of a line that is too long
 }
 
-// open starts on a file, and acts on its byte order mark.
+// open starts on a file, and acts on its byte order mark. Only UTF-16 goes through a decoder:
+// one for every file, as BOMOverride would need, copies each byte of a search twice more.
 func (c *chunker) open(in io.Reader) error {
 	*c = chunker{maxLine: c.maxLine, binary: c.binary, usual: c.usual, buf: c.usual, in: in}
 	if err := c.read(); err != nil {

@@ -15,7 +15,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"golang.org/x/net/http/httpguts"
+
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
@@ -102,7 +103,7 @@ func (r *reader) remote() (err error) {
 		if headers[name] == nil || slices.ContainsFunc(r.over.Header, replaces) {
 			continue
 		}
-		if !spec.IsHeaderToken(name) {
+		if !httpguts.ValidHeaderFieldName(name) {
 			return errors.New(`headers has a key that is no header's name; write {"Name": "value"}`)
 		}
 		value, err := r.text("headers."+name, headers[name], credential)
@@ -110,8 +111,8 @@ func (r *reader) remote() (err error) {
 			return err
 		}
 		value = strings.TrimSpace(value)
-		if strings.ContainsAny(value, "\r\n") {
-			return fmt.Errorf("headers.%s has a line break", name)
+		if !httpguts.ValidHeaderFieldValue(value) {
+			return fmt.Errorf("headers.%s has a line break or another control character", name)
 		}
 		s.Header = append(s.Header, name+": "+value)
 	}

@@ -5,9 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
-	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/tailscale/hujson"
@@ -18,13 +15,7 @@ import (
 // maxBrackets keeps the recursive parser, which has no limit of its own, within the stack.
 const maxBrackets = 200_000
 
-var (
-	jsonPlace = regexp.MustCompile(`(?s)^hujson: line \d+, column \d+: (invalid character '.+?' )?`)
-	oneLine   = regexp.MustCompile(`^"(?:[^"\\\n]|\\.)*"`)
-	badEscape = regexp.MustCompile(`^"(?:[^"\\]|\\["\\/bfnrt]|\\u[[:xdigit:]]{4})*\\`)
-)
-
-// JSONError places a fault. It never quotes a value, which may be a secret.
+// JSONError says where a file is wrong, and why. It never quotes a value, which may be a secret.
 type JSONError struct {
 	Line, Column int
 	Cause        string
@@ -34,9 +25,14 @@ func (e *JSONError) Error() string {
 	return fmt.Sprintf("line %d, column %d: %s", e.Line, e.Column, e.Cause)
 }
 
-func faultAt(data []byte, offset int, cause string) *JSONError {
+func errorAt(data []byte, offset int, cause string) *JSONError {
 	before := data[:max(0, min(offset, len(data)))]
-	return &JSONError{1 + bytes.Count(before, []byte("\n")), 1 + utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]), cause}
+	lineStart := bytes.LastIndexByte(before, '\n') + 1
+	return &JSONError{
+		Line:   1 + bytes.Count(before, []byte("\n")),
+		Column: 1 + utf8.RuneCount(before[lineStart:]),
+		Cause:  cause,
+	}
 }
 
 // DecodeJSON reads plain JSON. It refuses a key that an object has twice, since one of its values would be lost.
@@ -45,9 +41,9 @@ func DecodeJSON(data []byte) (any, error) {
 		return nil, err
 	}
 	if bad := syntaxError(data); bad != nil {
-		return nil, faultAt(data, int(bad.Offset)-1, "a comment, or a comma after the last item; remove it")
+		return nil, errorAt(data, int(bad.Offset)-1, "a comment, or a comma after the last item; remove it")
 	}
-	if err := uniqueKeys(data); err != nil {
+	if err := checkUniqueKeys(data); err != nil {
 		return nil, err
 	}
 	return jsonval.Decode(data)
@@ -68,13 +64,13 @@ func StandardJSON(data []byte) ([]byte, error) {
 		data = append(bytes.Clone(data), '\n') // a last comment needs its line end
 		tree, err := hujson.Parse(data)
 		if err != nil {
-			return nil, explainJSON(data, err)
+			return nil, explainJSON(data)
 		}
 		tree.Standardize()
 		data = tree.Pack()
 	}
 	if bad := syntaxError(data); bad != nil {
-		return nil, faultAt(data, int(bad.Offset)-1, bad.Error())
+		return nil, errorAt(data, int(bad.Offset)-1, bad.Error())
 	}
 	return data, nil
 }
@@ -84,51 +80,11 @@ func syntaxError(data []byte) *json.SyntaxError {
 	return bad
 }
 
-func explainJSON(data []byte, err error) error {
-	var line, column, offset int
-	_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &line, &column) // without them, the place is the start
-	for range line - 1 {
-		offset += bytes.IndexByte(data[offset:], '\n') + 1
-	}
-	offset = max(0, min(offset+column-1, len(data)))
-	rest := data[offset:]
-	cause := jsonPlace.ReplaceAllString(err.Error(), "")
-	r, _ := utf8.DecodeRune(rest)
-	switch literal := strings.HasPrefix(cause, "invalid literal"); {
-	case len(rest) == 0 || strings.HasSuffix(cause, "unexpected EOF"):
-		offset = min(offset, len(bytes.TrimRight(data, " \t\n")))
-		cause = "the file ends too soon; a bracket, quote or comment is not closed"
-	case strings.ContainsRune(typographicQuotes, r):
-		cause = `a typographic quote; type a plain "`
-	case bytes.HasPrefix(rest, []byte(fence)):
-		cause = fenceCause
-	case r == '\'':
-		cause = `a single quote; JSON takes "`
-	case r == '\u00a0':
-		cause = "a no-break space; type a plain space"
-	case !unicode.IsPrint(r) && r != '\n':
-		cause = fmt.Sprintf("the invisible character %U; remove it", r)
-	case literal && r == '"' && !oneLine.Match(rest):
-		cause = `this text has no plain " to close it on its line`
-	case literal && r == '"' && badEscape.Match(rest):
-		cause = `this text has a backslash that escapes nothing; in a Windows path, write \\ or /`
-	case literal && r == '"':
-		cause = `this text has a tab or another control character; write it as an escape, such as \t`
-	case literal:
-		cause = "not a JSON value; text and keys need double quotes"
-	case strings.Contains(cause, "expecting ','"):
-		cause = "a comma or a closing bracket is missing before this"
-	default:
-		cause = "unexpected text " + cause
-	}
-	return faultAt(data, offset, cause)
-}
-
-// uniqueKeys takes valid JSON.
-func uniqueKeys(data []byte) error {
+// checkUniqueKeys reports the first key that an object has twice. The data is valid JSON.
+func checkUniqueKeys(data []byte) error {
 	tree, err := hujson.Parse(data)
 	if err != nil {
-		return explainJSON(data, err)
+		return explainJSON(data)
 	}
 	for v := range tree.All() {
 		object, ok := v.Value.(*hujson.Object)
@@ -140,7 +96,7 @@ func uniqueKeys(data []byte) error {
 			literal, _ := member.Name.Value.(hujson.Literal)
 			key := literal.String()
 			if seen[key] {
-				return faultAt(data, member.Name.StartOffset, fmt.Sprintf("the key %q comes twice; keep one", jsonval.Clip(key, 100)))
+				return errorAt(data, member.Name.StartOffset, fmt.Sprintf("the key %q comes twice; keep one", jsonval.Clip(key, 100)))
 			}
 			seen[key] = true
 		}

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // MaxSize is the size of the largest file that Read accepts.
@@ -41,43 +42,30 @@ func Read(path string) ([]byte, error) {
 }
 
 // Clean returns data as UTF-8 with LF line ends and no byte order mark.
+// The data is UTF-8, or UTF-16 that starts with a byte order mark.
 func Clean(data []byte) ([]byte, error) {
-	if order, ok := utf16Order(data); ok {
-		if len(data)%2 != 0 {
-			return nil, errors.New("is UTF-16 that is cut short, or mixed with another encoding; save it as UTF-8")
-		}
-		var err error
-		data, err = unicode.UTF16(order, unicode.IgnoreBOM).NewDecoder().Bytes(data)
-		if err != nil {
-			return nil, err
-		}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return nil, err
 	}
-	for mark := []byte("\ufeff"); bytes.HasPrefix(data, mark); { // each tool that saved it may have added one
-		data = data[len(mark):]
+	// The decoder does not fail on a byte that is left over: it puts U+FFFD in its place.
+	replacement := []byte("\ufffd")
+	if len(data)%2 != 0 && bytes.HasSuffix(text, replacement) && !bytes.HasSuffix(data, replacement) {
+		return nil, errors.New("is UTF-16 that is cut short, or mixed with another encoding; save it as UTF-8")
 	}
-	data = bytes.TrimSuffix(data, []byte("\x1a")) // the end mark of DOS, which copy still adds
-	if bytes.IndexByte(data, 0) >= 0 {
-		return nil, errors.New("holds NUL bytes, so it is not text; save it as UTF-8")
+	if bytes.IndexByte(text, 0) >= 0 {
+		return nil, errors.New("holds NUL bytes, so it is UTF-16 without a byte order mark, or is not text; save it as UTF-8")
 	}
-	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
-	data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
-	n := 0
-	for line := range bytes.Lines(data) {
-		n++
+	text = bytes.TrimLeft(text, "\ufeff")         // each tool that saved the file may have added a mark
+	text = bytes.TrimSuffix(text, []byte("\x1a")) // the end mark of DOS, which copy still adds
+	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	number := 0
+	for line := range bytes.Lines(text) {
+		number++
 		if !utf8.Valid(line) {
-			return nil, fmt.Errorf("line %d is not valid UTF-8; save the file as UTF-8", n)
+			return nil, fmt.Errorf("line %d is not valid UTF-8; save the file as UTF-8", number)
 		}
 	}
-	return data, nil
-}
-
-// utf16Order recognises UTF-16 by its mark, or else by the zero bytes of two ASCII characters at its start.
-func utf16Order(data []byte) (unicode.Endianness, bool) {
-	ascii := func(low, high int) bool {
-		return len(data) >= 4 && data[low] != 0 && data[low] < utf8.RuneSelf && data[high] == 0
-	}
-	if bytes.HasPrefix(data, []byte("\xff\xfe")) || ascii(0, 1) && ascii(2, 3) {
-		return unicode.LittleEndian, true
-	}
-	return unicode.BigEndian, bytes.HasPrefix(data, []byte("\xfe\xff")) || ascii(1, 0) && ascii(3, 2)
+	return text, nil
 }

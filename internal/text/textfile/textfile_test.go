@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 )
 
 func wantError(t *testing.T, input string, err error, want string) {
@@ -22,8 +23,10 @@ func TestClean(t *testing.T) {
 		{"\ufeffa\r\nb\rc\n", "a\nb\nc\n", ""},
 		{"\xff\xfe\xe9\x00\r\x00\n\x00", "é\n", ""},
 		{"\xfe\xff\x00\xe9\x00\n", "é\n", ""},
-		{"a\x00b\x00", "ab", ""},
-		{"\x00a\x00b", "ab", ""},
+		{"a\x00b\x00", "", "UTF-16 without a byte order mark, or is not text; save it as UTF-8"},
+		{"\x00a\x00b", "", "UTF-16 without a byte order mark"},
+		{"ab\ufffd", "ab\ufffd", ""},
+		{"\xff\xfe\xfd\xff", "\ufffd", ""},
 		{"\xff\xfea\x00b", "", "cut short"},
 		{"\ufeff\ufeffa\n\x1a", "a\n", ""},
 		{"a\x00\x00\x00", "", "NUL"},
@@ -65,26 +68,65 @@ func TestDecodeYAML(t *testing.T) {
 	}
 }
 
+func TestDecodeYAMLPlacesEveryMismatch(t *testing.T) {
+	type entry struct {
+		Name    string
+		Wait    time.Duration `yaml:"timeout"`
+		Enabled *bool
+		Path    string `yaml:"-"`
+	}
+	type nested struct {
+		file    `yaml:",inline"`
+		Entries map[string]entry
+		Extra   any
+	}
+	for input, want := range map[string]string{
+		"names: hunter2":          "line 1: found text; want a list",
+		"names: 12345678":         "line 1: found a single value; want a list",
+		"names:\n- [a]\n- {a: b}": "line 2: found a list; want text; line 3: found a mapping; want text",
+		"extra: {any: [thing]}\nentries:\n  a:\n    path: x":  `line 4: unknown key "path"`,
+		"entries:\n  a: {timeout: 5, enabled: 2, name: }":     "line 2: found the value `5`; want a duration, such as 30s; line 2: found the value `2`; want true or false",
+		"extra: &x {nam: a}\nentries: {a: *x, b: {<<: [*x]}}": `line 1: unknown key "nam"`,
+		"entries: {a: &x {<<: *x, nam: a, nam: b}}":           `line 1: unknown key "nam"; line 1: unknown key "nam"`,
+		"[a]: b": "line 1: found a list; want a key",
+	} {
+		var v nested
+		if err := DecodeYAML([]byte(input), 1, &v); err == nil || err.Error() != want {
+			t.Errorf("%q: got the error %v; want %q", input, err, want)
+		}
+	}
+}
+
 func TestDecodeJSON(t *testing.T) {
 	for input, want := range map[string]string{
-		`{"a": "//", /* b */ "c": [1,],} // end`: "a comment, or a comma",
-		`[{"a": 1}, {"a": {"a": 2}}]`:            "",
-		" \n":                                    "the file is empty",
-		"{\"a\": 1,\n \"\\u0061\": 2}":           `line 2, column 2: the key "a" comes twice`,
-		"{\n<<<<<<< HEAD\n}":                     "line 2, column 1: a merge conflict",
-		`{"é": “hunter2”}`:                       "line 1, column 7: a typographic quote",
-		`{'a': 1}`:                               "a single quote",
-		"{\u00a0}":                               "no-break space",
-		"{\u200b}":                               "U+200B",
-		`{"a": hunter2}`:                         "need double quotes",
-		`{"a": "C:\Users\hunter2"}`:              "Windows path",
-		"{\"a\": \"hunter2”,\n\"b\": 1}":         "to close it",
-		"[\"hunter2\t\"]":                        "a tab",
-		"{\"a\": 1\n\"b\": 2}":                   "line 2, column 1: a comma",
-		`{"a": "hunter2`:                         "ends too soon",
-		"```json\n{}\n```":                       "Markdown",
-		`{} {}`:                                  "unexpected text after",
-		strings.Repeat("[", maxBrackets+1):       "depth",
+		`{"a": "//", /* b */ "c": [1,],} // end`:   "a comment, or a comma",
+		`[{"a": 1}, {"a": {"a": 2}}]`:              "",
+		" \n":                                      "the file is empty",
+		"{\"a\": 1,\n \"\\u0061\": 2}":             `line 2, column 2: the key "a" comes twice`,
+		"{\n<<<<<<< HEAD\n}":                       "line 2, column 1: a merge conflict",
+		`{"é": “hunter2”}`:                         "line 1, column 7: a typographic quote",
+		`{'a': 1}`:                                 "a single quote",
+		"{\u00a0}":                                 "no-break space",
+		"{\u200b}":                                 "U+200B",
+		`{"a": hunter2}`:                           "need double quotes",
+		`{"a": "C:\Users\hunter2"}`:                "Windows path",
+		"{\"a\": \"hunter2”,\n\"b\": 1}":           "to close it",
+		"[\"hunter2\t\"]":                          "a tab",
+		"{\"a\": 1\n\"b\": 2}":                     "line 2, column 1: a comma",
+		`{"a": "hunter2`:                           "ends too soon",
+		"```json\n{}\n```":                         "Markdown",
+		"// \"é\n{\"a\": [1,], /* , */\n \"b\" 2}": "line 3, column 6: a colon is missing",
+		`{"a//": "/*", "b": tru}`:                  "line 1, column 20: not a JSON value",
+		`{a: 1}`:                                   "line 1, column 2: not a JSON value",
+		`[,]`:                                      "line 1, column 2: unexpected text where a value",
+		`[1,,]`:                                    "line 1, column 4: unexpected text where a value",
+		`{1: 2}`:                                   "line 1, column 2: unexpected text where a key",
+		"[1 /* open\n]":                            "line 1, column 4: the file ends too soon",
+		"[1,\n\n":                                  "line 1, column 4: the file ends too soon",
+		"[\"hunter2\\n\t\"]":                       "a tab",
+		"[] // a\u2028":                            "U+2028",
+		`{} {}`:                                    "unexpected text after",
+		strings.Repeat("[", maxBrackets+1):         "depth",
 	} {
 		_, err := DecodeJSON([]byte(input))
 		wantError(t, input[:min(len(input), 80)], err, want)

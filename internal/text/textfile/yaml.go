@@ -2,10 +2,10 @@ package textfile
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 	"regexp"
 	"strings"
 	"unicode"
@@ -21,11 +21,7 @@ const (
 	fenceCause        = "the ``` of a Markdown code block; remove those lines"
 )
 
-var (
-	unknownField = regexp.MustCompile(`field (\S+) not found in type \S+`)
-	wrongType    = regexp.MustCompile("cannot unmarshal !!(\\w+)( `.*?`)? into ([^\\s;]+)")
-	tabIndent    = regexp.MustCompile(`(?m)^ *\t`)
-)
+var tabIndent = regexp.MustCompile(`(?m)^ *\t`)
 
 // DecodeYAML fills v from a YAML (or JSON) document whose format is at most
 // the given version. Unknown keys are errors, so that a typo is not ignored.
@@ -35,7 +31,7 @@ func DecodeYAML(data []byte, version int, v any) error {
 	}
 	var tree yaml.Node
 	if yaml.Unmarshal(data, &tree) == nil {
-		if err := checkTyping(&tree); err != nil {
+		if err := checkPastedCharacters(&tree); err != nil {
 			return err
 		}
 	}
@@ -56,9 +52,12 @@ func DecodeYAML(data []byte, version int, v any) error {
 	if errors.Is(err, io.EOF) {
 		return nil
 	}
-	if te, ok := errors.AsType[*yaml.TypeError](err); ok {
-		msg := unknownField.ReplaceAllString(strings.Join(te.Errors, "; "), `unknown key "$1"`)
-		return errors.New(wrongType.ReplaceAllStringFunc(msg, explainType))
+	if typeErr, ok := errors.AsType[*yaml.TypeError](err); ok {
+		problems := findMismatches(&tree, reflect.TypeOf(v))
+		if len(problems) == 0 { // such as a key that comes twice, which the library words well
+			problems = typeErr.Errors
+		}
+		return errors.New(strings.Join(problems, "; "))
 	}
 	msg := strings.TrimPrefix(err.Error(), "yaml: ")
 	if bytes.HasPrefix(data, []byte(fence)) || bytes.Contains(data, []byte("\n"+fence)) {
@@ -73,8 +72,8 @@ func DecodeYAML(data []byte, version int, v any) error {
 	return errors.New(msg)
 }
 
-// checkTyping finds what a word processor or a web page has put in, and YAML would take for part of a value.
-func checkTyping(n *yaml.Node) error {
+// checkPastedCharacters finds what a word processor or a web page has put in, and YAML would take for part of a value.
+func checkPastedCharacters(n *yaml.Node) error {
 	if n.Kind == yaml.ScalarNode && n.Style == 0 {
 		first, size := utf8.DecodeRuneInString(n.Value)
 		last, _ := utf8.DecodeLastRuneInString(n.Value[size:])
@@ -87,20 +86,9 @@ func checkTyping(n *yaml.Node) error {
 		}
 	}
 	for _, child := range n.Content {
-		if err := checkTyping(child); err != nil {
+		if err := checkPastedCharacters(child); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// explainType words a mismatch without the names of Go's types.
-func explainType(msg string) string {
-	match := wrongType.FindStringSubmatch(msg)
-	got := cmp.Or(map[string]string{"seq": "a list", "map": "a mapping", "str": "the text"}[match[1]], "the value")
-	want := cmp.Or(map[string]string{"string": "text", "int": "a number", "bool": "true or false"}[match[3]], "a mapping")
-	if strings.HasPrefix(match[3], "[]") {
-		want = "a list"
-	}
-	return "found " + got + match[2] + "; want " + want
 }

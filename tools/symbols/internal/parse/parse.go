@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // Kind is what a declaration declares.
@@ -122,14 +123,10 @@ func (p *Parser) Close() { p.trees.close() }
 // decode returns source as UTF-8 with LF line ends. Unlike textfile.Clean it accepts any
 // bytes, since a comment in Latin-1 must not hide a file's declarations.
 func decode(source []byte) ([]byte, error) {
-	if bytes.HasPrefix(source, []byte("\xff\xfe")) || bytes.HasPrefix(source, []byte("\xfe\xff")) {
-		var err error
-		source, err = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(source)
-		if err != nil {
-			return nil, err
-		}
+	source, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), source)
+	if err != nil {
+		return nil, err
 	}
-	source = bytes.TrimPrefix(source, []byte("\ufeff"))
 	if !utf8.Valid(source) {
 		source = bytes.ToValidUTF8(source, []byte("_"))
 	}
