@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const (
@@ -32,19 +33,17 @@ type chunker struct {
 	skipping   bool // the rest of a line that is too long
 }
 
-// open starts on a file, and acts on its byte order mark. Only UTF-16 goes through a decoder:
-// one for every file, as BOMOverride would need, copies each byte of a search twice more.
+// open starts on a file, and acts on its byte order mark.
 func (c *chunker) open(in io.Reader) error {
 	*c = chunker{maxLine: c.maxLine, binary: c.binary, usual: c.usual, buf: c.usual, in: in}
 	if err := c.read(); err != nil {
 		return err
 	}
-	switch head := c.buf[:c.end]; {
-	case bytes.HasPrefix(head, []byte("\uFEFF")):
-		c.start = len("\uFEFF")
-	case bytes.HasPrefix(head, []byte("\xff\xfe")), bytes.HasPrefix(head, []byte("\xfe\xff")):
-		whole := io.MultiReader(bytes.NewReader(bytes.Clone(head)), in)
-		c.in = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Reader(whole)
+	// Every mark starts with a byte of 0xEF or more. The decoder would only copy any
+	// other file, 4 KiB at a time, so those are read directly.
+	if c.end > 0 && c.buf[0] >= 0xef {
+		whole := io.MultiReader(bytes.NewReader(bytes.Clone(c.buf[:c.end])), in)
+		c.in = transform.NewReader(whole, unicode.BOMOverride(transform.Nop))
 		c.end = 0
 		c.eof = false
 		if err := c.read(); err != nil {
