@@ -12,40 +12,33 @@ import (
 )
 
 // classify turns the compiler's error into ours.
-func classify(err error, doc any, l *links) *Error {
-	whole := subject{doc, "the schema"}
-	placeOf := func(uri string) string { return whole.place(fragmentTokens(uri)) }
+func classify(err error, doc *Document) *Error {
+	placeOf := func(uri string) string { return doc.place(fragmentTokens(uri)) }
 	twice := func(what, first, second string) *Error {
 		first, second = min(first, second), max(first, second)
 		return &Error{Invalid, placeOf("#"+second) + " repeats the " + what + " of " + placeOf("#"+first) + "; want each to be unique"}
-	}
-	unreachable := func(k Kind, target string) *Error {
-		if dangling := l.firstDangling(doc); dangling != nil {
-			return dangling
-		}
-		return l.blame(k, target, doc)
 	}
 
 	switch err := err.(type) { //nolint:errorlint // The compiler does not wrap these.
 	case *jsonschema.SchemaValidationError:
 		if failure, ok := err.Err.(*jsonschema.ValidationError); ok { //nolint:errorlint // Nor this.
-			return &Error{Invalid, explain(failure, whole, fragmentTokens(err.URL))}
+			return &Error{Invalid, explain(failure, doc.named(), fragmentTokens(err.URL))}
 		}
 	case *jsonschema.JSONPointerNotFoundError:
-		return unreachable(DanglingRef, err.URL)
+		return doc.unreachable(DanglingRef, err.URL)
 	case *jsonschema.InvalidJsonPointerError:
-		return unreachable(DanglingRef, err.URL)
+		return doc.unreachable(DanglingRef, err.URL)
 	case *jsonschema.AnchorNotFoundError:
-		return unreachable(DanglingRef, err.Reference)
+		return doc.unreachable(DanglingRef, err.Reference)
 	case *jsonschema.LoadURLError:
-		for _, d := range l.dialects {
-			if document, _, _ := strings.Cut(d.uri, "#"); document == err.URL {
-				return unknownDialect(whole.place(d.at), d.uri)
+		for _, dialect := range doc.uses("$schema") {
+			if address, _, _ := strings.Cut(dialect.uri, "#"); address == err.URL {
+				return unknownDialect(doc.place(dialect.location()), dialect.uri)
 			}
 		}
-		return unreachable(ExternalRef, err.URL)
+		return doc.unreachable(ExternalRef, err.URL)
 	case *fs.PathError: // A URI at json-schema.org that is not among the built-in meta-schemas.
-		return unreachable(ExternalRef, "https://json-schema.org"+path.Clean(strings.TrimPrefix(err.Path, "metaschemas")))
+		return doc.unreachable(ExternalRef, "https://json-schema.org"+path.Clean(strings.TrimPrefix(err.Path, "metaschemas")))
 	case *jsonschema.InvalidMetaSchemaURLError:
 		return &Error{Invalid, placeOf(err.URL) + " has a $schema that is not a URI"}
 	case *jsonschema.ParseIDError:

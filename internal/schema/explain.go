@@ -28,7 +28,7 @@ type fault struct {
 }
 
 // explain words a failure of the part of s at base as one line.
-func explain(failure *jsonschema.ValidationError, s subject, base []string) string {
+func explain(failure *jsonschema.ValidationError, s namedValue, base []string) string {
 	part, _ := lookup(s.doc, base...)
 	faults := tidy(gather(failure, part))
 	var lines []string

@@ -102,7 +102,7 @@ func eachInner(s *jsonschema.Schema, visit func(slot string, sub any)) {
 // checkExpansion refuses $refs that loop on one value or multiply beyond the limit.
 func (g graph) checkExpansion(doc any) *Error {
 	refuse := func(n *node, reason string) *Error {
-		return &Error{TooComplex, subject{doc, "the schema"}.place(fragmentTokens(n.schema.Location)) + " " + reason}
+		return &Error{TooComplex, namedValue{doc, "the schema"}.place(fragmentTokens(n.schema.Location)) + " " + reason}
 	}
 	tooMany := fmt.Sprintf("expands through $ref to more than %d subschemas", maxExpansion)
 	for _, n := range g {

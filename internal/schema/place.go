@@ -8,18 +8,17 @@ import (
 	"strings"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/spec/shape/phrase"
-
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
-// A subject is a JSON document that a message is about.
-type subject struct {
+// A namedValue is a JSON document that a message is about.
+type namedValue struct {
 	doc  any
 	name string // What its root is called.
 }
 
 // place words a location, as in properties.a.anyOf[1].
-func (s subject) place(tokens []string) string {
+func (s namedValue) place(tokens []string) string {
 	if len(tokens) == 0 {
 		return s.name
 	}
@@ -36,13 +35,19 @@ func (s subject) place(tokens []string) string {
 	return path
 }
 
-func lookup(v any, tokens ...string) (found any, ok bool) {
+// child returns the location one step below at, and leaves at as it is.
+func child(at []string, token string) []string { return append(slices.Clip(at), token) }
+
+// lookup follows keys and indexes from v. Unlike jsonval.At, it tells null from nothing.
+func lookup(v any, tokens ...string) (any, bool) {
 	for _, token := range tokens {
 		switch container := v.(type) {
 		case map[string]any:
-			if v, ok = container[token]; !ok {
+			member, ok := container[token]
+			if !ok {
 				return nil, false
 			}
+			v = member
 		case []any:
 			i, err := strconv.Atoi(token)
 			if err != nil || i < 0 || i >= len(container) {

@@ -1,6 +1,7 @@
 // Package schema judges the JSON Schemas that servers publish, and values
 // against them. It never opens a file or a URL, and its work is bounded by the
-// limits in limits.go.
+// limits in limits.go. Code that reads a schema itself finds the subschemas with
+// [Walk], and follows a $ref with [Document.Resolve].
 //
 // Values are as encoding/json decodes them with UseNumber.
 package schema
@@ -102,23 +103,23 @@ func compileAs(doc any, draft *jsonschema.Draft) (*Schema, *Error) {
 	c.UseLoader(noLoader{})
 	c.UseRegexpEngine(func(source string) (jsonschema.Regexp, error) { return newPattern(source, m) })
 
-	links := findLinks(doc)
+	document := NewDocument(doc)
 	if err := c.AddResource(baseURL, doc); err != nil {
-		return nil, classify(err, doc, links)
+		return nil, classify(err, document)
 	}
 	root, err := c.Compile(baseURL)
 	if err != nil {
-		return nil, classify(err, doc, links)
+		return nil, classify(err, document)
 	}
 	// The library does not look at definitions that nothing uses.
-	if err := links.firstDangling(doc); err != nil {
+	if err := document.firstDanglingPointer(); err != nil {
 		return nil, err
 	}
 
 	// A $dynamicRef can reach schemas that no exported field leads to.
 	starts := []*jsonschema.Schema{root}
-	for _, fragment := range links.dynamicAnchors {
-		if s, err := c.Compile(baseURL + "#" + fragment); err == nil {
+	for _, anchor := range document.uses("$dynamicAnchor") {
+		if s, err := c.Compile(baseURL + "#" + pointerFragment(anchor.from.location())); err == nil {
 			starts = append(starts, s)
 		}
 	}
@@ -158,7 +159,7 @@ func (s *Schema) Validate(v any) error {
 		return s.meter.exceeded
 	}
 	if failure, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
-		return errors.New(explain(failure, subject{v, "the value"}, nil))
+		return errors.New(explain(failure, namedValue{v, "the value"}, nil))
 	}
 	return err
 }

@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"strings"
 
+	"golang.org/x/net/http/httpguts"
+
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/mcp/wire"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
@@ -51,7 +53,8 @@ func (c *Client) mirror(h http.Header, msg any) {
 	if method != "" {
 		h.Set(spec.HeaderMethod, headerValue(method))
 	}
-	switch name := jsonval.String(params, "name"); method {
+	name := jsonval.String(params, "name")
+	switch method {
 	case "resources/read":
 		h.Set(spec.HeaderName, headerValue(jsonval.String(params, "uri")))
 	case "prompts/get":
@@ -62,11 +65,13 @@ func (c *Client) mirror(h http.Header, msg any) {
 	}
 }
 
+// mirrorArguments sets a header for each argument that the schema annotates with x-mcp-header.
+// The specification allows the annotation only where properties alone lead, so no other keyword is followed.
 func mirrorArguments(h http.Header, schema, value any, depth int) {
 	if depth == 0 || value == nil {
 		return
 	}
-	if name := jsonval.String(schema, "x-mcp-header"); spec.IsHeaderToken(name) {
+	if name := jsonval.String(schema, "x-mcp-header"); httpguts.ValidHeaderFieldName(name) {
 		text, isString := value.(string)
 		if !isString {
 			text = jsonval.Key(value)
@@ -78,7 +83,8 @@ func mirrorArguments(h http.Header, schema, value any, depth int) {
 	}
 }
 
-// headerValue wraps in base64 what a header cannot carry as it is.
+// headerValue wraps in base64 what a header cannot carry as it is. MCP is stricter
+// here than HTTP, which would also take bytes outside ASCII.
 func headerValue(s string) string {
 	const prefix, suffix = "=?base64?", "?="
 	unsafe := strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' })

@@ -58,7 +58,7 @@ func (j *Judge) checkTool(ev evidence, tool jsonval.Object) {
 	if doc, isObject := tool["outputSchema"].(jsonval.Object); isObject {
 		j.checkSchema(ev, label+": outputSchema", doc)
 	}
-	j.checkMirrors(ev, label, tool["inputSchema"])
+	j.checkHeaderAnnotations(ev, label, jsonval.Map(tool["inputSchema"]))
 	j.checkClientLimits(ev, label, name, jsonval.Map(tool["inputSchema"]), usable)
 	j.tools.judged[key] = slices.Clone(j.findings[before:])
 }

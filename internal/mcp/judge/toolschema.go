@@ -6,72 +6,65 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/http/httpguts"
+
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/schema"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
+// maxSchemaDepth bounds the search in a tool's schema, and so the length of a path in a message.
 const maxSchemaDepth = 64
 
-// subschema is a schema inside a tool's schema.
-type subschema struct {
-	jsonval.Object
-	path   string
-	direct bool // only "properties" leads to it
+// subschemas is schema.Walk down to maxSchemaDepth.
+func subschemas(doc jsonval.Object, last schema.Position) []*schema.Subschema {
+	return slices.DeleteFunc(schema.Walk(doc, last), func(s *schema.Subschema) bool { return s.Depth > maxSchemaDepth })
 }
 
-// walkSchema visits a schema and those inside it, but not values such as a default that only look like one.
-func walkSchema(s subschema, depth int, visit func(subschema)) {
-	if s.Object == nil || depth > maxSchemaDepth {
-		return
+// inputPath words the place of s in an input schema.
+func inputPath(s *schema.Subschema) string {
+	if s.Parent == nil {
+		return "inputSchema"
 	}
-	visit(s)
-	enter := func(v any, step string, direct bool) {
-		walkSchema(subschema{jsonval.Map(v), s.path + "." + step, s.direct && direct}, depth+1, visit)
+	path := inputPath(s.Parent) + "." + s.Keyword
+	if s.Named {
+		path += "." + s.Name
 	}
-	for _, keyword := range slices.Sorted(maps.Keys(s.Object)) {
-		switch value := s.Object[keyword]; keyword {
-		case "properties", "patternProperties", "dependentSchemas", "$defs", "definitions":
-			for _, name := range slices.Sorted(maps.Keys(jsonval.Map(value))) {
-				enter(jsonval.Get(value, name), keyword+"."+name, keyword == "properties")
-			}
-		case "items", "prefixItems", "additionalItems", "contains", "additionalProperties", "propertyNames",
-			"unevaluatedItems", "unevaluatedProperties", "allOf", "anyOf", "oneOf", "not", "if", "then", "else":
-			for _, item := range append(slices.Clone(jsonval.Array(value)), value) {
-				enter(item, keyword, false)
-			}
-		}
-	}
+	return path
 }
 
-func (s subschema) types() []any {
-	if one, isString := s.Object["type"].(string); isString {
-		return []any{one}
-	}
-	return jsonval.Array(s.Object["type"])
+// isArgument reports whether s is a property that is reached from the root through properties alone.
+func isArgument(s *schema.Subschema) bool {
+	return s.Keyword == "properties" && (s.Parent.Parent == nil || isArgument(s.Parent))
 }
 
-// checkMirrors checks the annotations that mirror arguments into HTTP headers.
-func (j *Judge) checkMirrors(ev evidence, label string, doc any) {
+// allowsType reports whether the type keyword of s names any of the types.
+func allowsType(s *schema.Subschema, types ...string) bool {
+	isWanted := func(name any) bool { return slices.Contains(types, jsonval.String(name)) }
+	return isWanted(s.Object["type"]) || slices.ContainsFunc(jsonval.Array(s.Object["type"]), isWanted)
+}
+
+// checkHeaderAnnotations checks the annotations that mirror arguments into HTTP headers.
+func (j *Judge) checkHeaderAnnotations(ev evidence, label string, doc jsonval.Object) {
 	used := map[string]bool{}
-	walkSchema(subschema{jsonval.Map(doc), "inputSchema", true}, 0, func(s subschema) {
+	for _, s := range subschemas(doc, schema.InContent) {
 		value, annotated := s.Object["x-mcp-header"]
 		if !annotated {
-			return
+			continue
 		}
 		name := jsonval.String(value)
-		unfit := func(t any) bool { return t == "number" || t == "object" || t == "array" }
 		switch {
-		case !spec.IsHeaderToken(name):
-			j.report("tools.header-annotation", ev, "%s: %s: %s cannot name a header", label, s.path, jsonval.Show(value))
+		case !httpguts.ValidHeaderFieldName(name):
+			j.report("tools.header-annotation", ev, "%s: %s: %s cannot name a header", label, inputPath(s), jsonval.Show(value))
 		case used[strings.ToLower(name)]:
-			j.report("tools.header-annotation", ev, "%s: %s: the header %s is used twice", label, s.path, name)
-		case !s.direct || s.path == "inputSchema":
-			j.report("tools.header-annotation", ev, "%s: %s is not reached through properties alone", label, s.path)
-		case slices.ContainsFunc(s.types(), unfit):
-			j.report("tools.header-annotation", ev, "%s: %s is not a string, an integer or a boolean", label, s.path)
+			j.report("tools.header-annotation", ev, "%s: %s: the header %s is used twice", label, inputPath(s), name)
+		case !isArgument(s):
+			j.report("tools.header-annotation", ev, "%s: %s is not reached through properties alone", label, inputPath(s))
+		case allowsType(s, "number", "object", "array"):
+			j.report("tools.header-annotation", ev, "%s: %s is not a string, an integer or a boolean", label, inputPath(s))
 		}
 		used[strings.ToLower(name)] = true
-	})
+	}
 }
 
 var (
@@ -94,12 +87,12 @@ func (j *Judge) checkClientLimits(ev evidence, label, name string, doc jsonval.O
 			j.report("client.argument-name", ev, "%s: the Claude API refuses the argument name %s", label, jsonval.Show(argument))
 		}
 	}
-	walkSchema(subschema{doc, "inputSchema", true}, 0, func(s subschema) {
-		if slices.Contains(s.types(), any("array")) && s.Object["items"] == nil {
-			j.report("client.array-items", ev, "%s: VS Code and the OpenAI API refuse %s, an array without items", label, s.path)
+	for _, s := range subschemas(doc, schema.InSchema) {
+		if allowsType(s, "array") && s.Object["items"] == nil {
+			j.report("client.array-items", ev, "%s: VS Code and the OpenAI API refuse %s, an array without items", label, inputPath(s))
 		}
-		if _, isRef := s.Object["$ref"].(string); isRef && usable { // a broken one has been reported
-			j.report("client.ref", ev, "%s: some Gemini clients fail on the $ref at %s", label, s.path)
+		if _, isRef := s.Object["$ref"].(string); isRef && usable { // A broken one has been reported already.
+			j.report("client.ref", ev, "%s: some Gemini clients fail on the $ref at %s", label, inputPath(s))
 		}
-	})
+	}
 }

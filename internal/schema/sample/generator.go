@@ -5,11 +5,10 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
-	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 
+	"github.com/mcpconform/mcpconform/internal/schema"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
@@ -23,9 +22,9 @@ const (
 // generator guesses a value for a schema. It ignores keywords such as not and
 // if; trying again with other choices covers those.
 type generator struct {
-	root   any
-	random *rand.Rand // nil takes the first of every choice
-	budget int
+	document *schema.Document
+	random   *rand.Rand // nil takes the first of every choice
+	budget   int
 
 	careful bool // text made for a pattern must lead nowhere
 }
@@ -82,7 +81,9 @@ func (g *generator) flatten(doc any, depth int) jsonval.Object {
 	}
 	parts := slices.Clone(jsonval.Array(s["allOf"]))
 	if ref, ok := s["$ref"].(string); ok {
-		parts = append(parts, g.resolve(ref))
+		// Only a meta-schema is out of reach here. Any value is a fair guess for that.
+		target, _ := g.document.Resolve(jsonval.Map(doc), ref)
+		parts = append(parts, target)
 	}
 	for _, keyword := range []string{"anyOf", "oneOf"} {
 		if branches := jsonval.Array(s[keyword]); len(branches) > 0 {
@@ -117,12 +118,6 @@ func merge(into, from jsonval.Object) {
 			into[keyword] = properties
 		}
 	}
-}
-
-// resolve follows a JSON pointer within the schema.
-func (g *generator) resolve(ref string) any {
-	pointer, _ := url.PathUnescape(strings.TrimPrefix(ref, "#")) // a bad one resolves to nothing useful
-	return jsonval.At(g.root, pointer)
 }
 
 func (g *generator) kind(s jsonval.Object, depth int) string {

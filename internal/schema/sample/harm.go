@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpconform/mcpconform/internal/schema"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
@@ -55,40 +56,39 @@ func (g *generator) standIn(text string) string {
 	return kinds[g.pick(len(kinds))]
 }
 
-// vet copies the schema of the named property without the defaults and examples
-// that could do harm, and notes the properties that are described as waits.
-func (s *Series) vet(doc any, name string) any {
-	if list, isList := doc.([]any); isList {
-		out := make([]any, len(list))
-		for i, item := range list {
-			out[i] = s.vet(item, name)
-		}
-		return out
-	}
-	if jsonval.Map(doc) == nil {
-		return doc
-	}
-	out := jsonval.Object{}
-	for keyword, v := range jsonval.Map(doc) {
-		switch keyword {
-		case "default", "examples":
-			if !mayReach(v) && !suggestsCode(v, name) {
-				out[keyword] = v
+// withoutHarmfulSuggestions copies a schema, leaving out the defaults and examples that could do harm.
+// It looks under unknown keywords too, because a $ref may lead there.
+func withoutHarmfulSuggestions(doc any) any {
+	doc = jsonval.Rewrite(doc, func(leaf any) any { return leaf })
+	for _, s := range schema.Walk(doc, schema.InUnknown) {
+		for _, keyword := range []string{"default", "examples"} {
+			if v := s.Object[keyword]; mayReach(v) || suggestsCode(v, nameOf(s)) {
+				delete(s.Object, keyword)
 			}
-		case "const", "enum":
-			out[keyword] = v
-		case "properties", "$defs", "definitions":
-			members := jsonval.Object{}
-			for member, inner := range jsonval.Map(v) {
-				members[member] = s.vet(inner, member)
-			}
-			out[keyword] = members
-		default:
-			out[keyword] = s.vet(v, name)
 		}
 	}
-	s.waits[name] = s.waits[name] || isWait.MatchString(words(jsonval.String(doc, "description")))
-	return out
+	return doc
+}
+
+// describedAsWaits returns the names of the properties whose description speaks of a length of time.
+func describedAsWaits(doc any) map[string]bool {
+	waits := map[string]bool{}
+	for _, s := range schema.Walk(doc, schema.InUnknown) {
+		if isWait.MatchString(words(jsonval.String(s.Object, "description"))) {
+			waits[nameOf(s)] = true
+		}
+	}
+	return waits
+}
+
+// nameOf returns the name of the nearest property or definition that holds s.
+func nameOf(s *schema.Subschema) string {
+	for ; s != nil; s = s.Parent {
+		if s.Named && slices.Contains([]string{"properties", "$defs", "definitions"}, s.Keyword) {
+			return s.Name
+		}
+	}
+	return ""
 }
 
 func suggestsCode(v any, name string) (found bool) {

@@ -28,8 +28,9 @@ func For(doc any, rev spec.Revision) Arguments {
 	if unusable != nil {
 		return Arguments{}
 	}
+	document := schema.NewDocument(doc)
 	for attempt := range uint64(attempts) {
-		g := &generator{root: doc, budget: maxValues}
+		g := &generator{document: document, budget: maxValues}
 		if attempt > 0 {
 			g.random = rand.New(rand.NewPCG(attempt, 0))
 		}

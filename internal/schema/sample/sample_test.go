@@ -1,6 +1,7 @@
 package sample
 
 import (
+	"math/rand/v2"
 	"testing"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
@@ -42,6 +43,25 @@ func TestPlainestArgumentsComeFirst(t *testing.T) {
 		got := For(decode(t, withArgument(property)), spec.NewestModern).Valid
 		if jsonval.Key(got) != `{"x":`+want+`}` {
 			t.Errorf("%s gives %s; want only x, as %s", property, jsonval.Key(got), want)
+		}
+	}
+}
+
+func TestEveryKindOfReferenceIsFollowed(t *testing.T) {
+	for name, property := range map[string]string{
+		"an anchor":             `{"$ref":"#seven","$defs":{"a":{"$anchor":"seven","const":7}}}`,
+		"an identifier":         `{"$ref":"urn:seven","$defs":{"a":{"$id":"urn:seven","const":7}}}`,
+		"a pointer from an $id": `{"$id":"inner","$ref":"#/$defs/a","$defs":{"a":{"const":7}}}`,
+	} {
+		doc := decode(t, withArgument(property))
+		if got := jsonval.Key(For(doc, spec.NewestModern).Valid); got != `{"x":7}` {
+			t.Errorf("%s: the arguments are %s; want x to be 7", name, got)
+		}
+		series, err := NewSeries(doc, spec.NewestModern, rand.New(rand.NewPCG(1, 2)))
+		if err != nil {
+			t.Errorf("%s: %v", name, err)
+		} else if got := jsonval.Key(series.Next()); got != `{"x":7}` {
+			t.Errorf("%s: the series begins with %s; want x to be 7", name, got)
 		}
 	}
 }

@@ -20,6 +20,7 @@ const maxBytes = 64 << 10
 // the rest is plain, and goes on with random combinations.
 type Series struct {
 	doc      any // without the suggestions that could do harm
+	document *schema.Document
 	compiled *schema.Schema
 	random   *rand.Rand
 	plain    jsonval.Object
@@ -44,8 +45,9 @@ func NewSeries(doc any, rev spec.Revision, random *rand.Rand) (*Series, error) {
 	if unusable != nil {
 		return nil, errors.New("its input schema cannot be used: " + unusable.Message)
 	}
-	s := &Series{compiled: compiled, random: random, waits: map[string]bool{}, swept: map[string]bool{}}
-	s.doc = s.vet(doc, "")
+	s := &Series{compiled: compiled, random: random, waits: describedAsWaits(doc), swept: map[string]bool{}}
+	s.doc = withoutHarmfulSuggestions(doc)
+	s.document = schema.NewDocument(s.doc)
 	for attempt := 0; s.plain == nil; attempt++ {
 		if attempt == attempts {
 			return nil, errors.New("no harmless arguments could be made from its schema")
@@ -66,7 +68,7 @@ func NewSeries(doc any, rev spec.Revision, random *rand.Rand) (*Series, error) {
 }
 
 func (s *Series) generator(random *rand.Rand) *generator {
-	return &generator{root: s.doc, random: random, budget: maxValues, careful: true}
+	return &generator{document: s.document, random: random, budget: maxValues, careful: true}
 }
 
 // Valid reports whether the schema accepts args.

@@ -70,7 +70,8 @@ func TestSeriesDoesNoHarm(t *testing.T) {
 	_, calls, _ := draw(t, `{"type":"object","required":["link"],"properties":{
 		"link":{"type":"string","pattern":"^https://.+"}, "where":{"type":"string","default":"/etc/hosts","examples":["~"]},
 		"site":{"type":"string","examples":["example.com"]}, "shellCommand":{"type":"string","default":"reboot"},
-		"pid":{"type":"integer"}}}`, 1000)
+		"pid":{"type":"integer"}, "far":{"$ref":"#/components/far"}, "named":{"$ref":"#named"}},
+		"components":{"far":{"type":"string","default":"/etc/far"}}, "$defs":{"a":{"$anchor":"named","default":"/etc/named"}}}`, 1000)
 	harmful := regexp.MustCompile(`/etc|"[~/]|\.com|reboot|://[^e]|"pid":(-|\d{1,9}\b)`)
 	for _, call := range calls {
 		if found := harmful.FindString(call); found != "" {
