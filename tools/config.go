@@ -4,7 +4,8 @@ package tools
 
 import "github.com/mark3labs/mcp-go/server"
 
-// A Family adds its tools to a dispatcher, and returns what ends their work.
+// A Family is a group of related tools. Calling it adds them to a dispatcher, and returns a function
+// that stops their work.
 type Family func(*server.MCPServer, Config) (stop func(), err error)
 
 // Config is what a family is registered with.

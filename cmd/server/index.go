@@ -38,13 +38,13 @@ func newIndexCommand(o *options) *cobra.Command {
 				fmt.Fprintln(cmd.ErrOrStderr(), note)
 			}
 			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Indexed %s in %s (%.1f s).\n",
-				counted(summary.Symbols, "symbol"), counted(summary.Files, "file"), time.Since(start).Seconds())
+				pluralize(summary.Symbols, "symbol"), pluralize(summary.Files, "file"), time.Since(start).Seconds())
 			return err
 		},
 	}
 }
 
-func counted(n int, noun string) string {
+func pluralize(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}

@@ -17,15 +17,16 @@ type Varying struct{ Value any }
 // jsonText is the member under which a golden spreads out a string that holds JSON.
 const jsonText = "$JSON"
 
-// Steady returns the file that Check would accept for a Varying value.
+// Steady returns the content of the golden file that Check would accept for Varying{value}.
 func Steady(value any, masks []Mask, redact func(string) string) []byte {
 	s := &Store{redact: redact}
-	return format(fit(nil, s.scrub(jsonval.Canonical(value)), "", masks))
+	return format(maskVarying(nil, s.redactAll(jsonval.Canonical(value)), "", masks))
 }
 
-// fit masks actual, the member key of an object, in the light of the golden. Whether a value looks
-// random is itself a matter of chance, so a placeholder in the golden takes any value of its kind.
-func fit(want, actual any, key string, masks []Mask) any {
+// maskVarying replaces the parts of actual that vary between runs. The golden is want, and key is the
+// name of the member that holds actual. A random value does not always look random, so wherever the
+// golden has a placeholder, any value of that kind is accepted.
+func maskVarying(want, actual any, key string, masks []Mask) any {
 	switch actual := actual.(type) {
 	case []any:
 		wanted := jsonval.Array(want)
@@ -35,7 +36,7 @@ func fit(want, actual any, key string, masks []Mask) any {
 			if i < len(wanted) {
 				w = wanted[i]
 			}
-			out[i] = fit(w, item, key, masks)
+			out[i] = maskVarying(w, item, key, masks)
 		}
 		return out
 	case jsonval.Object:
@@ -43,51 +44,52 @@ func fit(want, actual any, key string, masks []Mask) any {
 		for _, name := range slices.Sorted(maps.Keys(actual)) {
 			masked := name
 			if !jsonval.Has(want, name) {
-				masked = steadyText(jsonval.String(hide(name, masks)))
+				masked = maskText(jsonval.String(applyMasks(name, masks)))
 			}
 			for jsonval.Has(out, masked) { // several random keys must stay several
 				masked += "+"
 			}
-			out[masked] = fit(jsonval.Get(want, masked), actual[name], name, masks)
+			out[masked] = maskVarying(jsonval.Get(want, masked), actual[name], name, masks)
 		}
 		return out
 	case string:
 		if inner := Unfold(actual); inner != nil {
-			return jsonval.Object{jsonText: fit(jsonval.Get(want, jsonText), inner, "", masks)}
+			return jsonval.Object{jsonText: maskVarying(jsonval.Get(want, jsonText), inner, "", masks)}
 		}
-		if pattern, ok := want.(string); ok && (pattern == actual || fits(pattern, actual, masks)) {
+		if pattern, ok := want.(string); ok && (pattern == actual || matchesPattern(pattern, actual, masks)) {
 			return want
 		}
 	case json.Number:
 		pattern, _ := want.(string)
-		if want == actual || pattern == someTime || pattern == someDuration || placeholder.FindString(pattern) == pattern && fits(pattern, actual.String(), masks) {
+		if want == actual || pattern == timePlaceholder || pattern == durationPlaceholder || placeholder.FindString(pattern) == pattern && matchesPattern(pattern, actual.String(), masks) {
 			return want
 		}
 	}
-	return steadyLeaf(key, actual, masks)
+	return maskScalar(key, actual, masks)
 }
 
-// ShortID is the length below which an id often equals a count, or part of a time.
+// ShortID is the length below which an id often equals a count, or a part of a time, by chance.
 const ShortID = 3
 
-// steadyLeaf masks a short id last, and as a number only in a member that is named as an id.
-func steadyLeaf(key string, leaf any, masks []Mask) any {
+// maskScalar masks a string or a number. A short id can equal a count or a part of a time by chance.
+// So it is masked after the times, and a number is taken for it only if key names an id.
+func maskScalar(key string, leaf any, masks []Mask) any {
 	long := slices.DeleteFunc(slices.Clone(masks), func(m Mask) bool { return len(m.text()) < ShortID })
 	_, isText := leaf.(string)
 	if IDKey(key) && len(jsonval.Key(leaf)) < ShortID {
-		return steady(key, hide(leaf, masks))
+		return maskByKind(key, applyMasks(leaf, masks))
 	}
-	leaf = steady(key, hide(leaf, long))
+	leaf = maskByKind(key, applyMasks(leaf, long))
 	if isText && len(long) < len(masks) {
-		return hide(leaf, masks)
+		return applyMasks(leaf, masks)
 	}
 	return leaf
 }
 
 var placeholder = regexp.MustCompile(`\$[A-Za-z][A-Za-z0-9]*|` + regexp.QuoteMeta(secret.Hidden))
 
-// fits reports whether text is pattern with its placeholders filled in.
-func fits(pattern, text string, masks []Mask) bool {
+// matchesPattern reports whether text is pattern with its placeholders filled in.
+func matchesPattern(pattern, text string, masks []Mask) bool {
 	spans := placeholder.FindAllStringIndex(pattern, -1)
 	if spans == nil {
 		return false
@@ -98,11 +100,11 @@ func fits(pattern, text string, masks []Mask) bool {
 		name := pattern[span[0]:span[1]]
 		forms := []string{regexp.QuoteMeta(name)}
 		switch name {
-		case someTime:
+		case timePlaceholder:
 			forms = append(forms, timeForm)
-		case someDuration:
+		case durationPlaceholder:
 			forms = append(forms, durationForm)
-		case someID:
+		case idPlaceholder:
 			forms = append(forms, `[\w.-]+`, `[A-Za-z0-9+/]{12,}={0,2}`)
 		case secret.Hidden:
 			forms = append(forms, `[^\n]+`)

@@ -31,8 +31,8 @@ func LongestFirst(masks []Mask) []Mask {
 	return slices.SortedStableFunc(slices.Values(masks), func(a, b Mask) int { return cmp.Compare(len(b.text()), len(a.text())) })
 }
 
-// hide replaces the masks' values in v with their names, longest value first.
-func hide(v any, masks []Mask) any {
+// applyMasks replaces the masks' values in v with their names, longest value first.
+func applyMasks(v any, masks []Mask) any {
 	masks = LongestFirst(masks)
 	return rewriteText(v, func(leaf any) any {
 		for _, m := range masks {
@@ -80,7 +80,7 @@ func replaceWords(s, old, replacement string) string {
 	return replaceWhere(s, old, replacement, func(before, after string) bool {
 		previous, _ := utf8.DecodeLastRuneInString(before)
 		next, _ := utf8.DecodeRuneInString(after)
-		return !joins(previous, first) && !joins(last, next)
+		return !inOneWord(previous, first) && !inOneWord(last, next)
 	})
 }
 
@@ -98,7 +98,7 @@ func ReplacePath(s, folder, replacement string) string {
 }
 
 // replaceWhere replaces old wherever apart accepts the text around it.
-func replaceWhere(s, old, replacement string, apart func(before, after string) bool) string {
+func replaceWhere(s, old, replacement string, standsAlone func(before, after string) bool) string {
 	if old == "" {
 		return s
 	}
@@ -110,7 +110,7 @@ func replaceWhere(s, old, replacement string, apart func(before, after string) b
 		}
 		start := from + i
 		end := from + i + len(old)
-		if apart(s[:start], s[end:]) {
+		if standsAlone(s[:start], s[end:]) {
 			out.WriteString(s[from:start] + replacement)
 		} else {
 			out.WriteString(s[from:end])
@@ -119,24 +119,24 @@ func replaceWhere(s, old, replacement string, apart func(before, after string) b
 	}
 }
 
-func joins(a, b rune) bool {
+func inOneWord(a, b rune) bool {
 	word := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 	return word(a) && word(b)
 }
 
-// settle masks actual in the light of the golden. A short id can equal a count
-// or a line number by chance; where the golden says the same as the unmasked
-// value, that is kept.
-func settle(want, actual any, masks []Mask) any {
+// applyMasksLike is applyMasks, except that a value which the golden (want) has unmasked stays
+// unmasked. A short id can equal a count or a line number by chance, and that must not fail the
+// comparison.
+func applyMasksLike(want, actual any, masks []Mask) any {
 	switch actual := actual.(type) {
 	case []any:
 		wanted := jsonval.Array(want)
 		out := make([]any, len(actual))
 		for i, item := range actual {
 			if i < len(wanted) {
-				out[i] = settle(wanted[i], item, masks)
+				out[i] = applyMasksLike(wanted[i], item, masks)
 			} else {
-				out[i] = hide(item, masks)
+				out[i] = applyMasks(item, masks)
 			}
 		}
 		return out
@@ -144,13 +144,13 @@ func settle(want, actual any, masks []Mask) any {
 		out := make(jsonval.Object, len(actual))
 		for key, item := range actual {
 			if !jsonval.Has(want, key) {
-				key = jsonval.String(hide(key, masks))
+				key = jsonval.String(applyMasks(key, masks))
 			}
-			out[key] = settle(jsonval.Get(want, key), item, masks)
+			out[key] = applyMasksLike(jsonval.Get(want, key), item, masks)
 		}
 		return out
 	case string:
-		if text, ok := want.(string); ok && reveal(text, masks) == actual {
+		if text, ok := want.(string); ok && removeMasks(text, masks) == actual {
 			return text
 		}
 	case json.Number:
@@ -158,10 +158,10 @@ func settle(want, actual any, masks []Mask) any {
 			return actual
 		}
 	}
-	return hide(actual, masks)
+	return applyMasks(actual, masks)
 }
 
-func reveal(text string, masks []Mask) string {
+func removeMasks(text string, masks []Mask) string {
 	for _, m := range masks {
 		text = replaceWords(text, m.Name, m.text())
 	}

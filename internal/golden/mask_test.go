@@ -32,7 +32,7 @@ func TestHide(t *testing.T) {
 		`"in\\n/tmp/12/work."`:            `"in\\n$WORK."`,
 		`{"job-é":["job-éa"]}`:            `{"$name":["job-éa"]}`,
 	} {
-		if got := jsonval.Key(hide(decode(t, value), masks())); got != want {
+		if got := jsonval.Key(applyMasks(decode(t, value), masks())); got != want {
 			t.Errorf("%s is masked as %s; want %s", value, got, want)
 		}
 	}

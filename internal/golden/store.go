@@ -1,4 +1,9 @@
-// Package golden compares results with golden files, and updates them.
+// Package golden compares results with golden files, and updates those files.
+//
+// A golden is the JSON that a step of a scenario is expected to give. Parts of a result differ from
+// run to run, so the golden holds placeholders for them. A [Mask] replaces a value that the caller
+// knows, such as a folder's path. Wrapping the result in [Varying] also replaces values that are
+// recognised by their look, such as times and random ids.
 package golden
 
 import (
@@ -37,10 +42,11 @@ type Store struct {
 	proposals map[string]*proposal
 }
 
+// proposal is the value that an update will write to a golden, unless two runs disagree about it.
 type proposal struct {
-	value    any
-	source   string // the run that gave it
-	disputed bool
+	value        any
+	source       string // the run that gave it
+	runsDisagree bool
 }
 
 // Mismatch is the error for a result that differs from its golden, or has none.
@@ -62,14 +68,14 @@ func (s *Store) Check(name, source string, value any, masks []Mask) error {
 	name += ".json"
 	want, err := s.read(name)
 	if v, varies := value.(Varying); varies {
-		value = fit(want, jsonval.Canonical(v.Value), "", masks)
+		value = maskVarying(want, jsonval.Canonical(v.Value), "", masks)
 		masks = nil
 	}
 	value = jsonval.Canonical(value)
-	actual := s.scrub(hide(value, masks))
+	actual := s.redactAll(applyMasks(value, masks))
 	if err == nil {
-		if settled := s.scrub(settle(want, value, masks)); !s.update || cmp.Equal(want, settled) {
-			actual = settled
+		if likeGolden := s.redactAll(applyMasksLike(want, value, masks)); !s.update || cmp.Equal(want, likeGolden) {
+			actual = likeGolden
 		}
 	}
 	switch {
@@ -80,13 +86,14 @@ func (s *Store) Check(name, source string, value any, masks []Mask) error {
 	case err != nil:
 		return err
 	case !cmp.Equal(want, actual):
-		return &Mismatch{Message: "the result differs from " + s.show(name) + unseen(want, actual), Diff: difference("golden", format(want), "result", format(actual))}
+		return &Mismatch{Message: "the result differs from " + s.show(name) + invisibleDifference(want, actual), Diff: difference("golden", format(want), "result", format(actual))}
 	}
 	return nil
 }
 
-// unseen names a difference that a diff does not show.
-func unseen(want, actual any) string {
+// invisibleDifference returns words to add to a message if the two values look alike on a screen,
+// where a diff would only puzzle its reader. Otherwise it returns "".
+func invisibleDifference(want, actual any) string {
 	look := func(v any) string { return strings.ReplaceAll(norm.NFC.String(string(format(v))), "\u00a0", " ") }
 	if look(want) == look(actual) {
 		return ", only in no-break spaces or in how accents are encoded (NFC or NFD)"
@@ -94,7 +101,7 @@ func unseen(want, actual any) string {
 	return ""
 }
 
-func (s *Store) scrub(v any) any {
+func (s *Store) redactAll(v any) any {
 	return rewriteText(v, func(leaf any) any {
 		if text, ok := leaf.(string); ok {
 			return s.redact(text)
@@ -111,10 +118,10 @@ func (s *Store) propose(name, source string, masked, value any, masks []Mask) er
 		s.proposals[name] = &proposal{value: masked, source: source}
 		return nil
 	}
-	if cmp.Equal(first.value, s.scrub(settle(first.value, value, masks))) {
+	if cmp.Equal(first.value, s.redactAll(applyMasksLike(first.value, value, masks))) {
 		return nil
 	}
-	first.disputed = true
+	first.runsDisagree = true
 	return &Mismatch{
 		Message: fmt.Sprintf("two runs disagree, so %s was not written; mask or leave out what varies", s.show(name)),
 		Diff:    difference(first.source, format(first.value), source, format(masked)),
@@ -146,7 +153,7 @@ func (s *Store) Flush() (changes []string, err error) {
 	for _, name := range slices.Sorted(maps.Keys(s.proposals)) {
 		p := s.proposals[name]
 		old, readErr := s.read(name)
-		if p.disputed || readErr == nil && cmp.Equal(old, p.value) {
+		if p.runsDisagree || readErr == nil && cmp.Equal(old, p.value) {
 			continue
 		}
 		if err := textfile.Write(s.show(name), format(p.value)); err != nil {

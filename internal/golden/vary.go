@@ -14,9 +14,9 @@ import (
 
 // What a golden holds in place of values that vary.
 const (
-	someTime     = "$TIME"
-	someDuration = "$DURATION"
-	someID       = "$ID"
+	timePlaceholder     = "$TIME"
+	durationPlaceholder = "$DURATION"
+	idPlaceholder       = "$ID"
 )
 
 const (
@@ -58,15 +58,15 @@ var (
 	idKey       = regexp.MustCompile(`(^|_)(p?ids?|uuid|guid|cursor|token|handle|nonce|session|job|ticket)$`)
 )
 
-func snake(key string) string {
+func snakeCase(key string) string {
 	return strings.ReplaceAll(strings.ToLower(wordBreak.ReplaceAllString(key, "${1}_$2")), "-", "_")
 }
 
 // IDKey reports whether a member of this name is likely to hold an id.
-func IDKey(key string) bool { return idKey.MatchString(snake(key)) }
+func IDKey(key string) bool { return idKey.MatchString(snakeCase(key)) }
 
-// Random reports whether a word looks made up by a machine. A SHA-1 or SHA-256 digest
-// does not count: it follows from the content, so a change in it is news.
+// Random reports whether a word looks randomly generated. A SHA-1 or SHA-256 digest does not count: it
+// follows from the content, so a test should notice when it changes.
 func Random(word string) bool {
 	if len(word) < 12 || len(word) > maxRandom || digest.MatchString(word) {
 		return false
@@ -94,18 +94,19 @@ func Random(word string) bool {
 	return changes >= 4 && changes*4 >= len(word) && (changes*3 >= len(word) || strings.ContainsFunc(word, unicode.IsDigit))
 }
 
-// steady masks a scalar, the member key of an object, if it is of a kind that varies.
-func steady(key string, leaf any) any {
-	name := snake(key)
+// maskByKind replaces a time, a duration, an id or a secret with its placeholder. It goes by the look
+// of the value and by key, the name of the member that holds it.
+func maskByKind(key string, leaf any) any {
+	name := snakeCase(key)
 	switch v := leaf.(type) {
 	case json.Number:
 		switch {
 		case durationKey.MatchString(name) && !settingKey.MatchString(name):
-			return someDuration
+			return durationPlaceholder
 		case timeKey.MatchString(name), times.FindString(v.String()) == v.String() && !strings.Contains(name, "size") && !strings.Contains(name, "bytes"):
-			return someTime
+			return timePlaceholder
 		case name == "pid" || strings.HasSuffix(name, "_pid"):
-			return someID
+			return idPlaceholder
 		}
 	case string:
 		switch {
@@ -116,9 +117,9 @@ func steady(key string, leaf any) any {
 		case secret.Named(key) && !strings.HasPrefix(v, "$"):
 			return secret.Hidden
 		case idKey.MatchString(name) && opaqueID(v):
-			return someID
+			return idPlaceholder
 		}
-		return steadyText(v)
+		return maskText(v)
 	}
 	return leaf
 }
@@ -136,36 +137,36 @@ func opaqueID(v string) bool {
 		opaque.MatchString(v) && strings.ContainsFunc(v, unicode.IsUpper) && strings.ContainsFunc(v, unicode.IsLower) && Random(v)
 }
 
-// steadyRun masks the ids in a run of words and slashes, which may be a path or base64.
-func steadyRun(text string) string {
+// maskRandomWords masks the ids in a run of words and slashes, which may be a path or base64.
+func maskRandomWords(text string) string {
 	if encoded.MatchString(text) {
 		if len(text) > maxRandom { // content, such as an image
 			return text
 		}
 		if strings.ContainsAny(text, "+=") && Random(text) {
-			return someID
+			return idPlaceholder
 		}
 	}
 	return Token.ReplaceAllStringFunc(text, func(word string) string {
 		if Random(word) {
-			return someID
+			return idPlaceholder
 		}
 		return word
 	})
 }
 
-func steadyText(text string) string {
-	text = run.ReplaceAllStringFunc(secret.RedactShapes(text), steadyRun)
-	text = tempName.ReplaceAllString(text, "${1}$"+someID)
+func maskText(text string) string {
+	text = run.ReplaceAllStringFunc(secret.RedactShapes(text), maskRandomWords)
+	text = tempName.ReplaceAllString(text, "${1}$"+idPlaceholder)
 	if !strings.ContainsAny(text, "0123456789") {
 		return text
 	}
-	text = labelled.ReplaceAllString(text, "${1}${2}$"+someID)
-	text = times.ReplaceAllString(text, "${1}$"+someTime)
-	return durations.ReplaceAllLiteralString(text, someDuration)
+	text = labelled.ReplaceAllString(text, "${1}${2}$"+idPlaceholder)
+	text = times.ReplaceAllString(text, "${1}$"+timePlaceholder)
+	return durations.ReplaceAllLiteralString(text, durationPlaceholder)
 }
 
-// Unfold returns the object or array that a text spells in JSON, or nil.
+// Unfold decodes text that holds a JSON object or array. It returns nil for any other text.
 func Unfold(text string) any {
 	text = strings.TrimSpace(text)
 	if !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") {

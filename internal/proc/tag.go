@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// Tag marks processes through an inherited environment variable, which finds
-// them even after they have left their process group. Only Linux can look.
+// Tag marks processes through an inherited environment variable, so that they can be found even after
+// they have left their process group. Finding them works only on Linux.
 type Tag string
 
 const tagPrefix = "MCPCONFORM_TAG_"

@@ -12,7 +12,8 @@ import (
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
-// expression returns jq for v, the member key of something that s sends, with variables for ids and folders.
+// expression returns jq that produces v, with variables in the place of ids and folders. Step s sends
+// v, in a member whose name is key.
 func (r *recorder) expression(s *step, key string, v any) string {
 	var parts []string
 	switch v := v.(type) {

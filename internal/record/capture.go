@@ -12,12 +12,13 @@ import (
 )
 
 var (
-	steadyLead = regexp.MustCompile(`[A-Za-z :="'#(\[]*/*$`)
-	idSuffix   = regexp.MustCompile(`^(p?id|[a-z]+Id)$`)
+	stablePrefix = regexp.MustCompile(`[A-Za-z :="'#(\[]*/*$`)
+	idSuffix     = regexp.MustCompile(`^(p?id|[a-z]+Id)$`)
 )
 
-// locate reports whether a line of the scenario can capture the id.
-func (v *id) locate() bool {
+// canCapture reports whether a line of the scenario can capture the id. If the line where the id first
+// appeared has been dropped, it moves the id to its latest appearance.
+func (v *id) canCapture() bool {
 	if v == nil {
 		return false
 	}
@@ -27,13 +28,14 @@ func (v *id) locate() bool {
 	return v.source.line != "" && v.path != ""
 }
 
-// variable returns the name for an id that s hands back, or "" if text is none.
+// variable returns the name of the variable for text, an id that step s sends back to the server. It
+// returns "" if no earlier reply gave that id.
 func (r *recorder) variable(s *step, text string) string {
 	v, seen := r.ids[text]
 	if !seen && len(text) <= maxID {
-		r.ids[text] = nil // an echo of it is no id
+		r.ids[text] = nil // the client chose this value, so a reply that repeats it has not issued an id
 	}
-	if !v.locate() {
+	if !v.canCapture() {
 		return ""
 	}
 	if v.name == "" {
@@ -44,14 +46,14 @@ func (r *recorder) variable(s *step, text string) string {
 		v.name = r.unique(name, "")
 		v.source.lets = append(v.source.lets, "let "+v.name+" "+r.capture(v)+"\n")
 		for _, mention := range v.seenIn {
-			r.touch(mention)
+			r.markChanged(mention)
 		}
 	}
 	s.uses = append(s.uses, v)
 	return "$" + v.name
 }
 
-// capture returns the words of a let that finds the id again.
+// capture returns the arguments of a let command that finds the id in its reply.
 func (r *recorder) capture(v *id) string {
 	if v.prose == "" {
 		return script.Word(v.path)
@@ -62,7 +64,7 @@ func (r *recorder) capture(v *id) string {
 		return script.Word(after) + " ~ " + script.Word(tempName.String())
 	}
 	from := max(0, v.at-maxLeadBytes)
-	lead := steadyLead.FindString(v.prose[from:v.at])
+	lead := stablePrefix.FindString(v.prose[from:v.at])
 	if start := v.at - len(lead); start > 0 && v.prose[start-1] != '\n' { // its first word may be the end of one that varies
 		lead = strings.TrimLeftFunc(lead, func(r rune) bool { return r >= 'A' && r <= 'z' })
 	}

@@ -45,8 +45,9 @@ func (f *file) set(block int, text string) {
 	}
 }
 
-// claim takes the first free name. Making the folder of goldens decides between proxies that start together.
-func (f *file) claim(stem string) error {
+// reserveName takes the first file name that is free. Only one process can create the folder for its
+// goldens, so proxies that start together get different names.
+func (f *file) reserveName(stem string) error {
 	if err := os.MkdirAll(filepath.Join(f.dir, "golden"), 0o777); err != nil {
 		return err
 	}

@@ -24,7 +24,7 @@ type id struct {
 	place
 	key    string // the member or the word that names it
 	seenIn []*step
-	latest *id    // where it was last seen, in case the line of its source goes
+	latest *id    // its latest appearance, which is used if the step of the first is dropped
 	name   string // of its variable, once it has one
 	edited int    // the number of the last step that changed what it names
 }
@@ -33,17 +33,17 @@ type id struct {
 type place struct {
 	value  any
 	source *step
-	path   string // jq
+	path   string // the jq path to the value in the reply
 	prose  string // the text that holds it, if it is not all of a value
-	at     int    // its offset in that
-	temp   string // the temporary folder and a separator, if it is a name in that
+	at     int    // the offset of the id in prose
+	temp   string // the temporary folder and a separator, if the id names a file in that folder
 }
 
 var (
-	identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-	idLabel    = regexp.MustCompile(`(?i)(pid|process|\bid|_id|(?-i:Id)|session|job|task|cursor|token|handle|ticket)["']?[:= ] ?["'#]?$`)
-	tempName   = regexp.MustCompile(`^(` + golden.FileName + `)`)
-	makes      = regexp.MustCompile(`(?i:create|add|new|store|save|insert|start|open|submit|register|upload|post|remember)($|[^a-z])`)
+	identifier   = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	idLabel      = regexp.MustCompile(`(?i)(pid|process|\bid|_id|(?-i:Id)|session|job|task|cursor|token|handle|ticket)["']?[:= ] ?["'#]?$`)
+	tempName     = regexp.MustCompile(`^(` + golden.FileName + `)`)
+	creatingTool = regexp.MustCompile(`(?i:create|add|new|store|save|insert|start|open|submit|register|upload|post|remember)($|[^a-z])`)
 )
 
 func member(path, key string) string {
@@ -71,15 +71,15 @@ func (r *recorder) index(s *step, path, key string, v any) {
 			}
 		}
 	case json.Number:
-		if golden.IDKey(key) && (len(v) >= golden.ShortID || isPid(key) || s.mints() || r.ids[v.String()] != nil) {
-			r.offer(v.String(), key, place{value: v, source: s, path: path})
+		if golden.IDKey(key) && (len(v) >= golden.ShortID || isPid(key) || s.createsSomething() || r.ids[v.String()] != nil) {
+			r.rememberID(v.String(), key, place{value: v, source: s, path: path})
 		}
 	case string:
 		switch inner := golden.Unfold(v); {
 		case inner != nil:
 			r.index(s, "("+path+" | fromjson)", "", inner)
 		case isID(s, key, v) || golden.IDKey(key) && r.ids[v] != nil:
-			r.offer(v, key, place{value: v, source: s, path: path})
+			r.rememberID(v, key, place{value: v, source: s, path: path})
 		case len(v) <= golden.MaxText:
 			r.indexTempNames(s, path, v)
 			r.indexProse(s, path, v)
@@ -87,10 +87,12 @@ func (r *recorder) index(s *step, path, key string, v any) {
 	}
 }
 
-// mints reports whether a step's tool makes something. Its id may then vary, however plain it looks.
-func (s *step) mints() bool { return makes.MatchString(s.tool) }
+// createsSomething reports whether the name of the step's tool suggests that it creates something. An
+// id in its reply may then differ in the next run, even if it does not look random.
+func (s *step) createsSomething() bool { return creatingTool.MatchString(s.tool) }
 
-// isID reports whether all of text, the member key of a step's reply, is likely to be an id.
+// isID reports whether the whole of text is likely to be an id. It stands in the reply to s, in a
+// member whose name is key.
 func isID(s *step, key, text string) bool {
 	if golden.Token.FindString(text) == text && golden.Random(text) {
 		return true
@@ -100,7 +102,7 @@ func isID(s *step, key, text string) bool {
 	}
 	key = strings.ToLower(key)
 	paging := strings.Contains(key, "cursor") || strings.HasSuffix(key, "token")
-	return s.mints() || len(text) >= golden.ShortID && (hasDigit(text) || paging || len(text) >= 16)
+	return s.createsSomething() || len(text) >= golden.ShortID && (hasDigit(text) || paging || len(text) >= 16)
 }
 
 func (r *recorder) indexProse(s *step, path, text string) {
@@ -108,14 +110,14 @@ func (r *recorder) indexProse(s *step, path, text string) {
 		word := text[span[0]:span[1]]
 		lead := text[max(0, span[0]-maxLeadBytes):span[0]]
 		label := ""
-		if hasDigit(word) || s.mints() && strings.ContainsAny(lead[max(0, len(lead)-3):], ":=") {
+		if hasDigit(word) || s.createsSomething() && strings.ContainsAny(lead[max(0, len(lead)-3):], ":=") {
 			if match := idLabel.FindStringSubmatch(lead); match != nil {
 				label = strings.ToLower(match[1])
 			}
 		}
-		labelled := label != "" && (len(word) >= golden.ShortID || isPid(label) || s.mints())
+		labelled := label != "" && (len(word) >= golden.ShortID || isPid(label) || s.createsSomething())
 		if r.ids[word] != nil || golden.Random(word) || labelled || numbered.MatchString(word) {
-			r.offer(word, label, place{value: word, source: s, path: path, prose: text, at: span[0]})
+			r.rememberID(word, label, place{value: word, source: s, path: path, prose: text, at: span[0]})
 		}
 	}
 }
@@ -130,7 +132,7 @@ func (r *recorder) indexTempNames(s *step, path, text string) {
 		at := 0
 		for part := range strings.SplitAfterSeq(text, temp) {
 			if name := tempName.FindString(part); at > 0 && name != "" {
-				r.offer(name, "", place{value: name, source: s, path: path, prose: text, at: at, temp: temp})
+				r.rememberID(name, "", place{value: name, source: s, path: path, prose: text, at: at, temp: temp})
 			}
 			at += len(part)
 		}
@@ -140,7 +142,8 @@ func (r *recorder) indexTempNames(s *step, path, text string) {
 // numbered matches ids such as job-4711 and 9f86d081.
 var numbered = regexp.MustCompile(`^[A-Za-z]+[_-][a-z0-9_-]*\d[a-z0-9_-]*\d[a-z0-9_-]*\d[a-z0-9]*$|^[0-9a-f]{8,}$`)
 
-func (r *recorder) offer(text, key string, at place) {
+// rememberID notes where a likely id appeared, in case a later request sends it back.
+func (r *recorder) rememberID(text, key string, at place) {
 	candidate := &id{place: at, key: key}
 	known, seen := r.ids[text]
 	if !seen {

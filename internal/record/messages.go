@@ -12,21 +12,21 @@ import (
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
-const reserved = "io.modelcontextprotocol/"
+const metaPrefix = "io.modelcontextprotocol/"
 
 var (
-	noise    = regexp.MustCompile(`^(ping|logging/setLevel|subscriptions/listen|resources/(un)?subscribe|tasks/.*)$`)
-	greeting = regexp.MustCompile(`^(initialize|server/discover)$`)
+	ignoredMethod = regexp.MustCompile(`^(ping|logging/setLevel|subscriptions/listen|resources/(un)?subscribe|tasks/.*)$`)
+	openingMethod = regexp.MustCompile(`^(initialize|server/discover)$`)
 )
 
-// exchange is something that the server asked for, and what the client gave.
-type exchange struct {
+// inputRequest is something that the server asked for, and what the client gave.
+type inputRequest struct {
 	key            string // in a modern server's inputRequests
 	kind           string
 	params, result any
 }
 
-func (r *recorder) clientSaid(m jsonval.Object) {
+func (r *recorder) onClientMessage(m jsonval.Object) {
 	method := jsonval.String(m, "method")
 	key := jsonval.Key(m["id"])
 	params := jsonval.Map(m, "params")
@@ -37,18 +37,18 @@ func (r *recorder) clientSaid(m jsonval.Object) {
 			delete(r.open, key)
 			r.leaveOut(s, "was cancelled")
 		}
-	case m["id"] == nil || noise.MatchString(method):
+	case m["id"] == nil || ignoredMethod.MatchString(method):
 	case method == "":
-		r.served(r.asked[key], m["result"])
+		r.onClientResponse(r.asked[key], m["result"])
 		delete(r.asked, key)
-	case greeting.MatchString(method):
+	case openingMethod.MatchString(method):
 		r.open[key] = &step{method: method}
 	default:
-		if revision := jsonval.String(params, "_meta", reserved+"protocolVersion"); revision != "" {
+		if revision := jsonval.String(params, "_meta", metaPrefix+"protocolVersion"); revision != "" {
 			r.revision = revision
 			r.modern = true
 		}
-		if s := r.resumed(method, params); s != nil {
+		if s := r.takeContinuedStep(method, params); s != nil {
 			r.open[key] = s
 		} else if s := r.begin(method, params); s != nil {
 			r.open[key] = s
@@ -93,8 +93,8 @@ func ownParams(params jsonval.Object) jsonval.Object {
 	return own
 }
 
-// resumed returns the step that a request goes on with: a list's next page, or a call with the input it asked for.
-func (r *recorder) resumed(method string, params jsonval.Object) *step {
+// takeContinuedStep returns the step that a request goes on with: a list's next page, or a call with the input it asked for.
+func (r *recorder) takeContinuedStep(method string, params jsonval.Object) *step {
 	i := slices.IndexFunc(r.awaiting, func(s *step) bool {
 		if s.items != nil {
 			return s.method == method && params["cursor"] != nil
@@ -115,9 +115,9 @@ func (r *recorder) resumed(method string, params jsonval.Object) *step {
 	return s
 }
 
-// served notes the client's answer to a legacy server's request.
-func (r *recorder) served(request jsonval.Object, result any) {
-	e := exchange{kind: spec.ClientFeature(jsonval.String(request, "method")), params: request["params"], result: result}
+// onClientResponse notes the client's answer to a legacy server's request.
+func (r *recorder) onClientResponse(request jsonval.Object, result any) {
+	e := inputRequest{kind: spec.ClientFeature(jsonval.String(request, "method")), params: request["params"], result: result}
 	if e.kind == "" || e.kind == "roots" && result == nil {
 		return
 	}
@@ -160,7 +160,7 @@ func (r *recorder) answerLines(s *step) (lines, whyNot string) {
 	return lines, ""
 }
 
-func (r *recorder) serverSaid(m jsonval.Object) {
+func (r *recorder) onServerMessage(m jsonval.Object) {
 	key := jsonval.Key(m["id"])
 	result := jsonval.Map(m, "result")
 	if method := jsonval.String(m, "method"); method != "" {
@@ -174,10 +174,10 @@ func (r *recorder) serverSaid(m jsonval.Object) {
 		return
 	}
 	delete(r.open, key)
-	r.server = cmp.Or(r.server, jsonval.String(result, "serverInfo", "name"), jsonval.String(result, "_meta", reserved+"serverInfo", "name"))
+	r.server = cmp.Or(r.server, jsonval.String(result, "serverInfo", "name"), jsonval.String(result, "_meta", metaPrefix+"serverInfo", "name"))
 	list, isList := spec.ListNamed(s.method)
 	switch {
-	case greeting.MatchString(s.method):
+	case openingMethod.MatchString(s.method):
 		if revision := jsonval.String(result, "protocolVersion"); revision != "" {
 			r.revision = revision
 			r.modern = false
@@ -188,7 +188,7 @@ func (r *recorder) serverSaid(m jsonval.Object) {
 		requests := jsonval.Map(result, "inputRequests")
 		for _, key := range slices.Sorted(maps.Keys(requests)) {
 			kind := spec.ClientFeature(jsonval.String(requests[key], "method"))
-			s.asked = append(s.asked, exchange{key: key, kind: kind, params: jsonval.Get(requests[key], "params")})
+			s.asked = append(s.asked, inputRequest{key: key, kind: kind, params: jsonval.Get(requests[key], "params")})
 		}
 		r.leaveOut(s, "asked for input")
 		if s.tool != "" {

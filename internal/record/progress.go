@@ -18,12 +18,12 @@ const (
 )
 
 var (
-	busyState = regexp.MustCompile(`(?i)^(` + busyWords + `|started|starting)$`)
-	doneState = regexp.MustCompile(`(?i)^(complete|completed|done|finished|succeeded|ready|partial|failed)$`)
-	busyProse = regexp.MustCompile(`(?i)\b(` + busyWords + `)\b`)
-	nextKey   = regexp.MustCompile(`(?i)^next_?(offset|index|start)$`)
-	settles   = regexp.MustCompile(`(^|[^A-Za-z])(?i:complete|finish|close|mark|toggle|approve|resolve)($|[^a-z])`)
-	asking    = regexp.MustCompile(`(?i)get|status|check|poll|wait|result`)
+	busyState   = regexp.MustCompile(`(?i)^(` + busyWords + `|started|starting)$`)
+	doneState   = regexp.MustCompile(`(?i)^(complete|completed|done|finished|succeeded|ready|partial|failed)$`)
+	busyProse   = regexp.MustCompile(`(?i)\b(` + busyWords + `)\b`)
+	nextKey     = regexp.MustCompile(`(?i)^next_?(offset|index|start)$`)
+	closingTool = regexp.MustCompile(`(^|[^A-Za-z])(?i:complete|finish|close|mark|toggle|approve|resolve)($|[^a-z])`)
+	pollingTool = regexp.MustCompile(`(?i)get|status|check|poll|wait|result`)
 )
 
 // series is the calls that follow one piece of work.
@@ -54,9 +54,9 @@ func progressOf(data jsonval.Object) (progress, bool) {
 	return progress{}, false
 }
 
-// steadyProgress rewrites a call whose reply depends on how far some work had come.
-func (r *recorder) steadyProgress(s *step, text string) {
-	if writes.MatchString(s.tool) || settles.MatchString(s.tool) {
+// rewriteForProgress rewrites a call whose reply depends on how far some work had come.
+func (r *recorder) rewriteForProgress(s *step, text string) {
+	if writingTool.MatchString(s.tool) || closingTool.MatchString(s.tool) {
 		for _, v := range s.uses {
 			v.edited = s.number
 		}
@@ -72,42 +72,43 @@ func (r *recorder) steadyProgress(s *step, text string) {
 	}
 	busy := p.busy || s.data == nil && len(s.uses) > 0 && len(text) <= maxStatusText && busyProse.MatchString(text)
 	// To repeat a call that starts work would start more.
-	follows := len(s.uses) > 0 || asking.MatchString(s.tool)
-	if writes.MatchString(s.tool) || !follows {
+	follows := len(s.uses) > 0 || pollingTool.MatchString(s.tool)
+	if writingTool.MatchString(s.tool) || !follows {
 		if state, ok := p.value.(string); ok && busy && state != "pending" {
 			s.value = nil
 		}
 		return
 	}
-	if earlier != nil && earlier.step.lets == nil && asking.MatchString(s.tool) {
+	if earlier != nil && earlier.step.lets == nil && pollingTool.MatchString(s.tool) {
 		earlier.step.line = ""
 		earlier.step.value = nil
-		r.touch(earlier.step)
+		r.markChanged(earlier.step)
 	}
 	delete(r.series, key)
 	switch {
 	case busy:
 		r.series[key] = &series{step: s}
-		if p.value != false && p.value != "pending" { // these may as well describe an order, which stays so
+		if p.value != false && p.value != "pending" { // these two can also be lasting data, such as the state of an order
 			s.value = nil
 		}
 		return
-	case stated && (earlier != nil || len(s.uses) > 0 && asking.MatchString(s.tool)):
+	case stated && (earlier != nil || len(s.uses) > 0 && pollingTool.MatchString(s.tool)):
 		s.line = "poll -until " + script.Word(member(".data", p.key)+" == "+script.Literal(p.value)) + " " + s.target()
 	case earlier != nil:
 		s.line = "poll -until " + script.Word(".text | test("+script.Literal(busyProse.String())+") | not") + " " + s.target()
 	default:
 		return
 	}
-	r.distrustStart(s)
+	r.dropStartingGolden(s)
 }
 
-// distrustStart drops the golden of the call that began the work, which may or may not have been done by its reply.
-func (r *recorder) distrustStart(s *step) {
+// dropStartingGolden drops the golden of the call that began the work. Whether the work was already
+// done when that call returned is a matter of timing.
+func (r *recorder) dropStartingGolden(s *step) {
 	for _, v := range s.uses {
 		if _, stated := progressOf(v.source.data); stated && v.edited == 0 && v.source.value != nil && strings.HasPrefix(v.source.line, "call ") {
 			v.source.value = nil
-			r.touch(v.source)
+			r.markChanged(v.source)
 		}
 	}
 }
@@ -138,7 +139,7 @@ func (r *recorder) collect(s *step, p progress) bool {
 	if next != "" {
 		pages.next = next
 	}
-	r.distrustStart(s)
+	r.dropStartingGolden(s)
 	first := pages.step
 	moveIDs(s, first, member("", rowsKey), int(offset))
 	if first != s {
@@ -171,7 +172,7 @@ func (r *recorder) collect(s *step, p progress) bool {
 	args := strings.TrimSuffix(r.expression(&step{}, "", own), "}") + ", offset: $n}"
 	first.line = strings.Join([]string{"collect -until", script.Word(until), script.Word(rows), script.Word(s.tool), script.Word(args)}, " ")
 	first.value = append([]any{}, pages.rows...)
-	r.touch(first)
+	r.markChanged(first)
 	return true
 }
 

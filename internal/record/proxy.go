@@ -1,5 +1,10 @@
-// Package record stands between an MCP client and a stdio server, and writes
-// their conversation as a scenario with goldens.
+// Package record stands between an MCP client and a stdio server, and writes their conversation as a
+// scenario with goldens.
+//
+// Each request of the client becomes a step of the scenario. The scenario has to pass against a later
+// start of the server, so an id that the client took from a reply becomes a variable, and repeated
+// calls that waited for some work become one poll or collect command. The file is saved after each
+// reply, because a client may kill the proxy at any moment.
 package record
 
 import (
@@ -18,7 +23,8 @@ import (
 
 const (
 	maxLine = 16 << 20 // a longer message is passed on, but not recorded
-	// grace is how long the server may outlast a signal or its work, and the client may take over its last output.
+	// grace is how long the server may keep running after a signal or after its last answer, and how long
+	// the client may take to read the last output.
 	grace = 10 * time.Second
 )
 
@@ -98,7 +104,7 @@ func Proxy(dir string, command []string, note func(string)) (status int, err err
 
 // relay copies bytes as they come. It shows each line to see just before passing on its end,
 // so that nobody can act on a message that is not recorded yet.
-func relay(dst io.Writer, src io.Reader, see func(line []byte)) {
+func relay(dst io.Writer, src io.Reader, onLine func(line []byte)) {
 	var line []byte
 	buf := make([]byte, 64<<10)
 	for {
@@ -108,7 +114,7 @@ func relay(dst io.Writer, src io.Reader, see func(line []byte)) {
 				line = append(line, part...)
 			}
 			if part[len(part)-1] == '\n' {
-				see(line)
+				onLine(line)
 				line = line[:0]
 			}
 			if _, err := dst.Write(part); err != nil {
@@ -116,7 +122,7 @@ func relay(dst io.Writer, src io.Reader, see func(line []byte)) {
 			}
 		}
 		if err != nil {
-			see(line)
+			onLine(line)
 			return
 		}
 	}

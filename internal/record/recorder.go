@@ -35,12 +35,12 @@ type recorder struct {
 	stopped bool
 	bytes   int
 
-	server, revision string
-	modern, pinned   bool
-	readOnly         map[string]bool // by tool
-	listed           map[string]bool // by method
-	usedFolders      []string
-	roots            string // the line that answers for them from the start
+	server, revision     string
+	modern, changesState bool
+	readOnly             map[string]bool // by tool
+	listed               map[string]bool // by method
+	usedFolders          []string
+	roots                string // the scenario's first command, which answers the server's requests for roots
 
 	steps    int
 	open     map[string]*step          // by request id
@@ -48,7 +48,7 @@ type recorder struct {
 	awaiting []*step                   // those that the client is to repeat with input
 	latest   int                       // the highest number of an answered step
 	series   map[string]*series        // by the call that is repeated
-	ids      map[string]*id            // by value; nil for what the client said first
+	ids      map[string]*id            // by value; nil if the client used the value before any reply did
 	names    map[string]int            // how often a name has been given out
 	changed  []*step
 }
@@ -79,10 +79,10 @@ func (r *recorder) hide(entries ...string) {
 
 func (r *recorder) redact(text string) string { return secret.RedactShapes(r.secrets.Redact(text)) }
 
-func (r *recorder) fromClient(line []byte) { r.see(line, r.clientSaid) }
-func (r *recorder) fromServer(line []byte) { r.see(line, r.serverSaid) }
+func (r *recorder) fromClient(line []byte) { r.onLine(line, r.onClientMessage) }
+func (r *recorder) fromServer(line []byte) { r.onLine(line, r.onServerMessage) }
 
-func (r *recorder) see(line []byte, handle func(jsonval.Object)) {
+func (r *recorder) onLine(line []byte, handle func(jsonval.Object)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.stopped || len(line) > maxLine {
@@ -144,7 +144,7 @@ func (r *recorder) save() error {
 	changed, first := r.changed, r.file.saved == nil
 	r.changed = nil
 	if first {
-		if err := r.file.claim(cmp.Or(slug(r.redact(r.server)), "recording")); err != nil {
+		if err := r.file.reserveName(cmp.Or(slug(r.redact(r.server)), "recording")); err != nil {
 			return err
 		}
 	}
@@ -203,7 +203,7 @@ func (r *recorder) replay(dir string, command []string) string {
 }
 
 func (r *recorder) renderHead() {
-	if r.file.blocks[headBlock] == "" || r.pinned && !strings.Contains(r.file.blocks[headBlock], "\n# needs:") {
+	if r.file.blocks[headBlock] == "" || r.changesState && !strings.Contains(r.file.blocks[headBlock], "\n# needs:") {
 		// The file is for sharing, so it names no folder of this machine.
 		line := r.replay("DIR", r.command)
 		for _, m := range golden.LongestFirst(r.folders) {
@@ -211,7 +211,7 @@ func (r *recorder) renderHead() {
 		}
 		head := "# " + oneLine(r.redact(cmp.Or(r.server, "The server"))) + " answers as it did when this was recorded.\n" +
 			"# Replay, with DIR as this file's folder: " + line + "\n"
-		if r.pinned {
+		if r.changesState {
 			era := "legacy"
 			if r.modern {
 				era = "modern"
@@ -227,11 +227,11 @@ func (r *recorder) renderHead() {
 	r.file.set(connectBlock, r.roots+lines)
 }
 
-var unfit = regexp.MustCompile(`[^a-z0-9_]+`)
+var notInFileName = regexp.MustCompile(`[^a-z0-9_]+`)
 
 // slug makes text safe as a file's name.
 func slug(text string) string {
-	text = unfit.ReplaceAllString(strings.ToLower(text), "-")
+	text = notInFileName.ReplaceAllString(strings.ToLower(text), "-")
 	return strings.Trim(text[:min(len(text), 48)], "-")
 }
 

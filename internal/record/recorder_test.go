@@ -191,7 +191,7 @@ func TestConversations(t *testing.T) {
 
 func TestFileFollowsItsBlocksPastEveryLimit(t *testing.T) {
 	f := &file{dir: t.TempDir()}
-	if err := f.claim("long"); err != nil {
+	if err := f.reserveName("long"); err != nil {
 		t.Fatal(err)
 	}
 	for i := range 40 {

@@ -10,7 +10,7 @@ import (
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
-var writes = regexp.MustCompile(`(^|[^A-Za-z])(?i:create|add|store|save|write|update|delete|remove|set|move|insert|append|edit|put|rename|remember|increment)($|[^a-z])`)
+var writingTool = regexp.MustCompile(`(^|[^A-Za-z])(?i:create|add|store|save|write|update|delete|remove|set|move|insert|append|edit|put|rename|remember|increment)($|[^a-z])`)
 
 // pick returns jq that keeps the members that every revision has, and its output for v.
 func pick(v any, members ...string) (string, jsonval.Object) {
@@ -54,7 +54,7 @@ func (r *recorder) listPage(s *step, list spec.List, result jsonval.Object) {
 	if list.Member == "resources" {
 		r.index(s, ".", "", s.items)
 	}
-	r.touch(s)
+	r.markChanged(s)
 }
 
 // finish makes the lines for a request that has its final reply.
@@ -76,7 +76,7 @@ func (r *recorder) finish(s *step, response jsonval.Object) {
 	if s.tool != "" {
 		s.line = "call " + s.target()
 	}
-	r.touch(s)
+	r.markChanged(s)
 	switch {
 	case result == nil: // the codes differ between revisions
 		s.filter = ".error.message"
@@ -93,7 +93,7 @@ func (r *recorder) finish(s *step, response jsonval.Object) {
 	default:
 		r.finishCall(s, result)
 	}
-	r.hideNamed("", s.value)
+	r.hideSecretMembers("", s.value)
 }
 
 func (r *recorder) finishCall(s *step, result jsonval.Object) {
@@ -108,7 +108,7 @@ func (r *recorder) finishCall(s *step, result jsonval.Object) {
 	if s.failed {
 		return
 	}
-	r.pinned = r.pinned || !r.readOnly[s.tool] && writes.MatchString(s.tool)
+	r.changesState = r.changesState || !r.readOnly[s.tool] && writingTool.MatchString(s.tool)
 	var texts []string
 	for _, block := range jsonval.Array(result, "content") {
 		if jsonval.String(block, "type") == "text" {
@@ -119,5 +119,5 @@ func (r *recorder) finishCall(s *step, result jsonval.Object) {
 		data = golden.Unfold(texts[len(texts)-1])
 	}
 	s.data = jsonval.Map(data)
-	r.steadyProgress(s, strings.Join(texts, "\n"))
+	r.rewriteForProgress(s, strings.Join(texts, "\n"))
 }

@@ -29,11 +29,11 @@ func (r *recorder) findSecrets(named bool, v any) (found bool) {
 			found = r.findSecrets(named, item) || found
 		}
 	case string:
-		if v == "" || r.ids[v].locate() {
+		if v == "" || r.ids[v].canCapture() {
 			return false
 		}
 		if !named {
-			v = golden.Token.ReplaceAllStringFunc(v, r.dropHandedOut)
+			v = golden.Token.ReplaceAllStringFunc(v, r.dropCapturedSecret)
 		}
 		if named && r.secrets.Redact(v) == v {
 			r.hide("secret=" + v)
@@ -43,28 +43,28 @@ func (r *recorder) findSecrets(named bool, v any) (found bool) {
 	return found
 }
 
-// dropHandedOut returns "" for a secret that a let will capture from a reply, and any other word as it is.
-func (r *recorder) dropHandedOut(word string) string {
-	if r.ids[word] != nil && slices.Contains(r.hidden, "secret="+word) && r.ids[word].locate() {
+// dropCapturedSecret returns "" for a secret that a let will capture from a reply, and any other word as it is.
+func (r *recorder) dropCapturedSecret(word string) string {
+	if r.ids[word] != nil && slices.Contains(r.hidden, "secret="+word) && r.ids[word].canCapture() {
 		return ""
 	}
 	return word
 }
 
-// hideNamed keeps the secrets in a reply's members out of the rest of it, and of later goldens.
-func (r *recorder) hideNamed(key string, v any) {
+// hideSecretMembers keeps the secrets in a reply's members out of the rest of it, and of later goldens.
+func (r *recorder) hideSecretMembers(key string, v any) {
 	switch v := v.(type) {
 	case jsonval.Object:
 		for name, item := range v {
-			r.hideNamed(name, item)
+			r.hideSecretMembers(name, item)
 		}
 	case []any:
 		for _, item := range v {
-			r.hideNamed(key, item)
+			r.hideSecretMembers(key, item)
 		}
 	case string:
 		if inner := golden.Unfold(v); inner != nil {
-			r.hideNamed("", inner)
+			r.hideSecretMembers("", inner)
 		} else if secret.Named(key) && len(v) >= minReplySecret && len(r.hidden) < maxHidden && r.secrets.Redact(v) == v {
 			r.hide("secret=" + v)
 		}

@@ -14,19 +14,19 @@ type step struct {
 	method string
 	tool   string
 	params jsonval.Object // a tool's arguments, or else the params
-	args   string         // the same as jq
+	args   string         // params as a jq expression
 	uses   []*id
 	data   jsonval.Object // the reply's .data, if an object
-	items  []any          // of a list, so far
-	asked  []exchange
+	items  []any          // the items of a list's pages so far
+	asked  []inputRequest
 
 	sent, answered int    // blocks of the file; they differ if later requests overtook it
-	answers        string // lines
+	answers        string // the answer commands that come before the step
 	line           string // the command; a comment if the request is left out
 	failed         bool
 	lets           []string
-	check          string // a line
-	name           string // of its golden
+	check          string // an expect command that follows the step
+	name           string // the name of its golden
 	filter         string // the golden's jq
 	value          any    // for the golden; nil if there is none
 	mentions       []*id
@@ -35,14 +35,16 @@ type step struct {
 	written []byte
 }
 
-func (r *recorder) touch(s *step) {
+// markChanged has the next save write the lines and the golden of a step again.
+func (r *recorder) markChanged(s *step) {
 	if !s.queued {
 		s.queued = true
 		r.changed = append(r.changed, s)
 	}
 }
 
-// leaveOut puts a comment in a step's place. That alone starts no file.
+// leaveOut puts a comment in a step's place. It does not mark the step as changed, so a conversation
+// with nothing but such comments creates no file.
 func (r *recorder) leaveOut(s *step, why string) {
 	what := s.method
 	if s.tool != "" {

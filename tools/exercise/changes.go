@@ -16,7 +16,7 @@ func changeTools(s *server.MCPServer) []tool {
 	own = tool{
 		name: "test_trigger_tool_change", changes: true,
 		description: "Change the list of tools, by rewording this description.",
-		handler: counting(func(suffix string) {
+		handler: countingHandler(func(suffix string) {
 			reworded := own
 			reworded.description += suffix
 			reworded.add(s)
@@ -25,7 +25,7 @@ func changeTools(s *server.MCPServer) []tool {
 	return []tool{own, {
 		name: "test_trigger_prompt_change", changes: true,
 		description: "Change the list of prompts, by rewording the description of test_simple_prompt.",
-		handler: counting(func(suffix string) {
+		handler: countingHandler(func(suffix string) {
 			reworded := simplePrompt()
 			reworded.Prompt.Description += suffix
 			s.AddPrompts(reworded)
@@ -33,8 +33,8 @@ func changeTools(s *server.MCPServer) []tool {
 	}}
 }
 
-// counting gives reword a new suffix on every call, one call at a time.
-func counting(reword func(suffix string)) server.ToolHandlerFunc {
+// countingHandler gives reword a new suffix on every call, one call at a time.
+func countingHandler(reword func(suffix string)) server.ToolHandlerFunc {
 	var mu sync.Mutex
 	var count int
 	return func(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error) {

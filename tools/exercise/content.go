@@ -23,23 +23,23 @@ func contentTools() []tool {
 	return []tool{
 		{
 			name: "test_simple_text", description: "Return one block of text.",
-			handler: returning(mcp.NewTextContent("One block of plain text.")),
+			handler: fixedResult(mcp.NewTextContent("One block of plain text.")),
 		},
 		{
 			name: "test_image_content", description: "Return a PNG of one pixel.",
-			handler: returning(picture),
+			handler: fixedResult(picture),
 		},
 		{
 			name: "test_audio_content", description: "Return 10 ms of silence as WAV.",
-			handler: returning(mcp.NewAudioContent(silence(), "audio/wav")),
+			handler: fixedResult(mcp.NewAudioContent(silentWAV(), "audio/wav")),
 		},
 		{
 			name: "test_embedded_resource", description: "Return a text resource within the result.",
-			handler: returning(embedded("test://embedded-resource")),
+			handler: fixedResult(embedded("test://embedded-resource")),
 		},
 		{
 			name: "test_multiple_content_types", description: "Return text, an image and a resource in one result.",
-			handler: returning(mcp.NewTextContent("An image and a resource follow."), picture, embedded("test://mixed-content-resource")),
+			handler: fixedResult(mcp.NewTextContent("An image and a resource follow."), picture, embedded("test://mixed-content-resource")),
 		},
 		{
 			name: "test_error_handling", description: "Fail, with an error that a model can read.",
@@ -56,7 +56,7 @@ func contentTools() []tool {
 	}
 }
 
-func returning(content ...mcp.Content) server.ToolHandlerFunc {
+func fixedResult(content ...mcp.Content) server.ToolHandlerFunc {
 	return func(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		return &mcp.CallToolResult{Content: content}, nil
 	}
@@ -73,8 +73,8 @@ func pixel() string {
 	return base64.StdEncoding.EncodeToString(b.Bytes())
 }
 
-// silence is a WAV file in Base64: 16-bit mono PCM.
-func silence() string {
+// silentWAV is a WAV file in Base64: 16-bit mono PCM.
+func silentWAV() string {
 	const rate, sampleBytes, dataBytes = 8000, 2, 160
 	le := binary.LittleEndian
 	b := le.AppendUint32([]byte("RIFF"), 36+dataBytes)

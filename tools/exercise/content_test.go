@@ -17,7 +17,7 @@ func TestMediaAreRealFiles(t *testing.T) {
 	if _, err := png.Decode(base64.NewDecoder(base64.StdEncoding, strings.NewReader(pixel()))); err != nil {
 		t.Error(err)
 	}
-	wav, err := base64.StdEncoding.DecodeString(silence())
+	wav, err := base64.StdEncoding.DecodeString(silentWAV())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -101,13 +101,13 @@ func (d dialogue) advance(ctx context.Context, states signer, origin []byte, ret
 	}
 	open := d.unanswered(answers)
 	if len(open) == 0 {
-		return turn{text: d.recite(answers)}, nil
+		return turn{text: d.repeatAnswers(answers)}, nil
 	}
 	more := &mcp.MultiRoundTripResult{InputRequests: mcp.InputRequests{}}
 	var obstacles []error
 	for _, q := range open {
 		more.InputRequests[q.key] = q.request
-		obstacles = append(obstacles, q.askable(ctx))
+		obstacles = append(obstacles, q.checkCanAsk(ctx))
 	}
 	// In 2026-07-28 the transports refuse these, naming every capability that is missing.
 	err := errors.Join(obstacles...)
@@ -157,7 +157,7 @@ func (d dialogue) unanswered(answers map[string]string) []question {
 	return nil
 }
 
-func (d dialogue) recite(answers map[string]string) string {
+func (d dialogue) repeatAnswers(answers map[string]string) string {
 	var lines []string
 	if d.stateful {
 		lines = append(lines, "state-ok") // the word that suites look for

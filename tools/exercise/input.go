@@ -86,7 +86,7 @@ func inputTools(states signer) []tool {
 		{
 			name: "test_missing_capability", description: "Succeed only if the client has declared sampling. Nothing is sampled.",
 			handler: func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-				if greeting.askable(ctx) == nil {
+				if greeting.checkCanAsk(ctx) == nil {
 					return mcp.NewToolResultText("The client has declared sampling."), nil
 				}
 				req.Params.MultiRoundTripParams = mcp.MultiRoundTripParams{}
@@ -121,7 +121,7 @@ func inputTools(states signer) []tool {
 		{
 			name: "test_input_required_result_capabilities", description: "Ask for a name, a greeting and the roots, but only for what the client has declared.",
 			handler: func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-				round := slices.DeleteFunc(slices.Clone(everyKind), func(q question) bool { return q.askable(ctx) != nil })
+				round := slices.DeleteFunc(slices.Clone(everyKind), func(q question) bool { return q.checkCanAsk(ctx) != nil })
 				if len(round) == 0 {
 					return mcp.NewToolResultText("The client has declared nothing that could be asked for."), nil
 				}

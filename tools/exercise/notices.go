@@ -27,13 +27,13 @@ func noticeTools(s *server.MCPServer) []tool {
 		return nil
 	}
 	return []tool{
-		{name: "test_tool_with_logging", description: "Log three messages at level info, 50 ms apart.", handler: stepping(log)},
-		{name: "test_logging_tool", description: "Log as test_tool_with_logging does; suites know it by both names.", handler: stepping(log)},
-		{name: "test_tool_with_progress", description: "Report progress of 0, 50 and 100, 50 ms apart, if given a progress token.", handler: stepping(report)},
+		{name: "test_tool_with_logging", description: "Log three messages at level info, 50 ms apart.", handler: steppedHandler(log)},
+		{name: "test_logging_tool", description: "Log as test_tool_with_logging does; suites know it by both names.", handler: steppedHandler(log)},
+		{name: "test_tool_with_progress", description: "Report progress of 0, 50 and 100, 50 ms apart, if given a progress token.", handler: steppedHandler(report)},
 	}
 }
 
-func stepping(notify func(ctx context.Context, req mcp.CallToolRequest, step int) error) server.ToolHandlerFunc {
+func steppedHandler(notify func(ctx context.Context, req mcp.CallToolRequest, step int) error) server.ToolHandlerFunc {
 	return func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		for step := range steps {
 			if step > 0 {

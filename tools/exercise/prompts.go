@@ -21,14 +21,14 @@ func prompts(states signer) []server.ServerPrompt {
 		prompt("test_prompt_with_embedded_resource", "A text resource and a question about it.", embedResource,
 			required("resourceUri", "The URI to label the resource with. Nothing is fetched.")),
 		prompt("test_prompt_with_image", "An image and a question about it.",
-			saying(mcp.NewImageContent(pixel(), "image/png"), mcp.NewTextContent("What colour is this pixel?"))),
+			fixedPrompt(mcp.NewImageContent(pixel(), "image/png"), mcp.NewTextContent("What colour is this pixel?"))),
 		prompt("test_input_required_result_prompt", "A message whose topic is first elicited from the user.",
 			dialogue{rounds: [][]question{{field("user_context", "What should the prompt be about?", "context", "string")}}}.promptHandler(states)),
 	}
 }
 
 func simplePrompt() server.ServerPrompt {
-	return prompt("test_simple_prompt", "One fixed message.", saying(mcp.NewTextContent("Say hello in one line.")))
+	return prompt("test_simple_prompt", "One fixed message.", fixedPrompt(mcp.NewTextContent("Say hello in one line.")))
 }
 
 // prompt checks for required arguments, which mcp-go does not.
@@ -62,7 +62,7 @@ func embedResource(_ context.Context, req mcp.GetPromptRequest) (*mcp.GetPromptR
 // uriCharacters is RFC 3986's alphabet; url.Parse lets spaces and much else through.
 var uriCharacters = regexp.MustCompile(`^([\w.~:/?#\[\]@!$&'()*+,;=-]|%[[:xdigit:]]{2})+$`)
 
-func saying(content ...mcp.Content) server.PromptHandlerFunc {
+func fixedPrompt(content ...mcp.Content) server.PromptHandlerFunc {
 	return func(context.Context, mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
 		return fromUser(content...), nil
 	}

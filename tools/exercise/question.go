@@ -26,8 +26,8 @@ type question struct {
 	read func(result []byte) (string, error)
 }
 
-// askable returns why the client of the current request cannot be asked, or nil.
-func (q question) askable(ctx context.Context) error {
+// checkCanAsk returns why the client of the current request cannot be asked, or nil.
+func (q question) checkCanAsk(ctx context.Context) error {
 	if revision := server.RequestProtocolVersion(ctx); revision < q.since {
 		return fmt.Errorf("this %s request needs revision %s or later, not %s", q.capability, q.since, revision)
 	}

@@ -55,8 +55,8 @@ func indexRows(conn *sqlite3.Conn, seqs ...int64) error {
 		func(e entry) []any { return []any{int64(e.key), e.stems, e.words} })
 }
 
-// catchUp indexes the rows that a migration, or a user's own SQL, has left waiting.
-func catchUp(conn *sqlite3.Conn) error {
+// indexPendingRows indexes the rows that a migration, or a user's own SQL, has left waiting.
+func indexPendingRows(conn *sqlite3.Conn) error {
 	for {
 		var seqs []int64
 		err := schema().Read(conn, func() error {

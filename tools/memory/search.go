@@ -19,7 +19,7 @@ func (e *engine) search(ctx context.Context, query string, f filter, limit int) 
 	sought := terms.Parse(query)
 	hits = []hit{}
 	err = e.file.use(ctx, false, func(conn *sqlite3.Conn) error {
-		if err := catchUp(conn); err != nil {
+		if err := indexPendingRows(conn); err != nil {
 			return err
 		}
 		// Ranking takes no write lock, so a long search holds up no other server.

@@ -69,7 +69,7 @@ func (e *engine) start(command, shell string, withTerminal bool) (*session, erro
 	if e.closed {
 		return nil, errors.New("the server is shutting down")
 	}
-	if live := e.tidy(); live >= maxLive {
+	if live := e.pruneFinished(); live >= maxLive {
 		return nil, fmt.Errorf("%d sessions are running, which is the limit; end one with force_terminate", live)
 	}
 	cmd := shellCommand(s.shell, command)
@@ -95,9 +95,9 @@ func (e *engine) start(command, shell string, withTerminal bool) (*session, erro
 	return s, nil
 }
 
-// tidy forgets the oldest finished sessions, and leaves the others at most half
+// pruneFinished forgets the oldest finished sessions, and leaves the others at most half
 // of the memory for output. It returns the number of live sessions.
-func (e *engine) tidy() (live int) {
+func (e *engine) pruneFinished() (live int) {
 	var read, unread int
 	room := int64(maxKeptInAll / 2)
 	for i, s := range slices.Backward(e.sessions) {

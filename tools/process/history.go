@@ -94,7 +94,7 @@ func (h *history) seek(line int) int64 {
 	for _, block := range h.blocks {
 		if n := bytes.Count(block, []byte{'\n'}); n < left {
 			at += int64(len(block))
-			left = left - n
+			left -= n
 			continue
 		}
 		return at + int64(lineLength(block, left))
@@ -140,8 +140,8 @@ func (h *history) read(from int64, maxLines int) excerpt {
 	at := max(from, h.start)
 	text := h.slice(at, maxReplyBytes)
 	for skipped := 0; at == h.start+int64(skipped) && h.start > 0 && skipped < utf8.UTFMax-1 && len(text) > 0 && !utf8.RuneStart(text[0]); skipped++ {
-		text = text[1:]
-		at++ // the rest of a character whose start was dropped
+		text = text[1:] // the rest of a character whose start was dropped
+		at++
 	}
 	if at+int64(len(text)) < h.end {
 		if i := bytes.LastIndexByte(text, '\n'); i >= 0 {

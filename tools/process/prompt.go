@@ -8,11 +8,12 @@ import (
 	"github.com/mcpconform/mcpconform/tools/process/internal/kernel"
 )
 
-// How long output must have been quiet, the longer the less the kernel is sure.
+// How long output must have been quiet before a program counts as waiting. The less the
+// kernel can tell, the longer that is.
 const (
-	settled  = 2 * time.Millisecond
-	quiet    = 30 * time.Millisecond
-	longHush = 300 * time.Millisecond
+	settled   = 2 * time.Millisecond
+	quiet     = 30 * time.Millisecond
+	longQuiet = 300 * time.Millisecond
 )
 
 // maxPrompt is how much of the last line counts as the prompt.
@@ -24,16 +25,16 @@ const (
 	byText   = "text"
 )
 
-// signs is the evidence on whether a program waits for input.
-type signs struct {
+// waitEvidence is the evidence on whether a program waits for input.
+type waitEvidence struct {
 	kernel  kernel.Verdict
 	quiet   time.Duration // since the last input or output
 	prompt  string        // the unfinished last line, as far as it came after the last input
 	earlier string        // the prompt of the previous wait
 }
 
-// detect returns how the signs show a wait for input, or "" if they do not.
-func (s signs) detect() string {
+// detect returns byKernel or byText if the evidence shows a wait for input, and otherwise "".
+func (s waitEvidence) detect() string {
 	cameBack := s.earlier != "" && strings.HasSuffix(s.prompt, s.earlier)
 	var needed time.Duration
 	switch {
@@ -41,7 +42,7 @@ func (s signs) detect() string {
 	case s.kernel == kernel.Busy:
 		return ""
 	case s.kernel == kernel.Unknown:
-		if cameBack && s.quiet >= quiet || looksLikePrompt(s.prompt) && s.quiet >= longHush {
+		if cameBack && s.quiet >= quiet || looksLikePrompt(s.prompt) && s.quiet >= longQuiet {
 			return byText
 		}
 		return ""
@@ -50,7 +51,7 @@ func (s signs) detect() string {
 	case looksLikePrompt(s.prompt), s.kernel == kernel.Idle && s.earlier == "":
 		needed = quiet
 	case s.kernel == kernel.Idle, s.kernel == kernel.Timed, s.earlier == "":
-		needed = longHush
+		needed = longQuiet
 	default:
 		return "" // an event loop that has shown a prompt before is still at its work
 	}

@@ -149,7 +149,7 @@ func (s *session) send(ctx context.Context, input string, deadline time.Time) er
 	case <-ctx.Done():
 		return errors.New("it has not yet read an earlier input")
 	}
-	if err := s.streams.wouldCut(input); err != nil {
+	if err := s.streams.checkInputFits(input); err != nil {
 		return err
 	}
 	s.streams.drain() // so that nothing older is taken for the answer

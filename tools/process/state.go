@@ -57,7 +57,7 @@ func (s *session) look() status {
 	defer s.mu.Unlock()
 	h := &s.history
 	prompt := lastLine(h.slice(max(s.inputAt, h.start, h.end-maxPrompt), maxPrompt))
-	by := signs{reading.Verdict, s.quietFor(reading.Verdict, prompt), prompt, s.prompt}.detect()
+	by := waitEvidence{reading.Verdict, s.quietFor(reading.Verdict, prompt), prompt, s.prompt}.detect()
 	if by == "" || inputs != s.inputs {
 		return status{State: stateRunning}
 	}

@@ -158,8 +158,8 @@ func (s *streams) inputPending() (pending bool) {
 	return pending
 }
 
-// wouldCut returns an error for input of which a terminal would silently drop a part.
-func (s *streams) wouldCut(input string) (err error) {
+// checkInputFits returns an error for input of which a terminal would silently drop a part.
+func (s *streams) checkInputFits(input string) (err error) {
 	if s.terminal == nil {
 		return nil
 	}

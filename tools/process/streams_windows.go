@@ -57,9 +57,9 @@ func (s *streams) pump() {
 	}
 }
 
-func (s *streams) wouldCut(string) error { return nil }
-func (s *streams) drain()                {}
-func (s *streams) inputPending() bool    { return false }
+func (s *streams) checkInputFits(string) error { return nil }
+func (s *streams) drain()                      {}
+func (s *streams) inputPending() bool          { return false }
 
 func (s *streams) finish() {
 	s.in.Close()

@@ -137,7 +137,7 @@ func (tr trial) play(t *testing.T, e *engine, detectedBy string) {
 		}
 		if want.state == stateRunning {
 			readUntil(t, s, want.output)
-			if st, _ := s.await(t.Context(), time.Now().Add(longHush+quiet), false); st.State != stateRunning || !st.TimedOut {
+			if st, _ := s.await(t.Context(), time.Now().Add(longQuiet+quiet), false); st.State != stateRunning || !st.TimedOut {
 				t.Fatalf("got %+v; want %v", st, want)
 			}
 			continue

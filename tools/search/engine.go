@@ -96,9 +96,9 @@ func (e *engine) makeRoom() {
 		if !full && len(e.sessions) < crowded {
 			return
 		}
-		s, _ := idlest(slices.DeleteFunc(slices.Clone(e.sessions), func(s *session) bool { return !s.delivered.Load() }))
+		s, _ := longestIdle(slices.DeleteFunc(slices.Clone(e.sessions), func(s *session) bool { return !s.delivered.Load() }))
 		if s == nil && full {
-			s, _ = idlest(e.sessions)
+			s, _ = longestIdle(e.sessions)
 		}
 		if s == nil {
 			return
@@ -143,15 +143,15 @@ func (e *engine) sweep() {
 		case <-tick.C:
 		}
 		e.mu.Lock()
-		for s, since := idlest(e.sessions); s != nil && time.Since(since) >= keepFor; s, since = idlest(e.sessions) {
+		for s, since := longestIdle(e.sessions); s != nil && time.Since(since) >= keepFor; s, since = longestIdle(e.sessions) {
 			e.drop(s)
 		}
 		e.mu.Unlock()
 	}
 }
 
-// idlest returns the ended search that has gone unread longest, if any.
-func idlest(sessions []*session) (found *session, since time.Time) {
+// longestIdle returns the ended search that has gone unread longest, if any.
+func longestIdle(sessions []*session) (found *session, since time.Time) {
 	for _, s := range sessions {
 		if t, ended := s.idleSince(); ended && (found == nil || t.Before(since)) {
 			found = s

@@ -47,7 +47,7 @@ func (p *plan) searchContent(ctx context.Context, out findings) error {
 	running.Go(func() {
 		defer close(ordered)
 		defer close(todo)
-		walkErr = p.deal(ctx, out, func(b batch) bool { return send(ctx, todo, b) && send(ctx, ordered, b) })
+		walkErr = p.sendBatches(ctx, out, func(b batch) bool { return send(ctx, todo, b) && send(ctx, ordered, b) })
 	})
 	for range workers {
 		running.Go(func() { p.work(ctx, todo) })
@@ -72,8 +72,8 @@ func (p *plan) searchContent(ctx context.Context, out findings) error {
 	return walkErr
 }
 
-// deal hands out the files of the walk in batches that grow.
-func (p *plan) deal(ctx context.Context, out findings, hand func(batch) bool) error {
+// sendBatches hands out the files of the walk in batches that grow.
+func (p *plan) sendBatches(ctx context.Context, out findings, hand func(batch) bool) error {
 	var files []*walk.File
 	size, waited := firstBatch, 0
 	flush := func() bool {

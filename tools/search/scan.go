@@ -133,7 +133,7 @@ func (s *scanner) scanChunk(ctx context.Context, text []byte) {
 		s.after = s.context
 	}
 	if s.chunks.eof {
-		s.payContext(text[passed:]) // and no need to count what follows
+		s.addContextAfter(text[passed:]) // and no need to count what follows
 		return
 	}
 	for near, _ := s.pass(text[passed:]); len(near) > 0; {
@@ -146,7 +146,7 @@ func (s *scanner) scanChunk(ctx context.Context, text []byte) {
 // pass moves over lines that do not match. It returns those at their end that
 // would be context for a match after them, and keeps in s.before only such lines.
 func (s *scanner) pass(gap []byte) (near []byte, count int) {
-	gap = s.payContext(gap)
+	gap = s.addContextAfter(gap)
 	s.line += bytes.Count(gap, []byte{'\n'})
 	start := len(gap)
 	for ; count < s.context && start > 0; count++ {
@@ -158,8 +158,8 @@ func (s *scanner) pass(gap []byte) (near []byte, count int) {
 	return gap[start:], count
 }
 
-// payContext reports the lines that follow a match, and returns the rest of gap.
-func (s *scanner) payContext(gap []byte) []byte {
+// addContextAfter reports the lines that follow a match, and returns the rest of gap.
+func (s *scanner) addContextAfter(gap []byte) []byte {
 	for ; s.after > 0 && len(gap) > 0; s.after-- {
 		var line []byte
 		line, gap = cutLine(gap)

@@ -192,7 +192,7 @@ func (s *session) read(ctx context.Context, offset, length int, wait time.Durati
 	defer cancel()
 
 	s.mu.Lock()
-	for s.state == stateRunning && !s.fills(offset, length) && ctx.Err() == nil {
+	for s.state == stateRunning && !s.fillsPage(offset, length) && ctx.Err() == nil {
 		if s.changed == nil {
 			s.changed = make(chan struct{})
 		}
@@ -220,8 +220,8 @@ func (s *session) read(ctx context.Context, offset, length int, wait time.Durati
 	return p
 }
 
-// fills reports whether there are rows enough for a page, by count or by weight.
-func (s *session) fills(offset, length int) bool {
+// fillsPage reports whether there are rows enough for a page, by count or by weight.
+func (s *session) fillsPage(offset, length int) bool {
 	if offset < 0 {
 		return s.rows >= length
 	}

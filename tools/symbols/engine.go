@@ -15,7 +15,7 @@ import (
 	"github.com/mcpconform/mcpconform/tools/symbols/internal/rank"
 )
 
-// Progress hears how many of a root's new and changed files have been parsed.
+// Progress is called with the number of a root's new and changed files that have been parsed.
 type Progress func(root string, done, total int)
 
 // A file is an indexed file, with what searching needs of it.
@@ -25,7 +25,7 @@ type file struct {
 	lower    string // Rel in lower case
 	path     rank.ID
 	names    []rank.ID // of Symbols
-	standing standing
+	codeKind codeKind
 }
 
 // An engine searches the roots' indexes, one call at a time.
@@ -106,7 +106,7 @@ func (e *engine) catalogue() {
 }
 
 func (e *engine) add(root string, indexed *index.File) *file {
-	f := &file{File: indexed, root: root, lower: strings.ToLower(indexed.Rel), standing: standingOf(indexed)}
+	f := &file{File: indexed, root: root, lower: strings.ToLower(indexed.Rel), codeKind: codeKindOf(indexed)}
 	f.path = e.paths.Add(strings.TrimSuffix(f.Rel, path.Ext(f.Rel)))
 	f.names = make([]rank.ID, len(f.Symbols))
 	for i, s := range f.Symbols {

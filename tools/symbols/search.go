@@ -126,12 +126,12 @@ func (e *engine) searchRegex(ctx context.Context, q query, a *answer) error {
 
 func (e *engine) searchRanked(q query, a *answer) error {
 	words := rank.NewQuery(q.pattern)
-	kinds := kindsCalled(words.Kind())
+	kinds := kindsForWord(words.Kind())
 	ranking, err := rank.Search(words, &e.names, &e.paths)
 	if err != nil {
 		return err
 	}
-	best := leaders{keep: min(q.offset, math.MaxInt32-q.limit) + q.limit, floor: -math.MaxFloat32}
+	best := topHits{keep: min(q.offset, math.MaxInt32-q.limit) + q.limit, floor: -math.MaxFloat32}
 	for i, f := range e.files {
 		wanted := strings.Contains(f.lower, q.filePattern)
 		pathTerms := ranking.PathTerms(f.path)
@@ -146,7 +146,7 @@ func (e *engine) searchRanked(q query, a *answer) error {
 			}
 			a.TotalMatches++
 			if score > best.floor {
-				best.add(hit{i, j, score - f.standing.loss(&f.Symbols[j], kinds)})
+				best.add(hit{i, j, score - f.codeKind.penalty(&f.Symbols[j], kinds)})
 			}
 		}
 	}
@@ -161,22 +161,22 @@ func (e *engine) searchRanked(q query, a *answer) error {
 	}
 	for _, h := range best.hits[min(q.offset, len(best.hits)):] {
 		r := e.result(h)
-		share := float64((h.score + maxLoss) / (ranking.Ceiling() + maxLoss))
+		share := float64((h.score + maxPenalty) / (ranking.Ceiling() + maxPenalty))
 		r.RelevanceScore = min(max(math.Round(1000*share), 1), 1000) / 1000
 		a.Results = append(a.Results, r)
 	}
 	return nil
 }
 
-// leaders keeps the best hits without sorting them all. Hits arrive in path
+// topHits keeps the best hits without sorting them all. Hits arrive in path
 // order, which settles ties, so pages never overlap.
-type leaders struct {
+type topHits struct {
 	hits  []hit
 	keep  int
 	floor float32
 }
 
-func (l *leaders) add(h hit) {
+func (l *topHits) add(h hit) {
 	if h.score > l.floor {
 		l.hits = append(l.hits, h)
 		if len(l.hits)/4 > l.keep {
@@ -185,7 +185,7 @@ func (l *leaders) add(h hit) {
 	}
 }
 
-func (l *leaders) trim() {
+func (l *topHits) trim() {
 	slices.SortFunc(l.hits, func(a, b hit) int {
 		return cmp.Or(cmp.Compare(b.score, a.score), a.file-b.file, a.symbol-b.symbol)
 	})

@@ -65,7 +65,7 @@ func (e *engine) search(ctx context.Context, r request) (answer, error) {
 	if err != nil {
 		return answer{}, err
 	}
-	a, err := child.conclude(r, e.secrets)
+	a, err := child.toAnswer(r, e.secrets)
 	if err != nil {
 		return a, cmp.Or(context.Cause(ctx), err)
 	}

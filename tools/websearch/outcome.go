@@ -14,7 +14,8 @@ const (
 	maxDetail   = 4000
 )
 
-// An answer is a search's text and what is known of its run. A failed search has the latter too.
+// An answer is the text of a search and what is known of its run, such as the cost. A failed search
+// also has an answer, for the sake of those facts.
 type answer struct {
 	text, model, sessionID string
 	cost                   *float64
@@ -23,8 +24,9 @@ type answer struct {
 	unrecorded             error // why listSessions will not show this turn
 }
 
-// conclude reads a run. A successful result stands however the process ended, since it is paid for.
-func (r *run) conclude(req request, hidden secrets) (answer, error) {
+// toAnswer turns a finished run into an answer. A successful result counts however the process ended,
+// since the user has paid for it.
+func (r *run) toAnswer(req request, hidden secrets) (answer, error) {
 	out, result := r.stdout, r.stdout.result
 	a := answer{model: req.model, sessionID: hidden.redact(out.sessionID)}
 	if result != nil {

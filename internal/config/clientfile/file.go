@@ -21,8 +21,8 @@ type entry struct {
 	project string // the folder that ~/.claude.json lists it under, or ""
 }
 
-// Load returns the server called name in a file, or its only server if name is
-// "". What over gives takes the place of the file's values, which are then not read.
+// Load returns the server called name in a file, or its only server if name is "". A value in over
+// replaces the file's value, so the references in the latter need not be set.
 func Load(path, name string, over Overrides) (*Server, error) {
 	path = expandHome(path)
 	data, err := textfile.Read(path)

@@ -12,14 +12,15 @@ import (
 	"github.com/mcpconform/mcpconform/internal/text/secret"
 )
 
-// use is where a reference stands, which decides what it may give and who may see that.
-type use int
+// valueKind is the kind of value that a ${...} reference stands in. It decides whether the variable
+// may be empty or unset, and whether its value is hidden in output.
+type valueKind int
 
 const (
-	public     use = iota // hidden only if the variable's name suggests a secret
-	argument              // public, and may be meant for the server to fill in
-	private               // hidden
-	credential            // hidden, and never empty, which is how CI hands over a secret that it lacks
+	public     valueKind = iota // hidden only if the variable's name suggests a secret
+	argument                    // public, and may be meant for the server to fill in
+	private                     // hidden
+	credential                  // hidden, and never empty, which is how CI hands over a secret that it lacks
 )
 
 var (
@@ -28,7 +29,7 @@ var (
 	notInName = regexp.MustCompile(`[^A-Z0-9]`)
 )
 
-func (r *reader) expand(text string, as use) (expanded string, err error) {
+func (r *reader) expand(text string, as valueKind) (expanded string, err error) {
 	expanded = reference.ReplaceAllStringFunc(text, func(ref string) string {
 		value, refErr := r.resolve(ref, as)
 		err = cmp.Or(err, refErr)
@@ -37,7 +38,7 @@ func (r *reader) expand(text string, as use) (expanded string, err error) {
 	return expanded, err
 }
 
-func (r *reader) resolve(ref string, as use) (string, error) {
+func (r *reader) resolve(ref string, as valueKind) (string, error) {
 	match := reference.FindStringSubmatch(ref)
 	kind, name := match[1], match[2]+match[3]
 	fallback, hasFallback := strings.CutPrefix(match[4], ":-")
@@ -72,7 +73,7 @@ func (r *reader) resolve(ref string, as use) (string, error) {
 	return value, nil
 }
 
-func (r *reader) note(name, value string, as use) {
+func (r *reader) note(name, value string, as valueKind) {
 	if as == private || as == credential || secret.Named(name) {
 		r.server.Private = append(r.server.Private, name+"="+strings.TrimSpace(value))
 	}

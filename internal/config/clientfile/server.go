@@ -31,7 +31,7 @@ type Server struct {
 	Private []string // NAME=value for each part of the above that may be a credential by itself
 }
 
-// Overrides are the user's own values.
+// Overrides are values that the user gives directly, which win over those in the file.
 type Overrides struct {
 	Env    []string // NAME=value
 	Header []string // Name: value
@@ -209,7 +209,7 @@ func (r *reader) object(key string) (jsonval.Object, error) {
 }
 
 // text returns a scalar as text, with its references filled in.
-func (r *reader) text(key string, value any, as use) (string, error) {
+func (r *reader) text(key string, value any, as valueKind) (string, error) {
 	switch value := value.(type) {
 	case nil:
 		return "", nil

@@ -1,6 +1,6 @@
-// Package jsonval handles JSON whose shape cannot be trusted. A value is nil,
-// bool, string, json.Number, []any or map[string]any, so that large ids and
-// wrong types survive to be judged.
+// Package jsonval handles JSON whose shape cannot be trusted. A value is nil, bool, string,
+// json.Number, []any or map[string]any. Decoding into structs would round large ids and reject members
+// of the wrong type, and the judge has to see both.
 package jsonval
 
 import (

@@ -1,5 +1,5 @@
-// Package quote keeps text as text in a shell command, and in JSON. The latter is
-// several times faster than encoding/json, for replies that run to megabytes.
+// Package quote escapes text for a shell command and for JSON. Its JSON escaping is several times
+// faster than that of encoding/json, which matters for replies of megabytes.
 package quote
 
 import (

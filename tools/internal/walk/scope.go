@@ -130,7 +130,7 @@ func (l *loader) read(path string) string {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
 		l.problem(path, err)
 	}
-	return strings.TrimPrefix(text, "\uFEFF")
+	return strings.TrimPrefix(text, "\uFEFF") // git skips this mark, and decodes nothing
 }
 
 func readLimited(path string) (string, error) {

@@ -93,8 +93,8 @@ func (k *call) roundTrip(ctx context.Context, method mcp.MCPMethod, params objec
 	}
 }
 
-// answered hands a response to the call that asked. A stray one is dropped.
-func (c *conn) answered(m message) {
+// deliverResponse hands a response to the call that asked. A stray one is dropped.
+func (c *conn) deliverResponse(m message) {
 	key, _ := idKey(m.id)
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -98,7 +98,7 @@ func (k *call) pump(out sink) (object, *rpcError) {
 	}
 	for {
 		room := k.room
-		if k.crowded() {
+		if k.queueIsFilling() {
 			room = nil
 		}
 		select {
@@ -119,7 +119,7 @@ func (k *call) pump(out sink) (object, *rpcError) {
 	}
 }
 
-func (k *call) crowded() bool { return len(k.notes) >= queueLength/2 }
+func (k *call) queueIsFilling() bool { return len(k.notes) >= queueLength/2 }
 
 func (k *call) relay(note mcp.JSONRPCNotification, out sink) {
 	params, err := toObject(note.Params)

@@ -60,7 +60,7 @@ func (k *call) listen(out sink) (object, *rpcError) {
 	if fault != nil {
 		return nil, fault
 	}
-	filter, fault := agreeFilter(k.params["notifications"], discovery["capabilities"])
+	filter, fault := supportedFilter(k.params["notifications"], discovery["capabilities"])
 	if fault != nil {
 		return nil, fault
 	}
@@ -97,8 +97,8 @@ func (k *call) listen(out sink) (object, *rpcError) {
 	}
 }
 
-// agreeFilter returns the part of the requested filter that the server can honour.
-func agreeFilter(requested, capabilities json.RawMessage) (mcp.SubscriptionFilter, *rpcError) {
+// supportedFilter returns the part of the requested filter that the server can honour.
+func supportedFilter(requested, capabilities json.RawMessage) (mcp.SubscriptionFilter, *rpcError) {
 	var f mcp.SubscriptionFilter
 	if asObject(requested) == nil || json.Unmarshal(requested, &f) != nil {
 		return f, fail(mcp.INVALID_PARAMS, "notifications must be a subscription filter")

@@ -104,7 +104,7 @@ func (c *conn) accept(f frame) exchange {
 		case notification:
 			c.notified(m)
 		case response:
-			c.answered(m)
+			c.deliverResponse(m)
 		case request, malformed:
 			if f.batch && m.claimsModern() {
 				m.fault = refuse(mcp.INVALID_REQUEST, "a request of %s cannot be part of a batch", modern)

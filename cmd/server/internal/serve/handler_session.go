@@ -37,7 +37,7 @@ func (k *call) SetProtocolVersion(version string) {
 // NotificationChannel holds back a handler that outruns its client: mcp-go
 // calls it before every send, and drops what does not fit.
 func (k *call) NotificationChannel() chan<- mcp.JSONRPCNotification {
-	if k.kind == request && k.crowded() {
+	if k.kind == request && k.queueIsFilling() {
 		select {
 		case <-k.room:
 		case <-k.ctx.Done():

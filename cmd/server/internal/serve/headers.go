@@ -27,13 +27,13 @@ func (s *service) checkModern(h http.Header, f frame) *rpcError {
 	if fault := checkModernMeta(m.meta); fault != nil {
 		return fault
 	}
-	if err := s.checkMirrors(h, m); err != nil {
+	if err := s.checkMirroredHeaders(h, m); err != nil {
 		return refuse(mcp.HEADER_MISMATCH, "%v", err)
 	}
 	return nil
 }
 
-func (s *service) checkMirrors(h http.Header, m message) error {
+func (s *service) checkMirroredHeaders(h http.Header, m message) error {
 	method := mcp.MCPMethod(m.method)
 	params := m.body["params"]
 	mirrors := []string{mcp.HeaderProtocolVersion, mcp.HeaderMethod, mcp.HeaderName}

@@ -38,7 +38,7 @@ func Parse(query string) []Term {
 		if i%2 == 1 {
 			continue
 		}
-		for _, phrase := range unpacked(text) {
+		for _, phrase := range compoundStems(text) {
 			if strings.Count(phrase, " ") < maxPhrase {
 				p.terms = append(p.terms, Term{Text: phrase})
 			}
@@ -72,7 +72,7 @@ func (p *parser) add(words []word, stop bool) {
 func (p *parser) phrase(inside, after string) {
 	switch words := split(inside); {
 	case len(words) == 0:
-	case len(words) <= maxPhrase && (starred(inside[words[len(words)-1].end:]) || starred(after)):
+	case len(words) <= maxPhrase && (startsWithWildcard(inside[words[len(words)-1].end:]) || startsWithWildcard(after)):
 		p.terms = append(p.terms, Term{Text: plain(words), Prefix: true})
 	default:
 		p.add(words[:min(len(words), maxPhrase)], false)
@@ -82,8 +82,8 @@ func (p *parser) phrase(inside, after string) {
 	}
 }
 
-// starred reports whether rest starts with a star that ends a word, unlike the one in 2*3.
-func starred(rest string) bool {
+// startsWithWildcard reports whether rest starts with a star that ends a word, unlike the one in 2*3.
+func startsWithWildcard(rest string) bool {
 	rest, found := strings.CutPrefix(rest, "*")
 	next, _ := utf8.DecodeRuneInString(rest)
 	return found && scriptOf(next) != spaced
@@ -100,10 +100,10 @@ func (p *parser) loose(text string) {
 				n++
 			}
 			p.unspaced(words[i : i+n])
-		case starred(text[w.end:]):
+		case startsWithWildcard(text[w.end:]):
 			p.terms = append(p.terms, Term{Text: w.text, Prefix: true})
 		default:
-			p.add(words[i:i+1], isStopWord(w.text) && !slices.Contains(p.names, w.text) || contracted(text, words, i))
+			p.add(words[i:i+1], isStopWord(w.text) && !slices.Contains(p.names, w.text) || isContraction(text, words, i))
 		}
 		i += n
 	}
@@ -155,9 +155,9 @@ func withoutParticle(run []word) []word {
 	return run
 }
 
-// contracted reports whether words[i] is an ending such as 's or 'll, or the verb before n't.
+// isContraction reports whether words[i] is an ending such as 's or 'll, or the verb before n't.
 // Listing these as stop words would lose "Don", "won" and "vitamin D".
-func contracted(text string, words []word, i int) bool {
+func isContraction(text string, words []word, i int) bool {
 	ending := func(i int) string {
 		if i > 0 && i < len(words) && text[words[i-1].end:words[i].start] == "'" {
 			return words[i].text

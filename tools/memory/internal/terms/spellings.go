@@ -20,7 +20,7 @@ func compounds(folded string, words []word) (tokens []string) {
 			i++
 		}
 		if i > first {
-			tokens = append(tokens, glue(words[first:i+1]))
+			tokens = append(tokens, joinWords(words[first:i+1]))
 		}
 		// FTS5 takes any character beyond ASCII for a letter.
 		for _, sign := range [][2]string{{"++", "＋＋"}, {"#", "＃"}} {
@@ -36,8 +36,8 @@ func joined(folded string, a, b word) bool {
 	return a.script == spaced && b.script == spaced && b.start == a.end+1 && strings.IndexByte("._-", folded[a.end]) >= 0
 }
 
-// glue writes words as one, but keeps 3.11 apart from 31.1.
-func glue(words []word) string {
+// joinWords writes words as one, but keeps 3.11 apart from 31.1.
+func joinWords(words []word) string {
 	var whole strings.Builder
 	for _, w := range words {
 		last, _ := utf8.DecodeLastRuneInString(whole.String())
@@ -56,8 +56,8 @@ var (
 	numbered  = regexp.MustCompile(`^([A-Za-z]{3,})([0-9]+)$`)
 )
 
-// unpacked returns the stems within each word such as getUser or python3.
-func unpacked(text string) (phrases []string) {
+// compoundStems returns the stems within each word such as getUser or python3.
+func compoundStems(text string) (phrases []string) {
 	for _, w := range split(text) {
 		if !strings.ContainsFunc(w.text[1:], func(r rune) bool { return r <= 'Z' }) {
 			continue

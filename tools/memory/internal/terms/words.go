@@ -99,7 +99,7 @@ func fold(text string) string {
 			return -1
 		case !unicode.IsMark(r):
 			base = r
-			return unstroke(r)
+			return foldUndecomposed(r)
 		case base == 'е' || !unicode.IsLetter(base),
 			unicode.In(base, unicode.Latin, unicode.Greek, unicode.Hebrew, unicode.Arabic):
 			return -1
@@ -108,8 +108,8 @@ func fold(text string) string {
 	}, cases.Fold().String(norm.NFKD.String(apart.String()))))
 }
 
-// unstroke folds the accented letters that Unicode does not decompose.
-func unstroke(r rune) rune {
+// foldUndecomposed folds the accented letters that Unicode does not decompose.
+func foldUndecomposed(r rune) rune {
 	switch r {
 	case 'ø':
 		return 'o'
@@ -152,5 +152,5 @@ func stemmed(words []word) string {
 func Index(text string) (stems, words string, count int) {
 	folded := fold(text)
 	all := split(folded)
-	return strings.Join(slices.Concat([]string{stemmed(all)}, compounds(folded, all), unpacked(text)), " "+gap+" "), plain(all), len(all)
+	return strings.Join(slices.Concat([]string{stemmed(all)}, compounds(folded, all), compoundStems(text)), " "+gap+" "), plain(all), len(all)
 }

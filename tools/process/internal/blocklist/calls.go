@@ -43,7 +43,7 @@ func parseCalls(script string) (all [][]string, ok bool) {
 		if call, isCall := node.(*syntax.CallExpr); isCall {
 			words := make([]string, len(call.Args))
 			for i, arg := range call.Args {
-				words[i] = spell(arg.Parts, false)
+				words[i] = expandWord(arg.Parts, false)
 			}
 			all = append(all, words)
 		}
@@ -63,8 +63,8 @@ func (r shallowReader) Read(p []byte) (int, error) {
 	return r.Reader.Read(p)
 }
 
-// spell returns a word as the shell would, with a $ for each part that is only known when it runs.
-func spell(parts []syntax.WordPart, quoted bool) string {
+// expandWord returns a word as the shell would, with a $ for each part that is only known when it runs.
+func expandWord(parts []syntax.WordPart, quoted bool) string {
 	var out strings.Builder
 	for _, part := range parts {
 		switch part := part.(type) {
@@ -77,7 +77,7 @@ func spell(parts []syntax.WordPart, quoted bool) string {
 		case *syntax.SglQuoted:
 			out.WriteString(part.Value)
 		case *syntax.DblQuoted:
-			out.WriteString(spell(part.Parts, true))
+			out.WriteString(expandWord(part.Parts, true))
 		default:
 			out.WriteString("$x")
 		}

@@ -1,8 +1,8 @@
-// Package kernel asks the operating system whether a tree of processes is
-// blocked on its input. Only Linux tells.
+// Package kernel asks the operating system whether a tree of processes is blocked on its input. Only
+// Linux gives an answer; elsewhere the verdict is Unknown.
 package kernel
 
-// Verdict is what the kernel shows.
+// Verdict says whether the processes wait for input, as far as the kernel shows.
 type Verdict int
 
 // The verdicts, from the least to the most sure that input is wanted.

@@ -73,8 +73,8 @@ func (d *dfa) intern(threads []uint32, before behind) state {
 	return s
 }
 
-// learn works out one transition.
-func (d *dfa) learn(s state, c class) state {
+// computeTransition works out one transition.
+func (d *dfa) computeTransition(s state, c class) state {
 	from := d.states[int(s)/d.stride]
 	threads, after, isMatch := d.nfa.advance(from.threads, from.before, c, d.scratch[:0])
 	d.scratch = threads
@@ -102,7 +102,7 @@ func (d *dfa) finishLine(text []byte, at int, s state) (line Line, next int, isM
 		c, size := a.at(text, at)
 		to := table[s+state(c)]
 		if to == unknown {
-			to = d.learn(s, c)
+			to = d.computeTransition(s, c)
 		}
 		if to == matched {
 			line.At = at

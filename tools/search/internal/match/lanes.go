@@ -28,7 +28,7 @@ func (m *Matcher) scan(text []byte, from int, found []Line) []Line {
 		m.lanes[i] = lane{from, from, end, m.dfa.start, m.lanes[i].found[:0]}
 		from = end
 	}
-	for !m.dfa.full && m.together(text) {
+	for !m.dfa.full && m.advanceLanes(text) {
 		for i := range m.lanes {
 			if l := &m.lanes[i]; m.dfa.table[l.state+state(m.dfa.nfa.alphabet.ofByte[text[l.at]])] <= matched {
 				m.finishLine(text, l)
@@ -55,9 +55,9 @@ func (m *Matcher) finishLine(text []byte, l *lane) {
 	l.state = m.dfa.start
 }
 
-// together advances all lanes until one needs attention, which it reports, or
+// advanceLanes advances all lanes until one needs attention, which it reports, or
 // is at its last byte. That is left to finishLine, in case it is no line end.
-func (m *Matcher) together(text []byte) bool {
+func (m *Matcher) advanceLanes(text []byte) bool {
 	l := &m.lanes
 	n := min(l[0].end-l[0].at, l[1].end-l[1].at, l[2].end-l[2].at, l[3].end-l[3].at) - 1
 	if n <= 0 {

@@ -61,7 +61,7 @@ func listParts(file *os.File, size int64) (map[string]*zip.File, error) {
 	if _, err := file.ReadAt(head[:], 0); err == nil && string(head[:]) == oleSignature {
 		return nil, errProtected
 	}
-	source := &rationedFile{file: file, left: maxDirectory}
+	source := &limitedFile{file: file, left: maxDirectory}
 	r, err := zip.NewReader(source, size)
 	if errors.Is(err, errDirectoryLimit) {
 		return nil, err
@@ -81,14 +81,14 @@ func listParts(file *os.File, size int64) (map[string]*zip.File, error) {
 	return parts, nil
 }
 
-// rationedFile bounds what archive/zip reads, and so what it allocates.
-type rationedFile struct {
+// limitedFile bounds what archive/zip reads, and so what it allocates.
+type limitedFile struct {
 	file   *os.File
 	left   int
 	listed bool
 }
 
-func (r *rationedFile) ReadAt(p []byte, offset int64) (int, error) {
+func (r *limitedFile) ReadAt(p []byte, offset int64) (int, error) {
 	r.left -= len(p)
 	switch {
 	case r.left >= 0:
@@ -127,7 +127,7 @@ func (a *archive) walkUpTo(name string, limit int, v visitor) error {
 		return damaged(err)
 	}
 	defer packed.Close()
-	in := &tokenReader{Reader: bufio.NewReader(transform.NewReader(meter{a, packed}, unicode.BOMOverride(transform.Nop)))}
+	in := &tokenReader{Reader: bufio.NewReader(transform.NewReader(unpackCounter{a, packed}, unicode.BOMOverride(transform.Nop)))}
 	d := xml.NewDecoder(in)
 	// A part is UTF-8 or UTF-16, and the byte order mark has settled which.
 	d.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
@@ -175,13 +175,13 @@ func (a *archive) walkUpTo(name string, limit int, v visitor) error {
 	}
 }
 
-// meter counts unpacked bytes against the archive's limit, and watches its context.
-type meter struct {
+// unpackCounter counts unpacked bytes against the archive's limit, and watches its context.
+type unpackCounter struct {
 	archive *archive
 	part    io.Reader
 }
 
-func (m meter) Read(p []byte) (int, error) {
+func (m unpackCounter) Read(p []byte) (int, error) {
 	if err := m.archive.ctx.Err(); err != nil {
 		return 0, err
 	}

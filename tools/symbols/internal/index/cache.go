@@ -61,14 +61,14 @@ func (c *cache) load(ctx context.Context) map[string]*File {
 // save stores files, even after ctx has ended. If the cache has to be made anew, it stores all.
 func (c *cache) save(ctx context.Context, files []*File, all map[string]*File) {
 	if len(files) > 0 {
-		c.inStep = c.inStep && c.seen.holds(c.path())
+		c.inStep = c.inStep && c.seen.isCurrent(c.path())
 		c.update(ctx, all, func(conn *sqlite3.Conn) error { return put(conn, files) })
 	}
 }
 
 // reconcile makes the cache hold exactly all, unless it is known to.
 func (c *cache) reconcile(ctx context.Context, all map[string]*File) {
-	if c.inStep && c.seen.holds(c.path()) {
+	if c.inStep && c.seen.isCurrent(c.path()) {
 		return
 	}
 	c.inStep = true

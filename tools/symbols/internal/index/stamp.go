@@ -7,12 +7,12 @@ import (
 	"time"
 )
 
-// A stamp changes when its file does. The zero stamp vouches for nothing.
+// A stamp changes when its file does. The zero stamp matches no file, so that file is read again.
 type stamp struct {
 	size, modified, changed, inode int64
 }
 
-func (s stamp) holds(path string) bool { return s != stamp{} && s == stampOf(path) }
+func (s stamp) isCurrent(path string) bool { return s != stamp{} && s == stampOf(path) }
 
 // racy reports whether another write could still fall in the same tick of the
 // file system's clock, and so leave the stamp as it is.
@@ -33,7 +33,8 @@ func settledStamp(path string) stamp {
 	return stamp{}
 }
 
-// ruleFiles are what decides which files are ignored, and lies outside the watched folders.
+// ruleFiles are the files outside the watched folders that decide which files are ignored. No event
+// reports a change in them, so their stamps are compared.
 type ruleFiles struct {
 	stamps map[string]stamp // zero for an absent file
 	places map[string]int64 // the inodes of folders, whose stamps change too often

@@ -28,7 +28,7 @@ type File struct {
 	stamp stamp
 }
 
-// Progress hears how many of the files that need parsing are done.
+// Progress is called with the number of files that have been parsed, of those that need it.
 type Progress func(done, total int)
 
 // A Tree is the index of one root. It serves one goroutine at a time.
@@ -151,7 +151,7 @@ func (t *Tree) scan(ctx context.Context, written map[string]bool) (stale []*walk
 	}, func(f *walk.File) bool {
 		t.order = append(t.order, f)
 		present[f.Rel] = true
-		if known := t.files[f.Rel]; known == nil || written[f.Path] || !known.stamp.holds(f.Path) {
+		if known := t.files[f.Rel]; known == nil || written[f.Path] || !known.stamp.isCurrent(f.Path) {
 			stale = append(stale, f)
 		}
 		return true

@@ -15,8 +15,8 @@ const (
 	maxExciseSize = 128 << 10
 )
 
-// suspects guesses at the rows that hold the mistake, the likeliest first.
-func suspects(root *sitter.Node, lines [][]byte) []int {
+// suspectRows guesses at the rows that hold the mistake, the likeliest first.
+func suspectRows(root *sitter.Node, lines [][]byte) []int {
 	cursor := sitter.NewTreeCursor(root)
 	defer cursor.Close()
 	w := walker{cursor: cursor}
@@ -69,14 +69,14 @@ func endOfStatement(lines [][]byte, row int) int {
 	return end
 }
 
-// excise looks for one statement without which the file parses cleanly. The symbols
+// parseWithoutBadStatement looks for one statement without which the file parses cleanly. The symbols
 // outside it are then certain, and those inside it are taken from rough.
-func (p *treeParser) excise(g grammar, root *sitter.Node, source []byte, rough []Symbol) []Symbol {
+func (p *treeParser) parseWithoutBadStatement(g grammar, root *sitter.Node, source []byte, rough []Symbol) []Symbol {
 	if len(source) > maxExciseSize {
 		return rough
 	}
 	lines := bytes.Split(source, []byte("\n"))
-	for _, row := range suspects(root, lines) {
+	for _, row := range suspectRows(root, lines) {
 		end := endOfStatement(lines, row)
 		rest := slices.Clone(lines)
 		clear(rest[row:end])

@@ -79,7 +79,7 @@ func (p *treeParser) parse(language string, source []byte) ([]Symbol, error) {
 			symbols = more
 		}
 	}
-	return p.excise(g, tree.RootNode(), source, symbols), nil
+	return p.parseWithoutBadStatement(g, tree.RootNode(), source, symbols), nil
 }
 
 // read returns the symbols of source, and whether it is free of errors.

@@ -82,7 +82,7 @@ func (m *Matches) matchTerm(t int, loosely bool) error {
 	m.matchJoined(t)
 	if loosely {
 		m.matchParts(t)
-		m.matchDoers(t)
+		m.matchAgentNouns(t)
 	}
 	return nil
 }
@@ -91,7 +91,7 @@ func (m *Matches) matchTerm(t int, loosely bool) error {
 func (m *Matches) matchRuns(t int, loosely bool) {
 	term := m.query.terms[t]
 	singular := strings.TrimSuffix(term, "s")
-	letters := sketchOf(singular).letters
+	letters := fingerprintOf(singular).letters
 	for cut := 1; cut < len(term); cut++ {
 		w, ok := m.names.wordIDs[term[:cut]]
 		if !ok {
@@ -99,7 +99,7 @@ func (m *Matches) matchRuns(t int, loosely bool) {
 		}
 		for _, id := range m.names.words[w].names {
 			entry := &m.names.names[id]
-			if letters&^m.names.sketches[id][0].letters != 0 || !strings.Contains(entry.flat, singular) {
+			if letters&^m.names.fingerprints[id][0].letters != 0 || !strings.Contains(entry.flat, singular) {
 				continue
 			}
 			for i, start := range entry.words {
@@ -154,8 +154,8 @@ func (m *Matches) matchJoined(t int) {
 	}
 }
 
-// matchDoers finds what is named for a verb, as Parser is for "parses". Their stems differ.
-func (m *Matches) matchDoers(t int) {
+// matchAgentNouns finds what is named for a verb, as Parser is for "parses". Their stems differ.
+func (m *Matches) matchAgentNouns(t int) {
 	for _, ending := range []string{"s", "es", "ing", "e", "ed"} {
 		verb, ok := strings.CutSuffix(m.query.terms[t], ending)
 		if !ok || len(verb) < 4 {

@@ -23,9 +23,9 @@ type name struct {
 }
 
 type word struct {
-	text   string
-	sketch sketch
-	names  []ID
+	text        string
+	fingerprint fingerprint
+	names       []ID
 }
 
 // Names is a set of names, split into words. It serves one goroutine at a time,
@@ -37,9 +37,9 @@ type Names struct {
 	wordIDs   map[string]int32
 	byInitial [256][]int32 // words by their first byte
 	uses      int
-	// sketches has the whole name and its member, by ID. A scan of it stays in the processor's cache.
-	sketches [][2]sketch
-	matches  Matches // of the last search, whose memory the next one takes over
+	// fingerprints has the whole name and its member, by ID. A scan of it stays in the processor's cache.
+	fingerprints [][2]fingerprint
+	matches      Matches // of the last search, whose memory the next one takes over
 
 	fts     *sqlite3.Conn // finds words by their stem
 	stemmed int           // how many words it holds
@@ -91,7 +91,7 @@ func (n *Names) insert(text string) ID {
 		if !ok {
 			w = int32(len(n.words))
 			n.byInitial[words[i][0]] = append(n.byInitial[words[i][0]], w)
-			n.words = append(n.words, word{text: words[i], sketch: sketchOf(words[i])})
+			n.words = append(n.words, word{text: words[i], fingerprint: fingerprintOf(words[i])})
 			n.wordIDs[words[i]] = w
 		}
 		if list := n.words[w].names; len(list) == 0 || list[len(list)-1] != id {
@@ -99,7 +99,7 @@ func (n *Names) insert(text string) ID {
 		}
 		entry.words[i] = w
 	}
-	n.sketches = append(n.sketches, [2]sketch{sketchOf(entry.flat), sketchOf(entry.flat[entry.member:])})
+	n.fingerprints = append(n.fingerprints, [2]fingerprint{fingerprintOf(entry.flat), fingerprintOf(entry.flat[entry.member:])})
 	n.names = append(n.names, entry)
 	n.ids[text] = id
 	return id

@@ -47,7 +47,7 @@ func Search(q Query, names, paths *Names) (Ranking, error) {
 	for i := range inPaths.candidates {
 		elsewhere |= inPaths.candidates[i].terms
 	}
-	m.mend(elsewhere)
+	m.correctTypos(elsewhere)
 	weights := m.weights()
 	for i := range m.candidates {
 		c := &m.candidates[i]

@@ -20,15 +20,15 @@ type Correction struct {
 }
 
 // matchWhole finds the names that are the query but for where words break.
-// If there is none, and mend is set, it finds those that are one typo away.
-func (m *Matches) matchWhole(mend bool) (found bool) {
+// If there is none, and allowTypos is set, it finds those that are one typo away.
+func (m *Matches) matchWhole(allowTypos bool) (found bool) {
 	q := m.query
 	var near []ID
-	mend = mend && utf8.RuneCountInString(q.flat) >= minTypo
-	typed := sketchOf(q.flat)
+	allowTypos = allowTypos && utf8.RuneCountInString(q.flat) >= minTypo
+	typed := fingerprintOf(q.flat)
 	similar := func(flat string) bool { return within(q.flat, flat, 1) }
-	for i, sketches := range m.names.sketches {
-		if !typed.near(sketches[0], 1) && !typed.near(sketches[1], 1) {
+	for i, fingerprints := range m.names.fingerprints {
+		if !typed.near(fingerprints[0], 1) && !typed.near(fingerprints[1], 1) {
 			continue
 		}
 		entry := &m.names.names[i]
@@ -37,7 +37,7 @@ func (m *Matches) matchWhole(mend bool) (found bool) {
 		case entry.text == q.text, q.flat != "" && (entry.flat == q.flat || member == q.flat):
 			found = true
 			m.creditWhole(ID(i), entry.flat != q.flat, fitExact)
-		case mend && (similar(entry.flat) || entry.member > 0 && similar(member)):
+		case allowTypos && (similar(entry.flat) || entry.member > 0 && similar(member)):
 			near = append(near, ID(i))
 		}
 	}
@@ -76,9 +76,9 @@ func (m *Matches) creditWhole(id ID, onlyMember bool, f fit) {
 	}
 }
 
-// mend looks for typos, unless some name has every term as it was typed.
+// correctTypos looks for typos, unless some name has every term as it was typed.
 // The terms in elsewhere are known to be real words.
-func (m *Matches) mend(elsewhere uint32) {
+func (m *Matches) correctTypos(elsewhere uint32) {
 	var best fit
 	for i := range m.candidates {
 		best = max(best, m.worst(&m.candidates[i]))
@@ -94,9 +94,9 @@ func (m *Matches) mend(elsewhere uint32) {
 		}
 		unknown := !m.found[t]
 		length := utf8.RuneCountInString(term)
-		mended := length >= minTypo-1 && m.mendWord(t, 1, unknown && length >= minTypo)
-		if unknown && !mended && !whole && length >= minTwoTypos && !m.mendWord(t, 2, true) {
-			m.mendRun(t)
+		mended := length >= minTypo-1 && m.correctWord(t, 1, unknown && length >= minTypo)
+		if unknown && !mended && !whole && length >= minTwoTypos && !m.correctWord(t, 2, true) {
+			m.correctRun(t)
 		}
 	}
 	if elsewhere == 0 && !slices.Contains(m.found[:], true) {
@@ -114,14 +114,14 @@ func (m *Matches) dropGuesses() {
 	}
 }
 
-// mendWord credits a term to the words within so many edits of it. Unless
+// correctWord credits a term to the words within so many edits of it. Unless
 // freely, as for a real word, it does so only where that completes a match.
-func (m *Matches) mendWord(t, edits int, freely bool) (mended bool) {
+func (m *Matches) correctWord(t, edits int, freely bool) (mended bool) {
 	term, others := m.query.terms[t], m.query.required&^(1<<t)
-	typed := sketchOf(term)
+	typed := fingerprintOf(term)
 	for w := range m.names.words {
 		entry := &m.names.words[w]
-		if !typed.near(entry.sketch, edits) || entry.text == term || len(entry.text) < minTypo-1 || !within(term, entry.text, edits) {
+		if !typed.near(entry.fingerprint, edits) || entry.text == term || len(entry.text) < minTypo-1 || !within(term, entry.text, edits) {
 			continue
 		}
 		for _, id := range entry.names {
@@ -138,8 +138,8 @@ func (m *Matches) mendWord(t, edits int, freely bool) (mended bool) {
 	return mended
 }
 
-// mendRun credits a term to the runs of words that are one typo from it.
-func (m *Matches) mendRun(t int) {
+// correctRun credits a term to the runs of words that are one typo from it.
+func (m *Matches) correctRun(t int) {
 	term := m.query.terms[t]
 	// One edit, even a swap, leaves one of these whole.
 	head := term[:len(term)/2]

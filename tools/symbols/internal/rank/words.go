@@ -66,13 +66,13 @@ func abbreviates(short, word string) bool {
 	return short == ""
 }
 
-// A sketch rules out most texts as typos of each other without reading them.
-type sketch struct {
+// A fingerprint rules out most texts as typos of each other without reading them.
+type fingerprint struct {
 	letters uint32 // roughly which occur, a bit each
 	length  int32
 }
 
-func sketchOf(text string) (s sketch) {
+func fingerprintOf(text string) (s fingerprint) {
 	for _, r := range text {
 		s.letters |= 1 << (r % 32)
 		s.length++
@@ -80,7 +80,7 @@ func sketchOf(text string) (s sketch) {
 	return s
 }
 
-func (s sketch) near(other sketch, edits int) bool {
+func (s fingerprint) near(other fingerprint, edits int) bool {
 	return bits.OnesCount32(s.letters^other.letters) <= 2*edits && int(max(s.length-other.length, other.length-s.length)) <= edits
 }
 

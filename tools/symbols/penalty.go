@@ -9,20 +9,21 @@ import (
 	"github.com/mcpconform/mcpconform/tools/symbols/internal/parse"
 )
 
-// What a declaration loses, on rank's scale, for being less likely the one that is meant.
+// These penalties are taken from the score of a declaration that is less likely to be the one
+// that is meant. They are on the scale of package rank.
 const (
 	unexported = 0.22
 	testCode   = 0.4
-	borrowed   = 0.35
+	vendored   = 0.35
 	generated  = 0.25
-	otherKind  = 0.2 // than the question asks for
-	maxLoss    = 0.5 // less than a name gains over a path
+	otherKind  = 0.2 // the query asks for another kind of declaration
+	maxPenalty = 0.5 // less than a name gains over a path
 )
 
-// standing says what kind of code a file holds.
-type standing struct{ test, borrowed, generated, secondary bool }
+// codeKind says what kind of code a file holds.
+type codeKind struct{ test, vendored, generated, secondary bool }
 
-func standingOf(f *index.File) standing {
+func codeKindOf(f *index.File) codeKind {
 	dir, name := path.Split(f.Rel)
 	inFolder := func(names ...string) bool {
 		return slices.ContainsFunc(strings.Split(strings.ToLower(dir), "/"), func(folder string) bool {
@@ -33,17 +34,17 @@ func standingOf(f *index.File) standing {
 	endsIn := func(suffixes ...string) bool {
 		return slices.ContainsFunc(suffixes, func(s string) bool { return strings.HasSuffix(stem, s) })
 	}
-	return standing{
+	return codeKind{
 		test: inFolder("test", "tests", "__tests__", "__mocks__", "testdata", "fixtures", "e2e") ||
 			endsIn("_test", ".test", ".spec", "Test", "Tests") || strings.HasPrefix(stem, "test_") || stem == "conftest" || stem == "tests",
 		secondary: inFolder("internal") || endsIn(".d"),
-		borrowed:  inFolder("vendor", "_vendor", "node_modules", "third_party", "site-packages"),
+		vendored:  inFolder("vendor", "_vendor", "node_modules", "third_party", "site-packages"),
 		generated: f.Generated || inFolder("dist", "generated", "__generated__") || endsIn(".min", ".pb", "_pb2", ".gen", ".generated", ".g", ".Designer"),
 	}
 }
 
-// kindsCalled returns the kinds that a word of a question stands for.
-func kindsCalled(word string) []parse.Kind {
+// kindsForWord returns the kinds that a word of a question stands for.
+func kindsForWord(word string) []parse.Kind {
 	switch word {
 	case "class", "struct":
 		return []parse.Kind{parse.Class}
@@ -55,33 +56,34 @@ func kindsCalled(word string) []parse.Kind {
 	return nil
 }
 
-// loss is what a declaration's score gives up. Kinds, internal folders and .d.ts files only settle ties.
-func (s standing) loss(symbol *parse.Symbol, asked []parse.Kind) (loss float32) {
+// penalty returns what to take from a declaration's score. The penalties for its kind, an internal
+// folder and a .d.ts file are so small that they only settle ties.
+func (s codeKind) penalty(symbol *parse.Symbol, asked []parse.Kind) (penalty float32) {
 	switch {
 	case s.test || symbol.Test:
-		loss = testCode
-	case s.borrowed:
-		loss = borrowed
+		penalty = testCode
+	case s.vendored:
+		penalty = vendored
 	case s.generated:
-		loss = generated
+		penalty = generated
 	}
 	if !symbol.Exported {
-		loss += unexported * (1 - loss/maxLoss)
+		penalty += unexported * (1 - penalty/maxPenalty)
 	}
 	if asked != nil && !slices.Contains(asked, symbol.Kind) {
-		loss += otherKind
+		penalty += otherKind
 	}
 	if s.secondary {
-		loss += 0.002
+		penalty += 0.002
 	}
 	switch symbol.Kind {
 	case parse.Class:
 	case parse.Interface, parse.Type:
-		loss += 0.005
+		penalty += 0.005
 	case parse.Function:
-		loss += 0.01
+		penalty += 0.01
 	default:
-		loss += 0.02
+		penalty += 0.02
 	}
-	return loss
+	return penalty
 }
