@@ -5,9 +5,9 @@ package lock
 import (
 	"fmt"
 	"maps"
-	"slices"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/schema/compat"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
@@ -18,9 +18,10 @@ type Catalogue struct {
 	offer jsonval.Object
 }
 
-// New makes a catalogue of the result of a greeting and the items of each list, by its member.
+// New makes a catalogue. greeting is the result of initialize or server/discover, and
+// lists holds the items of each list under its member's name, such as "tools".
 func New(rev spec.Revision, greeting any, lists map[string][]any) (*Catalogue, error) {
-	offer := jsonval.Object{"capabilities": clone(jsonval.Map(greeting, "capabilities"))}
+	offer := jsonval.Object{"capabilities": jsonval.Clone(jsonval.Map(greeting, "capabilities"))}
 	if text := jsonval.String(greeting, "instructions"); text != "" {
 		offer["instructions"] = text
 	}
@@ -31,7 +32,7 @@ func New(rev spec.Revision, greeting any, lists map[string][]any) (*Catalogue, e
 			if !ok {
 				return nil, fmt.Errorf("%s gave an item without a %s: %s", list.Method, list.Key, jsonval.Show(item))
 			}
-			groups[name] = append(groups[name], stable(list, jsonval.Map(item)))
+			groups[name] = append(groups[name], stablePart(list, jsonval.Map(item)))
 		}
 		offer[list.Member] = byName(groups)
 	}
@@ -48,9 +49,9 @@ func (c *Catalogue) Summary() string {
 // byName numbers the items that share a name, in an order that does not depend on the server's.
 func byName[T any](groups map[string][]T) jsonval.Object {
 	items := jsonval.Object{}
-	for _, name := range sortedKeys(groups) {
+	for _, name := range jsonval.SortedKeys(groups) {
 		n := 1
-		for i, item := range sortedSet(groups[name]) {
+		for i, item := range jsonval.SortedSet(groups[name]) {
 			key := name
 			for i > 0 && groups[key] != nil {
 				n++
@@ -62,56 +63,22 @@ func byName[T any](groups map[string][]T) jsonval.Object {
 	return items
 }
 
-// stable returns an item without its name and without what changes by itself.
-func stable(list spec.List, item jsonval.Object) jsonval.Object {
-	item = clone(item)
+// stablePart returns an item without its name and without what changes by itself.
+func stablePart(list spec.List, item jsonval.Object) jsonval.Object {
+	item = jsonval.Map(jsonval.Clone(item))
 	maps.DeleteFunc(item, func(key string, v any) bool { return v == nil || key == list.Key || key == "size" })
-	if notes := jsonval.Map(item, "annotations"); notes != nil {
-		if delete(notes, "lastModified"); len(notes) == 0 {
+	if annotations := jsonval.Map(item, "annotations"); annotations != nil {
+		delete(annotations, "lastModified")
+		if len(annotations) == 0 {
 			delete(item, "annotations")
-		} else if audience := jsonval.Array(notes, "audience"); audience != nil {
-			notes["audience"] = sortedSet(audience)
+		} else if audience := jsonval.Array(annotations, "audience"); audience != nil {
+			annotations["audience"] = jsonval.SortedSet(audience)
 		}
 	}
 	if arguments := jsonval.Array(item, "arguments"); arguments != nil {
-		item["arguments"] = sortedBy(arguments, func(a any) string { return jsonval.String(a, "name") })
+		item["arguments"] = jsonval.SortedBy(arguments, func(a any) string { return jsonval.String(a, "name") })
 	}
-	sortSchema(item["inputSchema"])
-	sortSchema(item["outputSchema"])
+	compat.Sort(item["inputSchema"])
+	compat.Sort(item["outputSchema"])
 	return item
-}
-
-func clone(obj jsonval.Object) jsonval.Object {
-	return jsonval.Map(jsonval.Rewrite(obj, func(leaf any) any { return leaf }))
-}
-
-// sortedKeys returns the keys that are in any of the maps.
-func sortedKeys[V any](all ...map[string]V) []string {
-	var keys []string
-	for _, m := range all {
-		keys = slices.AppendSeq(keys, maps.Keys(m))
-	}
-	slices.Sort(keys)
-	return slices.Compact(keys)
-}
-
-func sortedBy[T any](values []T, key func(T) string) []T {
-	groups := map[string][]T{}
-	for _, v := range values {
-		k := key(v)
-		groups[k] = append(groups[k], v)
-	}
-	sorted := make([]T, 0, len(values))
-	for _, k := range sortedKeys(groups) {
-		sorted = append(sorted, groups[k]...)
-	}
-	return sorted
-}
-
-func sortedSet[T any](values []T) []T {
-	if len(values) < 2 {
-		return values
-	}
-	key := func(v T) string { return string(jsonval.Encode(v)) }
-	return slices.CompactFunc(sortedBy(values, key), func(a, b T) bool { return key(a) == key(b) })
 }

@@ -58,7 +58,8 @@ func TestAHiddenValueMatchesWhatStandsInItsPlace(t *testing.T) {
 	locked.Hide(func(s string) string { return strings.ReplaceAll(s, "hunter2", secret.Hidden) })
 	for verb, want := range map[string]string{"uses": "-", "needs": "w"} {
 		live := with("another", verb)
-		if live.HideLike(locked); worst(Compare(locked, live)) != want {
+		live.HideLike(locked)
+		if worst(Compare(locked, live)) != want {
 			t.Errorf("%s: got %s", verb, Compare(locked, live).Text())
 		}
 	}

@@ -3,7 +3,6 @@ package lock
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -44,16 +43,6 @@ func (cs *Changes) add(kind Kind, path, why string, before, after any) {
 		return jsonval.Encode(v)
 	}
 	*cs = append(*cs, Change{kind, strings.TrimPrefix(path, "."), why, encode(before), encode(after)})
-}
-
-var plainName = regexp.MustCompile(`^[\w$-]+$`)
-
-// step returns the part of a path that leads to a member.
-func step(name string) string {
-	if plainName.MatchString(name) {
-		return "." + name
-	}
-	return "[" + string(jsonval.Encode(name)) + "]"
 }
 
 // Count returns the number of changes of a kind.
@@ -104,7 +93,7 @@ func excerpts(a, b string) (string, string) {
 	return cut(a), cut(b)
 }
 
-// JSON returns the changes as a JSON file. trouble is why the check was not completed, if it was not.
+// JSON returns the changes as a JSON file. If the check could not be completed, trouble says why.
 func (cs Changes) JSON(status int, trouble string) ([]byte, error) {
 	return indented(struct {
 		FormatVersion int          `json:"formatVersion"`

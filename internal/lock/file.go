@@ -15,7 +15,7 @@ import (
 // formatVersion is the version of the lock file, and of the JSON report of a check.
 const formatVersion = 1
 
-// Files that hold no catalogue, yet that an update may replace without loss.
+// These errors mark a file that holds no catalogue, but that an update may replace without loss.
 var (
 	ErrEmpty    = errors.New("the file is empty")
 	ErrConflict = textfile.ErrConflict
@@ -50,7 +50,8 @@ func decode(data []byte) (*Catalogue, error) {
 		return nil, err
 	}
 	offer := jsonval.Map(v)
-	switch version, _ := jsonval.Int(v, "formatVersion"); {
+	version, _ := jsonval.Int(v, "formatVersion")
+	switch {
 	case version > formatVersion:
 		return nil, fmt.Errorf("its formatVersion is %d, and this program reads up to %d; upgrade conformance", version, formatVersion)
 	case jsonval.String(v, "formatVersion") != "":
@@ -69,9 +70,9 @@ func decode(data []byte) (*Catalogue, error) {
 		if items == nil {
 			return nil, fmt.Errorf("a damaged lock file: %s is not an object", list.Member)
 		}
-		for _, name := range sortedKeys(items) {
+		for _, name := range jsonval.SortedKeys(items) {
 			if jsonval.Map(items, name) == nil {
-				return nil, fmt.Errorf("a damaged lock file: %s%s is not an object", list.Member, step(name))
+				return nil, fmt.Errorf("a damaged lock file: %s%s is not an object", list.Member, jsonval.PathStep(name))
 			}
 		}
 	}

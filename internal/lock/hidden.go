@@ -36,7 +36,7 @@ func hide(v any, redact func(string) string) any {
 		}
 	case jsonval.Object:
 		out := make(jsonval.Object, len(v))
-		for _, key := range sortedKeys(v) {
+		for _, key := range jsonval.SortedKeys(v) {
 			out[redact(key)] = hide(v[key], redact)
 		}
 		return out
@@ -55,39 +55,53 @@ func hideLike(locked, live any) any {
 			return text
 		}
 	case []any:
-		was := jsonval.Array(locked)
-		for i, item := range was {
-			if text, ok := item.(string); !ok && i < len(live) {
-				live[i] = hideLike(item, live[i])
-			} else if strings.Contains(text, secret.Hidden) && !slices.Contains(live, item) {
-				fits := wildcard(text)
-				if at := slices.IndexFunc(live, func(v any) bool {
-					s, ok := v.(string)
-					return ok && fits.MatchString(s) && !slices.Contains(was, v)
-				}); at >= 0 {
-					live[at] = text
-				}
-			}
-		}
+		hideItemsLike(jsonval.Array(locked), live)
 	case jsonval.Object:
-		was := jsonval.Map(locked)
-		fresh := slices.DeleteFunc(sortedKeys(live), func(key string) bool { return jsonval.Has(was, key) })
-		for _, key := range sortedKeys(was) {
-			if strings.Contains(key, secret.Hidden) && !jsonval.Has(live, key) {
-				if at := slices.IndexFunc(fresh, wildcard(key).MatchString); at >= 0 {
-					live[key] = live[fresh[at]]
-					delete(live, fresh[at])
-					fresh = slices.Delete(fresh, at, at+1)
-				}
-			}
-			if v, ok := live[key]; ok {
-				live[key] = hideLike(was[key], v)
-			}
-		}
+		hideMembersLike(jsonval.Map(locked), live)
 	}
 	return live
 }
 
+// hideItemsLike matches a hidden text with an item anywhere in live, because
+// such arrays are sorted and hiding changes the order. Other items go by position.
+func hideItemsLike(locked, live []any) {
+	for i, item := range locked {
+		text, isText := item.(string)
+		if !isText && i < len(live) {
+			live[i] = hideLike(item, live[i])
+		}
+		if !strings.Contains(text, secret.Hidden) || slices.Contains(live, item) {
+			continue
+		}
+		pattern := wildcard(text)
+		matches := func(v any) bool {
+			s, ok := v.(string)
+			return ok && pattern.MatchString(s) && !slices.Contains(locked, v)
+		}
+		if at := slices.IndexFunc(live, matches); at >= 0 {
+			live[at] = text
+		}
+	}
+}
+
+// hideMembersLike also gives a member its hidden name, if locked has one that matches.
+func hideMembersLike(locked, live jsonval.Object) {
+	newKeys := slices.DeleteFunc(jsonval.SortedKeys(live), func(key string) bool { return jsonval.Has(locked, key) })
+	for _, key := range jsonval.SortedKeys(locked) {
+		if strings.Contains(key, secret.Hidden) && !jsonval.Has(live, key) {
+			if at := slices.IndexFunc(newKeys, wildcard(key).MatchString); at >= 0 {
+				live[key] = live[newKeys[at]]
+				delete(live, newKeys[at])
+				newKeys = slices.Delete(newKeys, at, at+1)
+			}
+		}
+		if v, ok := live[key]; ok {
+			live[key] = hideLike(locked[key], v)
+		}
+	}
+}
+
+// wildcard returns a pattern for the texts that text could have been before its secrets were hidden.
 func wildcard(text string) *regexp.Regexp {
 	quoted := regexp.QuoteMeta(strings.ToValidUTF8(text, "\ufffd"))
 	return regexp.MustCompile("^" + strings.ReplaceAll(quoted, regexp.QuoteMeta(secret.Hidden), ".*") + "$")

@@ -1,4 +1,4 @@
-package lock
+package compat
 
 import (
 	"fmt"
@@ -18,27 +18,25 @@ func parse(t testing.TB, text string) any {
 	return v
 }
 
-func offering(t testing.TB, member string, items ...any) *Catalogue {
-	t.Helper()
-	c, err := New("2025-11-25", nil, map[string][]any{member: items})
-	if err != nil {
-		t.Fatal(err)
+// differences compares sorted copies of two schemas, as a lock does.
+func differences(side side, before, after any) []Difference {
+	before = jsonval.Clone(before)
+	after = jsonval.Clone(after)
+	Sort(before)
+	Sort(after)
+	if side == input {
+		return CompareInput(before, after)
 	}
-	return c
+	return CompareOutput(before, after)
 }
 
-func schemaChanges(t testing.TB, field string, before, after any) Changes {
-	t.Helper()
-	tool := func(s any) *Catalogue { return offering(t, "tools", jsonval.Object{"name": "t", field: s}) }
-	return Compare(tool(before), tool(after))
-}
-
-// worst is the first letter of the gravest kind, or "-".
-func worst(cs Changes) string {
-	if len(cs) == 0 {
-		return "-"
+// worst is the first letter of the gravest verdict, or "-" if there is no difference.
+func worst(found []Difference) string {
+	gravest := Wording + 1
+	for _, d := range found {
+		gravest = min(gravest, d.Verdict)
 	}
-	return string(cs[0].Kind[:1])
+	return string("bcw-"[gravest])
 }
 
 // Each line has four verdicts, then two schemas. The verdicts are for an input
@@ -91,6 +89,10 @@ ccbb {'properties':{'type':{}}} {'properties':{'type':{},'title':{},'enum':{},'r
 bccb {'$ref':'#/$defs/a','$defs':{'a':{'minimum':1}}} {'$ref':'#/$defs/a','$defs':{'a':{'minimum':2}}}
 bccb {'properties':{'n':{'$ref':'#'},'v':{'minimum':1}}} {'properties':{'n':{'$ref':'#'},'v':{'minimum':2}}}
 bccb {'$ref':'#x','$defs':{'a':{'$anchor':'x'}}} {'$ref':'#x','$defs':{'a':{'$anchor':'x','minimum':2}}}
+bccb {'$ref':'urn:x','$defs':{'a':{'$id':'urn:x'}}} {'$ref':'urn:x','$defs':{'a':{'$id':'urn:x','minimum':2}}}
+bccb {'items':{'$id':'x','$ref':'#/$defs/a','$defs':{'a':{}}},'$defs':{'a':false}} {'items':{'$id':'x','$ref':'#/$defs/a','$defs':{'a':{'minimum':2}}},'$defs':{'a':false}}
+bccb {'$ref':'#x','definitions':{'a':{'$id':'#x'}}} {'$ref':'#x','definitions':{'a':{'$id':'#x','minimum':2}}}
+bbbb {'$ref':'#x','$defs':{'a':{'$anchor':'x'},'b':{'$anchor':'x'}}} {'$ref':'#x','$defs':{'a':{'$anchor':'x'},'b':{'$anchor':'x','minimum':2}}}
 bccb {'anyOf':[{'type':'string'},{'type':'null'}]} {'anyOf':[{'type':'string'}]}
 bccb {'anyOf':[{'type':'string'},{'type':'null'}]} {'anyOf':[{'type':'null'},{'type':'string','maxLength':3}]}
 bccb {'oneOf':[{'type':'string'},{'type':'null'}]} {'oneOf':[{'type':'string'}]}
@@ -140,31 +142,15 @@ ccbb {'discriminator':{'propertyName':'k'},'oneOf':[{'type':'object','properties
 func TestSchemaChangesAreClassified(t *testing.T) {
 	for line := range strings.Lines(strings.TrimSpace(schemaTable)) {
 		row := strings.Fields(line)
-		a, b, got := parse(t, row[1]), parse(t, row[2]), ""
+		a, b := parse(t, row[1]), parse(t, row[2])
+		got := ""
 		for _, pair := range [][2]any{{a, b}, {b, a}} {
-			for _, field := range []string{"inputSchema", "outputSchema"} {
-				got += worst(schemaChanges(t, field, pair[0], pair[1]))
+			for _, side := range []side{input, output} {
+				got += worst(differences(side, pair[0], pair[1]))
 			}
 		}
 		if got != row[0] {
-			t.Errorf("got %s for %s%s", got, line, schemaChanges(t, "inputSchema", a, b).Text())
-		}
-	}
-}
-
-func TestAChangeIsReportedOnceWithItsPathAndValues(t *testing.T) {
-	before := parse(t, `{'properties':{'next':{'$ref':'#'},'a b':{'enum':[1,2]},'n':{'maximum':5}}}`)
-	after := parse(t, `{'properties':{'next':{'$ref':'#'},'a b':{'enum':[1,2,3]},'n':{'maximum':4}}}`)
-	for field, want := range map[string]string{
-		"inputSchema":  `breaking .n.maximum 5 4;compatible ["a b"].enum [1,2] [1,2,3];`,
-		"outputSchema": `breaking ["a b"].enum [1,2] [1,2,3];compatible .n.maximum 5 4;`,
-	} {
-		got := ""
-		for _, c := range schemaChanges(t, field, before, after) {
-			got += fmt.Sprintf("%s %s %s %s;", c.Kind, strings.TrimPrefix(c.Path, "tools.t."+field+".properties"), c.Before, c.After)
-		}
-		if got != want {
-			t.Errorf("%s: got %s; want %s", field, got, want)
+			t.Errorf("got %s for %s%+v", got, line, differences(input, a, b))
 		}
 	}
 }
@@ -178,9 +164,9 @@ func TestWorkIsBounded(t *testing.T) {
 		return parse(t, `{'$ref':'#/$defs/d0','$defs':{`+defs+`}}`)
 	}
 	for level, why := range map[string]string{`{'properties':{'a':@,'b':@}}`: "accepts less", `{'anyOf':[@,@]}`: "too complex"} {
-		cs := schemaChanges(t, "inputSchema", doubling(level, 1), doubling(level, 2))
-		if worst(cs) != "b" || len(cs) > maxFindings || !strings.Contains(cs[0].Why, why) {
-			t.Errorf("%s: got %s", level, cs.Summary())
+		found := differences(input, doubling(level, 1), doubling(level, 2))
+		if worst(found) != "b" || len(found) > maxFindings || !strings.Contains(found[0].Why, why) {
+			t.Errorf("%s: got %d differences, the worst of them %s", level, len(found), worst(found))
 		}
 	}
 }

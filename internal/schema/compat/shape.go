@@ -1,4 +1,4 @@
-package lock
+package compat
 
 import (
 	"cmp"
@@ -8,21 +8,22 @@ import (
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
-// shape is a set of values of one type. It does not change once it is built.
+// A shape is a set of values of one type. It does not change once it is built.
 type shape struct {
-	kind       string         // a JSON type; an integer is a number
-	values     map[string]any // all its values by valueKey, or nil if they are not listed
+	kind       string         // The JSON type. An integer counts as a number.
+	values     map[string]any // All its values by valueKey, or nil if they are not listed.
 	integer    bool
-	low, high  *bound // on a number, or on the size of anything else
+	low, high  *bound // These bound a number, or the size of anything else.
 	conditions []*condition
 
 	properties map[string]*node
 	required   map[string]bool
-	prefix     []*node
-	rest       *node // the other properties, or items
+	prefix     []*node // The first items of an array.
+	rest       *node   // The other properties, or the other items.
 
-	union  string // the keyword, and
-	branch any    // the branch, that it came from
+	// A shape that comes from anyOf or oneOf has that keyword and its branch here, for reports.
+	union  string
+	branch any
 }
 
 // shapesOf returns the shapes that the keywords of s allow, leaving out $ref and the combinations.
@@ -33,7 +34,7 @@ func (d *document) shapesOf(s jsonval.Object, general ...*condition) (shapes []*
 	}
 	for _, kind := range []string{"array", "boolean", "null", "number", "object", "string"} {
 		named := types == nil || slices.Contains(types, any(kind))
-		one := &shape{kind: kind, rest: d.all, integer: kind == "number" && !named && slices.Contains(types, any("integer"))}
+		one := &shape{kind: kind, rest: d.anything, integer: kind == "number" && !named && slices.Contains(types, any("integer"))}
 		if !named && !one.integer {
 			continue
 		}
@@ -64,14 +65,19 @@ func (d *document) shapesOf(s jsonval.Object, general ...*condition) (shapes []*
 
 func (d *document) readItems(one *shape, s jsonval.Object) {
 	if jsonval.Array(s, "items") != nil {
-		one.prefix, one.rest = d.list(s["items"]), d.node(s["additionalItems"])
-	} else if one.rest = d.node(s["items"]); !d.old {
-		one.prefix = d.list(s["prefixItems"])
+		one.prefix = d.nodesOf(s["items"])
+		one.rest = d.node(s["additionalItems"])
+		return
+	}
+	one.rest = d.node(s["items"])
+	if !d.index.IsDraft7OrOlder(s) {
+		one.prefix = d.nodesOf(s["prefixItems"])
 	}
 }
 
 func (d *document) readProperties(one *shape, s jsonval.Object) {
-	one.properties, one.required = map[string]*node{}, map[string]bool{}
+	one.properties = map[string]*node{}
+	one.required = map[string]bool{}
 	for name, sub := range jsonval.Map(s, "properties") {
 		one.properties[name] = d.node(sub)
 	}
@@ -82,9 +88,10 @@ func (d *document) readProperties(one *shape, s jsonval.Object) {
 		one.required[tag] = true
 	}
 	if len(jsonval.Map(s, "patternProperties")) > 0 {
-		return // its condition covers additionalProperties
+		return // The condition for patternProperties covers additionalProperties too.
 	}
-	if one.rest = d.node(s["additionalProperties"]); !d.old && standsAlone(s) {
+	one.rest = d.node(s["additionalProperties"])
+	if d.unevaluatedMeansAdditional(s) {
 		one.rest = d.node(s["unevaluatedProperties"])
 	}
 }
@@ -102,7 +109,7 @@ func (s *shape) restrict(values []any) {
 
 // admits judges a value by type, list and bounds, but not by conditions or what is inside it.
 func (s *shape) admits(v any) bool {
-	kind, size := measure(v)
+	kind, size := typeAndSize(v)
 	if kind != s.kind {
 		return false
 	}
@@ -126,6 +133,7 @@ func (s *shape) item(i int) *node {
 	return s.rest
 }
 
+// intersect returns the shapes of the values that have one of as and also one of bs.
 func (d *document) intersect(as, bs []*shape) (shapes []*shape) {
 	for _, a := range as {
 		for _, b := range bs {
@@ -143,23 +151,25 @@ func (d *document) intersect(as, bs []*shape) (shapes []*shape) {
 	return shapes
 }
 
+// merge returns the shape of the values that have both shapes, which are of one type.
 func (d *document) merge(a, b *shape) *shape {
 	one := &shape{
-		kind: a.kind, integer: a.integer || b.integer, low: a.low, high: a.high, rest: d.both(a.rest, b.rest),
+		kind: a.kind, integer: a.integer || b.integer, low: a.low, high: a.high, rest: d.intersection(a.rest, b.rest),
 		conditions: slices.Concat(a.conditions, b.conditions), union: a.union, branch: a.branch,
 		properties: map[string]*node{}, required: map[string]bool{},
 	}
 	if b.union != "" {
-		one.union, one.branch = b.union, b.branch
+		one.union = b.union
+		one.branch = b.branch
 	}
 	one.tighten(b.low, b.high)
-	for _, name := range sortedKeys(a.properties, b.properties) {
-		one.properties[name] = d.both(a.property(name), b.property(name))
+	for _, name := range jsonval.SortedKeys(a.properties, b.properties) {
+		one.properties[name] = d.intersection(a.property(name), b.property(name))
 	}
 	maps.Copy(one.required, a.required)
 	maps.Copy(one.required, b.required)
 	for i := range max(len(a.prefix), len(b.prefix)) {
-		one.prefix = append(one.prefix, d.both(a.item(i), b.item(i)))
+		one.prefix = append(one.prefix, d.intersection(a.item(i), b.item(i)))
 	}
 	for _, from := range []*shape{a, b} {
 		if from.values != nil {
@@ -170,20 +180,21 @@ func (d *document) merge(a, b *shape) *shape {
 }
 
 // disjoint reports whether no value can have both shapes, as far as a type, a
-// list of values or a discriminating property shows.
-func disjoint(a, b *shape, deep bool) bool {
+// list of values or, if byProperties is set, a required property shows.
+func disjoint(a, b *shape, byProperties bool) bool {
 	if a.values == nil {
 		a, b = b, a
 	}
 	if a.kind != b.kind || a.values != nil && !slices.ContainsFunc(slices.Collect(maps.Values(a.values)), b.admits) {
 		return true
 	}
-	return deep && slices.ContainsFunc(sortedKeys(a.required, b.required), func(name string) bool {
+	return byProperties && slices.ContainsFunc(jsonval.SortedKeys(a.required, b.required), func(name string) bool {
 		return allDisjoint(a.property(name), b.property(name), "")
 	})
 }
 
-// allDisjoint compares the shapes of one kind with their properties, or given no kind, all shapes without.
+// allDisjoint reports whether no value of one type fits both nodes. If kind is empty,
+// it compares the values of every type, but does not look at their properties.
 func allDisjoint(a, b *node, kind string) bool {
 	for _, x := range a.expand() {
 		for _, y := range b.expand() {
@@ -205,7 +216,8 @@ func typesOf(shapes []*shape) any {
 			names = append(names, s.kind)
 		}
 	}
-	if names = sortedSet(names); len(names) == 1 {
+	names = jsonval.SortedSet(names)
+	if len(names) == 1 {
 		return names[0]
 	}
 	return names
@@ -220,5 +232,5 @@ func valuesOf(shapes []*shape, kind string) any {
 		}
 		values = slices.AppendSeq(values, maps.Values(s.values))
 	}
-	return sortedSet(values)
+	return jsonval.SortedSet(values)
 }

@@ -1,4 +1,4 @@
-package lock
+package compat
 
 import (
 	"encoding/json"
@@ -16,6 +16,7 @@ import (
 // so by the stated assumption no client sends it or looks at it in a result.
 const added = "new"
 
+// dice makes random schemas and values.
 type dice struct{ *rand.Rand }
 
 func (d dice) of(values ...any) any { return values[d.IntN(len(values))] }
@@ -50,13 +51,16 @@ func (d dice) schema(depth int) any {
 
 // set gives s one more keyword, or another value for one that it has.
 func (d dice) set(s jsonval.Object, depth int) {
-	choose := func(words string) string { all := strings.Fields(words); return all[d.IntN(len(all))] }
+	choose := func(words string) string {
+		all := strings.Fields(words)
+		return all[d.IntN(len(all))]
+	}
 	sub := func() any { return d.schema(depth - 1) }
 	switch d.IntN(9 + 10*min(depth, 1)) {
 	case 0, 1:
 		s["type"] = d.of(choose("object array string number integer"), []any{choose("null boolean object"), choose("string number integer")})
 	case 2:
-		s["enum"] = sortedSet([]any{d.value(0), d.value(0), d.value(1, "a")})
+		s["enum"] = jsonval.SortedSet([]any{d.value(0), d.value(0), d.value(1, "a")})
 	case 3, 4:
 		s[choose("minimum maximum exclusiveMinimum exclusiveMaximum")] = d.number()
 	case 5:
@@ -82,17 +86,21 @@ func (d dice) set(s jsonval.Object, depth int) {
 
 func (d dice) mutate(root jsonval.Object) {
 	var places []jsonval.Object
-	eachSchema(root, func(s jsonval.Object) { places = append(places, s) })
-	places = sortedBy(places, func(s jsonval.Object) string { return jsonval.Key(s) })
+	for _, s := range schema.Walk(root, schema.InSchema) {
+		places = append(places, s.Object)
+	}
+	places = jsonval.SortedBy(places, func(s jsonval.Object) string { return jsonval.Key(s) })
 	s := places[d.IntN(len(places))]
-	switch keys := sortedKeys(s); {
+	keys := jsonval.SortedKeys(s)
+	switch {
 	case jsonval.Has(s, "properties") && d.IntN(2) == 0:
 		jsonval.Map(s, "properties")[added] = d.schema(0)
 	case len(keys) > 0 && d.IntN(2) == 0:
 		delete(s, keys[d.IntN(len(keys))])
 	default:
 		declared := jsonval.Has(s, "properties")
-		if d.set(s, d.IntN(2)); !declared && jsonval.Has(s, "properties") {
+		d.set(s, d.IntN(2))
+		if !declared && jsonval.Has(s, "properties") {
 			s["properties"] = jsonval.Object{added: d.schema(0)}
 		}
 	}
@@ -112,12 +120,13 @@ func withoutAdded(v any) any {
 func TestAHarmlessChangeRefusesNoValue(t *testing.T) {
 	const rounds = 800
 	d := dice{rand.New(rand.NewPCG(1, 2))}
-	compatible, accepted := map[string]int{}, 0
+	compatible := map[side]int{}
+	accepted := 0
 	for range rounds {
 		before := jsonval.Map(d.schema(2))
 		before["properties"] = jsonval.Object{"a": d.schema(1), "b": d.schema(0)}
 		before["$defs"] = jsonval.Object{"d": d.schema(1)}
-		after := clone(before)
+		after := jsonval.Map(jsonval.Clone(before))
 		for range 1 + d.IntN(2) {
 			d.mutate(after)
 		}
@@ -126,30 +135,34 @@ func TestAHarmlessChangeRefusesNoValue(t *testing.T) {
 		if errBefore != nil || errAfter != nil {
 			continue
 		}
-		for _, field := range []string{"inputSchema", "outputSchema"} {
-			verdict := worst(schemaChanges(t, field, before, after))
+		for _, side := range []side{input, output} {
+			verdict := worst(differences(side, before, after))
 			if verdict == "b" {
 				continue
-			} else if verdict == "c" {
-				compatible[field]++
 			}
-			from, to, names := was, is, []string{"a", "b", "other"}
-			if field == "outputSchema" {
-				from, to, names = is, was, append(names, added)
+			if verdict == "c" {
+				compatible[side]++
+			}
+			from, to := was, is
+			names := []string{"a", "b", "other"}
+			if side == output {
+				from, to = is, was
+				names = append(names, added)
 			}
 			for range 40 {
 				v := d.value(3, names...)
 				if from.Validate(v) != nil {
 					continue
 				}
-				if accepted++; to.Validate(v) != nil && to.Validate(withoutAdded(v)) != nil {
-					t.Fatalf("%s is refused after a harmless change of %s\nfrom %s\nto   %s", jsonval.Encode(v), field, jsonval.Encode(before), jsonval.Encode(after))
+				accepted++
+				if to.Validate(v) != nil && to.Validate(withoutAdded(v)) != nil {
+					t.Fatalf("%s is refused after a harmless change on side %d\nfrom %s\nto   %s", jsonval.Encode(v), side, jsonval.Encode(before), jsonval.Encode(after))
 				}
 			}
 		}
 	}
-	t.Logf("compatible: %v; values tried: %d", compatible, accepted)
-	if min(compatible["inputSchema"], compatible["outputSchema"]) < rounds/8 || accepted < 10*rounds {
+	t.Logf("compatible: %d inputs and %d outputs; values tried: %d", compatible[input], compatible[output], accepted)
+	if min(compatible[input], compatible[output]) < rounds/8 || accepted < 10*rounds {
 		t.Error("too little was called compatible for the test to mean much")
 	}
 }

@@ -1,4 +1,4 @@
-package lock
+package compat
 
 import (
 	"encoding/json"
@@ -13,12 +13,12 @@ import (
 // maxDigits bounds the length and the exponent of a number that is compared exactly.
 const maxDigits = 1000
 
-// bound is one end of a range. Nil is no end.
+// A bound is one end of a range. Nil means that the range has no end on that side.
 type bound struct {
 	at      *big.Rat
-	open    bool
+	open    bool // The end itself is excluded.
 	keyword string
-	shown   any
+	written any // The keyword's value, for reports.
 }
 
 // within reports whether b is at least as tight as outer. sign is 1 for lower bounds and -1 for upper ones.
@@ -30,18 +30,19 @@ func (b *bound) within(outer *bound, sign int) bool {
 	return order > 0 || order == 0 && (b.open || !outer.open)
 }
 
-// whole returns the closed bound that admits the same integers.
-func (b *bound) whole(sign int) *bound {
+// roundedInward returns the closed bound that admits the same integers.
+func (b *bound) roundedInward(sign int) *bound {
 	if b == nil || b.at.IsInt() && !b.open {
 		return b
 	}
-	n := new(big.Int).Div(b.at.Num(), b.at.Denom()) // rounds down
+	n := new(big.Int).Div(b.at.Num(), b.at.Denom()) // This rounds down.
 	if sign > 0 || b.at.IsInt() {
 		n.Add(n, big.NewInt(int64(sign)))
 	}
-	return &bound{at: new(big.Rat).SetInt(n), keyword: b.keyword, shown: b.shown}
+	return &bound{at: new(big.Rat).SetInt(n), keyword: b.keyword, written: b.written}
 }
 
+// tighten applies more bounds to s.
 func (s *shape) tighten(low, high *bound) {
 	if !s.low.within(low, 1) {
 		s.low = low
@@ -50,27 +51,33 @@ func (s *shape) tighten(low, high *bound) {
 		s.high = high
 	}
 	if s.integer {
-		s.low, s.high = s.low.whole(1), s.high.whole(-1)
+		s.low = s.low.roundedInward(1)
+		s.high = s.high.roundedInward(-1)
 	}
 }
 
+// readBounds applies the bounds that raw sets for the type of s. One that is no
+// usable number becomes a condition.
 func (s *shape) readBounds(raw jsonval.Object) {
 	read := func(keyword string, open bool) *bound {
 		v := raw[keyword]
-		if at := exactly(v); at != nil {
+		if at := exactNumber(v); at != nil {
 			return &bound{at, open, keyword, v}
 		}
 		if _, isFlag := v.(bool); v != nil && !isFlag {
-			s.conditions = append(s.conditions, &condition{keyword: keyword, text: jsonval.Key(v), shown: v})
+			s.conditions = append(s.conditions, &condition{keyword: keyword, text: jsonval.Key(v), written: v})
 		}
 		return nil
 	}
-	switch size := map[string]string{"string": "Length", "array": "Items", "object": "Properties"}[s.kind]; {
+	size := map[string]string{"string": "Length", "array": "Items", "object": "Properties"}[s.kind]
+	switch {
 	case size != "":
-		if s.tighten(read("min"+size, false), read("max"+size, false)); s.low != nil && s.low.at.Sign() == 0 {
+		s.tighten(read("min"+size, false), read("max"+size, false))
+		if s.low != nil && s.low.at.Sign() == 0 {
 			s.low = nil
 		}
 	case s.kind == "number":
+		// In draft-04 the exclusive keywords are flags on the other two.
 		s.tighten(read("minimum", raw["exclusiveMinimum"] == true), read("maximum", raw["exclusiveMaximum"] == true))
 		s.tighten(read("exclusiveMinimum", true), read("exclusiveMaximum", true))
 	}
@@ -78,19 +85,20 @@ func (s *shape) readBounds(raw jsonval.Object) {
 
 // boundFinding shows two bounds, with their keywords if those differ.
 func boundFinding(narrow, wide *bound) finding {
-	f := finding{kind: Breaking, path: step(wide.keyword), wide: wide.shown}
+	f := finding{verdict: Breaking, path: jsonval.PathStep(wide.keyword), wide: wide.written}
 	switch {
 	case narrow == nil:
 	case narrow.keyword == wide.keyword:
-		f.narrow = narrow.shown
+		f.narrow = narrow.written
 	default:
-		f.narrow, f.wide = jsonval.Object{narrow.keyword: narrow.shown}, jsonval.Object{wide.keyword: wide.shown}
+		f.narrow = jsonval.Object{narrow.keyword: narrow.written}
+		f.wide = jsonval.Object{wide.keyword: wide.written}
 	}
 	return f
 }
 
-// exactly returns a number, or nil for anything else and for one beyond maxDigits.
-func exactly(v any) *big.Rat {
+// exactNumber returns a number, or nil for anything else and for one beyond maxDigits.
+func exactNumber(v any) *big.Rat {
 	n, ok := v.(json.Number)
 	if !ok || len(n) > maxDigits {
 		return nil
@@ -104,15 +112,16 @@ func exactly(v any) *big.Rat {
 	return r
 }
 
+// valueKey is the same for equal values, even for numbers too large for a float.
 func valueKey(v any) string {
-	if n := exactly(v); n != nil {
+	if n := exactNumber(v); n != nil {
 		return n.RatString()
 	}
 	return jsonval.Key(v)
 }
 
-// measure returns the type of a value, and what the bounds of that type apply to.
-func measure(v any) (kind string, size *big.Rat) {
+// typeAndSize returns the type of a value, and what the bounds of that type apply to.
+func typeAndSize(v any) (kind string, size *big.Rat) {
 	count := func(n int) *big.Rat { return big.NewRat(int64(n), 1) }
 	switch v := v.(type) {
 	case nil:
@@ -126,5 +135,5 @@ func measure(v any) (kind string, size *big.Rat) {
 	case jsonval.Object:
 		return "object", count(len(v))
 	}
-	return "number", exactly(v)
+	return "number", exactNumber(v)
 }
