@@ -16,11 +16,12 @@ type translator struct {
 	rest string
 	out  strings.Builder
 
-	open, groups int  // Unclosed groups; capturing groups so far.
-	repeatable   bool // Whether a quantifier may come next.
-	unfaithful   bool // Whether out may not mean what the author meant.
-	nested       bool // Whether a capturing group lies inside another group.
-	flagged      bool // Whether the u flag changes how the pattern is split up.
+	open       int  // The number of groups that are not closed yet.
+	groups     int  // The number of capturing groups so far.
+	repeatable bool // Whether a quantifier may come next.
+	unfaithful bool // Whether out may not mean what the author meant.
+	nested     bool // Whether a capturing group lies inside another group.
+	needsUFlag bool // Whether the u flag changes how the pattern is split up.
 }
 
 var (
@@ -88,7 +89,8 @@ func (t *translator) term() error {
 	case '(':
 		return t.group()
 	case ')':
-		if t.open--; t.open < 0 {
+		t.open--
+		if t.open < 0 {
 			return errors.New("a closing parenthesis has no group")
 		}
 		t.emit(")", true)
@@ -154,7 +156,7 @@ func (t *translator) class() error {
 	negated := t.accept("^")
 	var body strings.Builder
 	for !t.accept("]") {
-		if strings.HasPrefix(t.rest, "[:") { // A POSIX class, to its author.
+		if strings.HasPrefix(t.rest, "[:") { // Its author meant a POSIX class.
 			t.unfaithful = true
 		}
 		low, err := t.classAtom()
@@ -173,7 +175,7 @@ func (t *translator) class() error {
 			body.WriteString(low.inClass() + literal('-') + high.inClass())
 		case low.char <= high.char:
 			body.WriteString(low.inClass() + "-" + high.inClass())
-		case t.flagged || t.unfaithful:
+		case t.needsUFlag || t.unfaithful:
 			t.unfaithful = true
 		default:
 			return errors.New("a character range is out of order")
@@ -181,7 +183,8 @@ func (t *translator) class() error {
 	}
 	set := body.String()
 	if set == "" { // [] matches nothing and [^] anything.
-		set, negated = `\x{0}-\x{10ffff}`, !negated
+		set = `\x{0}-\x{10ffff}`
+		negated = !negated
 	}
 	if negated {
 		set = "^" + set
@@ -200,6 +203,6 @@ func (t *translator) classAtom() (atom, error) {
 		return t.escape()
 	}
 	r := t.next()
-	t.flagged = t.flagged || r > 0xffff
+	t.needsUFlag = t.needsUFlag || r > 0xffff
 	return atom{char: r}, nil
 }

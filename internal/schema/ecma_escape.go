@@ -110,19 +110,21 @@ func (t *translator) escape() (atom, error) {
 	// Without the u flag \A is just an A, but its author had another engine in
 	// mind. Octal escapes and named back-references end here too.
 	t.unfaithful = t.unfaithful || unicode.IsLetter(r) || unicode.IsDigit(r)
-	t.flagged = t.flagged || r > 0xffff
+	t.needsUFlag = t.needsUFlag || r > 0xffff
 	return atom{char: r}, nil
 }
 
 func (t *translator) unicodeEscape() (rune, bool) {
 	var char rune
 	if m := t.take(codePointEscape); m != nil {
-		char, t.flagged = hex(m[1]), true
+		char = hex(m[1])
+		t.needsUFlag = true
 	} else if m := t.take(unitEscape); m != nil {
 		char = hex(m[0])
 		if 0xd800 <= char && char < 0xdc00 {
 			if trail := t.take(trailEscape); trail != nil {
-				char, t.flagged = utf16.DecodeRune(char, hex(trail[1])), true
+				char = utf16.DecodeRune(char, hex(trail[1]))
+				t.needsUFlag = true
 			}
 		}
 	} else {
@@ -135,7 +137,7 @@ func (t *translator) unicodeEscape() (rune, bool) {
 
 // property returns the engines' name for a Unicode category or script.
 func (t *translator) property(class, name string) string {
-	t.flagged = true
+	t.needsUFlag = true
 	switch class {
 	case "", "gc", "General_Category":
 		if short, ok := unicode.CategoryAliases[name]; ok {

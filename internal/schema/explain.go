@@ -22,15 +22,15 @@ type fault struct {
 	at   []string
 	came string   // What is there; if empty, the value itself is shown.
 	want []string // Any one of these would do.
-	// misfit marks a wrong type or constant, which in a union suggests that
+	// mismatch marks a wrong type or constant, which in a union suggests that
 	// another alternative was meant.
-	misfit bool
+	mismatch bool
 }
 
 // explain words a failure of the part of s at base as one line.
 func explain(failure *jsonschema.ValidationError, s namedValue, base []string) string {
 	part, _ := lookup(s.doc, base...)
-	faults := tidy(gather(failure, part))
+	faults := sortFaults(collectFaults(failure, part))
 	var lines []string
 	for _, f := range faults[:min(len(faults), maxPlaces)] {
 		if f.came == "" {
@@ -52,8 +52,8 @@ func explain(failure *jsonschema.ValidationError, s namedValue, base []string) s
 	return strings.Join(lines, "; and ")
 }
 
-// tidy orders faults, which come in map order, and drops repeats.
-func tidy(faults []fault) []fault {
+// sortFaults orders faults, which come in map order, and drops repeats.
+func sortFaults(faults []fault) []fault {
 	compare := func(a, b fault) int {
 		return cmp.Or(slices.CompareFunc(a.at, b.at, compareTokens), cmp.Compare(a.came, b.came), slices.Compare(a.want, b.want))
 	}
@@ -75,17 +75,18 @@ func compareTokens(a, b string) int {
 	return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a, b))
 }
 
-func gather(e *jsonschema.ValidationError, doc any) []fault {
+// collectFaults turns the library's tree of errors into a list.
+func collectFaults(e *jsonschema.ValidationError, doc any) []fault {
 	switch k := e.ErrorKind.(type) {
 	case *kind.Schema, *kind.Group, *kind.Reference, *kind.AllOf:
 		var faults []fault
 		for _, cause := range e.Causes {
-			faults = append(faults, gather(cause, doc)...)
+			faults = append(faults, collectFaults(cause, doc)...)
 		}
 		return faults
 	case *kind.AnyOf, *kind.OneOf:
 		if len(e.Causes) > 0 {
-			return nearest(e, doc)
+			return nearestAlternative(e, doc)
 		}
 	case *kind.PropertyNames:
 		// The library does not copy this location, so later steps may have overwritten it.
@@ -95,24 +96,24 @@ func gather(e *jsonschema.ValidationError, doc any) []fault {
 		}
 		f := fault{at: child(at, k.Property), came: "has a name that is not allowed"}
 		if len(e.Causes) > 0 {
-			f.want = gather(e.Causes[0], k.Property)[0].want
+			f.want = collectFaults(e.Causes[0], k.Property)[0].want
 		}
 		return []fault{f}
 	}
 	return keywordFaults(e.ErrorKind, e.InstanceLocation)
 }
 
-// nearest reports a union through the alternative that was most likely meant.
-func nearest(union *jsonschema.ValidationError, doc any) []fault {
+// nearestAlternative reports a union through the alternative that was most likely meant.
+func nearestAlternative(union *jsonschema.ValidationError, doc any) []fault {
 	depth := len(union.InstanceLocation)
 	// Alternatives that reject the value's type are the furthest; then come those
 	// that reject one of its members outright, as a discriminator does.
 	distance := func(faults []fault) (d int) {
 		for _, f := range faults {
-			if f.misfit && len(f.at) == depth {
+			if f.mismatch && len(f.at) == depth {
 				return 2
 			}
-			if f.misfit && len(f.at) == depth+1 && strings.HasPrefix(f.want[0], `"`) {
+			if f.mismatch && len(f.at) == depth+1 && strings.HasPrefix(f.want[0], `"`) {
 				d = 1
 			}
 		}
@@ -123,30 +124,30 @@ func nearest(union *jsonschema.ValidationError, doc any) []fault {
 	}
 	var alternatives [][]fault
 	for _, cause := range union.Causes {
-		alternatives = append(alternatives, tidy(gather(cause, doc)))
+		alternatives = append(alternatives, sortFaults(collectFaults(cause, doc)))
 	}
 	best := slices.MinFunc(alternatives, compare)
 
-	// If the equally near all reject one place, any of their wishes would do there.
+	// If equally near alternatives reject the same place, what any of them wants would do there.
 	for i, f := range best[:min(len(best), maxPlaces)] {
-		if !f.misfit {
+		if !f.mismatch {
 			continue
 		}
-		var wishes []string
+		var wanted []string
 		seen := map[string]bool{}
 		for _, other := range alternatives {
-			j := slices.IndexFunc(other, func(o fault) bool { return o.misfit && slices.Equal(o.at, f.at) })
+			j := slices.IndexFunc(other, func(o fault) bool { return o.mismatch && slices.Equal(o.at, f.at) })
 			if j < 0 || distance(other) != distance(best) {
 				continue
 			}
-			for _, wish := range other[j].want {
-				if !seen[wish] {
-					seen[wish] = true
-					wishes = append(wishes, wish)
+			for _, want := range other[j].want {
+				if !seen[want] {
+					seen[want] = true
+					wanted = append(wanted, want)
 				}
 			}
 		}
-		best[i].want = wishes
+		best[i].want = wanted
 	}
 	return best
 }

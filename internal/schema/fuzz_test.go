@@ -26,7 +26,7 @@ func FuzzTranslate(f *testing.F) {
 			t.Fatalf("%q as a literal became %q, %v, %v", source, quoted, faithful, err)
 		}
 		expr, faithful, err := translate(source)
-		if err != nil || !faithful || strings.Contains(strings.ToLower(expr), `\b`) { // build rewrites word boundaries
+		if err != nil || !faithful || strings.Contains(strings.ToLower(expr), `\b`) { // Word boundaries are rewritten later, by build.
 			return
 		}
 		linear, err := regexp.Compile(expr)

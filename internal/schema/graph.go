@@ -16,17 +16,18 @@ type node struct {
 	inPlace []*node // Applied to the same value.
 	inner   []edge  // Applied to its members or items.
 
-	flat, deep visit
-	recursive  bool // Whether it leads into a cycle.
+	flat      visit // The cost on one value, which flatten works out.
+	deep      visit // The cost along a path into a value, which deepCost works out.
+	recursive bool  // Whether it leads into a cycle.
 }
 
-// An edge leads to the subschema for one member or item; if slot is empty, for any.
+// An edge leads to the subschema for one member or item, or for any of them if slot is empty.
 type edge struct {
 	slot string
 	to   *node
 }
 
-// A visit is the memo of one depth-first pass.
+// A visit records how far one depth-first pass has got with a node.
 type visit struct {
 	begun, done bool
 	cost        int
@@ -141,7 +142,7 @@ func (n *node) flatten() (loop *node) {
 
 // deepCost counts the subschemas that n applies along the costliest path into a
 // value. Recursive parts are left to the meter: an honest grammar of expressions
-// multiplies at each level just as a bomb does, and is cheap on real values.
+// multiplies at each level just as a hostile schema does, and is cheap on real values.
 func (n *node) deepCost() int {
 	if n.deep.begun {
 		n.recursive = n.recursive || !n.deep.done
@@ -164,7 +165,8 @@ func (n *node) deepCost() int {
 			named = max(named, cost)
 		}
 	}
-	n.deep.cost, n.deep.done = min(n.flat.cost+bySlot[""]+named, maxExpansion+1), true
+	n.deep.cost = min(n.flat.cost+bySlot[""]+named, maxExpansion+1)
+	n.deep.done = true
 	return n.deep.cost
 }
 

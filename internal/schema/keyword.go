@@ -16,7 +16,7 @@ import (
 // keywordFaults words the failure of one keyword on the value at a place.
 func keywordFaults(k jsonschema.ErrorKind, at []string) []fault {
 	wants := func(want string) []fault { return []fault{{at: at, want: []string{want}}} }
-	misfit := func(want ...string) []fault { return []fault{{at: at, want: want, misfit: true}} }
+	mismatch := func(want ...string) []fault { return []fault{{at: at, want: want, mismatch: true}} }
 	count := func(got int, unit, bound string, want int) []fault {
 		if got != 1 {
 			unit += "s"
@@ -29,14 +29,14 @@ func keywordFaults(k jsonschema.ErrorKind, at []string) []fault {
 
 	switch k := k.(type) {
 	case *kind.Type:
-		return misfit(each(k.Want, typeName)...)
+		return mismatch(each(k.Want, typeName)...)
 	case *kind.Enum:
 		if len(k.Want) == 0 {
 			return wants("nothing, since the enum is empty")
 		}
-		return misfit(each(k.Want[:min(len(k.Want), 2*maxChoices)], constant)...)
+		return mismatch(each(k.Want[:min(len(k.Want), 2*maxChoices)], constant)...)
 	case *kind.Const:
-		return misfit(constant(k.Want))
+		return mismatch(constant(k.Want))
 	case *kind.Required:
 		return members(k.Missing, "is missing")
 	case *kind.Dependency:

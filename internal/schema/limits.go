@@ -12,10 +12,10 @@ import (
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 )
 
-// Limits on a schema, and on a value where they say so.
+// Limits on a schema. The first two apply to a value too.
 const (
-	maxDepth      = 128     // Levels of JSON nesting, in a value too.
-	maxDigits     = 1000    // A number's length, and the size of its exponent, in a value too.
+	maxDepth      = 128     // Levels of JSON nesting.
+	maxDigits     = 1000    // A number's length, and the size of its exponent.
 	maxSubschemas = 10_000  // Objects and booleans; compiling is quadratic in them.
 	maxValues     = 200_000 // JSON values of any type.
 	maxPathBytes  = 4096    // The keys that lead to one place; every subschema holds its path.
@@ -61,12 +61,17 @@ const (
 func (b *Budget) Compile(doc any, rev spec.Revision) (*Schema, *Error) {
 	t := tally{limits: schemaLimits()}
 	withinLimits := t.add(doc, 1, 0) == ""
-	if n := int64(t.subschemas); withinLimits && n > largeSubschemas && b.spent.Add(n*n) > maxEffort {
+	n := int64(t.subschemas)
+	if !withinLimits || n <= largeSubschemas {
+		return Compile(doc, rev)
+	}
+	if spent := b.spent.Add(n * n); spent > maxEffort {
 		return nil, &Error{TooComplex, fmt.Sprintf("the schema holds %d objects and booleans, and follows too many such schemas to be checked", n)}
 	}
 	return Compile(doc, rev)
 }
 
+// A tally counts what a document holds, to compare it with the limits.
 type tally struct {
 	limits             limits
 	subschemas, values int
@@ -85,7 +90,7 @@ func (t *tally) add(v any, depth, pathBytes int) string {
 	}
 	switch v := v.(type) {
 	case json.Number:
-		if outsized(string(v)) {
+		if isTooLong(string(v)) {
 			return fmt.Sprintf("holds a number of more than %d digits", maxDigits)
 		}
 	case bool:
@@ -110,9 +115,9 @@ func (t *tally) add(v any, depth, pathBytes int) string {
 	return ""
 }
 
-// outsized guards the library's exact arithmetic, which writes a number out in
+// isTooLong guards the library's exact arithmetic, which writes a number out in
 // full and panics on one like 1e9999999.
-func outsized(number string) bool {
+func isTooLong(number string) bool {
 	exponent := 0
 	if i := strings.IndexAny(number, "eE"); i >= 0 {
 		exponent, _ = strconv.Atoi(number[i+1:]) // Clamped if huge.

@@ -22,7 +22,7 @@ func (m *meter) start(values int) {
 	*m = meter{limit: baseSteps + stepsPerValue*values, deadline: time.Now().Add(maxDuration), guess: true}
 }
 
-// attach makes n pay each time it is applied. The format check is the library's
+// attach makes the meter count each time that n is applied. The format check is the library's
 // one hook that runs before a schema's subschemas and can cut them off. Taking
 // it over also keeps the older drafts from asserting formats.
 func (m *meter) attach(n *node) {
@@ -49,6 +49,7 @@ func (m *meter) attach(n *node) {
 	}}
 }
 
+// spent reports whether the validation has reached a limit.
 func (m *meter) spent() bool {
 	switch {
 	case m.exceeded != nil:

@@ -41,7 +41,7 @@ func newPattern(source string, m *meter) (jsonschema.Regexp, error) {
 }
 
 // build prefers Go's engine, which cannot backtrack and so gives a verdict even
-// on the likes of (a+)+$. Look-arounds and back-references need regexp2.
+// on a pattern such as (a+)+$. Look-arounds and back-references need regexp2.
 func (p *pattern) build(expr string) func(string) bool {
 	if re, err := regexp.Compile(expr); err == nil {
 		return func(s string) bool { return re.MatchReader(meteredReader{strings.NewReader(s), p.meter}) }

@@ -126,14 +126,16 @@ func TestPatternsAgreeWithNode(t *testing.T) {
 			illegal++
 		}
 		if err != nil {
-			if refused++; verdicts[i].Legal {
+			refused++
+			if verdicts[i].Legal {
 				t.Errorf("%s is legal: %v", source, err)
 			}
 			continue
 		}
 		for j, want := range verdicts[i].Matches {
 			if got := p.MatchString(subjects[j]); !m.guessed {
-				if compared++; got != want {
+				compared++
+				if got != want {
 					t.Errorf("%s on %q: matched %v", source, subjects[j], got)
 				}
 			}

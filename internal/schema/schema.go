@@ -55,22 +55,23 @@ func Compile(doc any, rev spec.Revision) (*Schema, *Error) {
 	if _, err := measure(doc, schemaLimits()); err != nil {
 		return nil, err
 	}
-	unnamed := rev < spec.V20251125
+	mayBeDraft7 := rev < spec.V20251125
 	members, _ := doc.(map[string]any)
 	if uri, ok := members["$schema"].(string); ok {
 		switch dialectOf(uri) {
 		case "draft/2020-12/schema", "draft/2019-09/schema", "draft-07/schema", "draft-06/schema", "draft-04/schema":
-			unnamed = false
+			mayBeDraft7 = false
 		case "schema": // It meant whichever draft was newest when it was written.
 			members = maps.Clone(members)
 			delete(members, "$schema")
-			doc, unnamed = members, true
+			doc = members
+			mayBeDraft7 = true
 		default:
 			return nil, unknownDialect("$schema", uri)
 		}
 	}
 	s, err := compileAs(doc, jsonschema.Draft2020)
-	if unnamed && err != nil && err.Kind == Invalid {
+	if mayBeDraft7 && err != nil && err.Kind == Invalid {
 		return compileAs(doc, jsonschema.Draft7)
 	}
 	return s, err

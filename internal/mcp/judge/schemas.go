@@ -13,7 +13,7 @@ import (
 // Schemas remembers what is wrong with each schema, since many conversations list the same
 // tools, and compiling is most of the judge's work. The zero value is ready, and safe for concurrent use.
 type Schemas struct {
-	faults  sync.Map // of *schema.Error, by schemaKey
+	faults  sync.Map // It maps a schemaKey to a *schema.Error.
 	budget  schema.Budget
 	stopped atomic.Bool
 }

@@ -16,17 +16,18 @@ import (
 // tools holds the tool definitions seen, and the work already done on them.
 type tools struct {
 	defined map[string]jsonval.Object
-	judged  map[string][]Finding      // by the definition as JSON
-	outputs map[string]*schema.Schema // by the schema as JSON; nil if it cannot be used
+	judged  map[string][]Finding      // The key is the definition as JSON.
+	outputs map[string]*schema.Schema // The key is the schema as JSON. One that cannot be used is nil.
 	schemas *Schemas
 
-	misshapen map[string]bool // schemas, as JSON, that message.result has been reported for
+	// reportedByShape holds the schemas, as JSON, whose fault the check of the result's shape has reported.
+	reportedByShape map[string]bool
 }
 
 func newTools(known Known) tools {
 	t := tools{
 		defined: map[string]jsonval.Object{}, judged: map[string][]Finding{}, outputs: map[string]*schema.Schema{},
-		schemas: cmp.Or(known.Schemas, new(Schemas)), misshapen: map[string]bool{},
+		schemas: cmp.Or(known.Schemas, new(Schemas)), reportedByShape: map[string]bool{},
 	}
 	maps.Copy(t.defined, known.Tools)
 	return t
@@ -46,7 +47,7 @@ func (j *Judge) checkTool(ev evidence, tool jsonval.Object) {
 		return
 	}
 	before := len(j.findings)
-	ev = evidence{standing: true} // the page is long, and the message names the place
+	ev = evidence{standing: true} // The page is too long to show, and the message names the place.
 	label := "tool " + jsonval.Show(name)
 	if !toolName.MatchString(name) {
 		j.report("tools.name", ev, "%s: a name has 1 to 128 letters, digits, _, - and dots", label)
@@ -63,7 +64,7 @@ func (j *Judge) checkTool(ev evidence, tool jsonval.Object) {
 	j.tools.judged[key] = slices.Clone(j.findings[before:])
 }
 
-// withObjectRoot mends what tools.schema-root reports, so that other checks see only the rest.
+// withObjectRoot corrects what tools.schema-root reports, so that other checks see only the rest.
 func withObjectRoot(doc jsonval.Object) jsonval.Object {
 	mended := maps.Clone(doc)
 	mended["type"] = "object"
@@ -79,7 +80,7 @@ func (j *Judge) leftToSchemaCheck(result any, path string) bool {
 	if match == nil {
 		return false
 	}
-	i, _ := strconv.Atoi(match[1]) // the shape check wrote it
+	i, _ := strconv.Atoi(match[1]) // The pattern admits only digits.
 	tool := jsonval.Array(result, "tools")[i]
 	doc := jsonval.Map(tool, match[2])
 	if match[2] == "inputSchema" {
@@ -89,7 +90,7 @@ func (j *Judge) leftToSchemaCheck(result any, path string) bool {
 	if err := j.tools.schemas.fault(doc, j.rev); named && err != nil && err.Kind == schema.Invalid && j.rev >= spec.V20251125 {
 		return true
 	}
-	j.tools.misshapen[jsonval.Key(doc)] = true
+	j.tools.reportedByShape[jsonval.Key(doc)] = true
 	return false
 }
 
@@ -100,7 +101,7 @@ func (j *Judge) checkSchema(ev evidence, label string, doc jsonval.Object) bool 
 	case err == nil:
 	case err.Kind == schema.Invalid && j.rev >= spec.V20251125:
 		j.report("tools.schema-valid", ev, "%s: %s", label, err.Message)
-	case !j.tools.misshapen[jsonval.Key(doc)]:
+	case !j.tools.reportedByShape[jsonval.Key(doc)]:
 		j.report("client.schema-usable", ev, "%s: %s", label, err.Message)
 	}
 	return err == nil
@@ -127,7 +128,7 @@ func (j *Judge) checkToolResult(req *request, ev evidence, result any) {
 	key := string(jsonval.Encode(doc))
 	compiled, tried := j.tools.outputs[key]
 	if !tried {
-		compiled, _ = schema.Compile(doc, j.rev) // a faulty schema is reported with the list
+		compiled, _ = schema.Compile(doc, j.rev) // A faulty schema is reported with the list of tools.
 		j.tools.outputs[key] = compiled
 	}
 	if compiled == nil {

@@ -11,16 +11,17 @@ import (
 // longText is the length of the longest generated string.
 const longText = 10_000
 
-// edge is a value at which programs tend to go wrong.
+// An edge is a value at which programs tend to go wrong.
 type edge struct {
 	value  any
-	always bool // it is worth sending even if the schema refuses it
-	common bool // clients send it every day, so the sweep begins with it
+	always bool // It is worth sending even if the schema refuses it.
+	common bool // Clients send it every day, so the sweep begins with it.
 }
 
 // maxCommonValues keeps a long enum from crowding out all else.
 const maxCommonValues = 20
 
+// common marks edges as ones that clients send every day.
 func common(edges []edge) []edge {
 	for i := range min(len(edges), maxCommonValues) {
 		edges[i].common = true
@@ -28,6 +29,7 @@ func common(edges []edge) []edge {
 	return edges
 }
 
+// ifValid makes edges that are sent only if the schema accepts them, and always makes ones that are sent regardless.
 func ifValid(values ...any) []edge { return asEdges(values, false) }
 func always(values ...any) []edge  { return asEdges(values, true) }
 
@@ -49,7 +51,8 @@ func (s *Series) edges(flat jsonval.Object, plain any, depth int) []edge {
 	wrong[0].common = depth == 1 || flat["type"] == "null"
 	switch plain := plain.(type) {
 	case string:
-		own, wrong[1].value = textEdges(flat, plain), json.Number("1")
+		own = textEdges(flat, plain)
+		wrong[1].value = json.Number("1")
 	case json.Number:
 		own = numberEdges(flat)
 	case bool:
@@ -68,14 +71,14 @@ func (s *Series) edges(flat jsonval.Object, plain any, depth int) []edge {
 	return slices.Concat(own[:early], wrong[:2], own[early:], hints, wrong[2:])
 }
 
-// textEdges has nothing that a shell would run, and no path or address that leads anywhere.
+// textEdges returns no text that a shell would run, and no path or address that leads anywhere.
 func textEdges(flat jsonval.Object, plain string) []edge {
 	letters := func(n int) string { return strings.Repeat("a", max(0, n)) }
 	edges := slices.Concat(common(always("")), common(ifValid(letters(longText), "é漢😀")), ifValid("a\x00b", " ", "a\nb", `a'b"c\d`))
 	if n, ok := jsonval.Int(flat["maxLength"]); ok && n >= 0 && n < maxBytes {
 		edges = slices.Concat(edges, ifValid(letters(int(n)), strings.Repeat("😀", int(n))), always(letters(int(n)+1)))
 	}
-	if n := bound(flat, "minLength", 0); n > 0 {
+	if n := countOf(flat, "minLength", 0); n > 0 {
 		edges = slices.Concat(edges, ifValid(letters(n)), always(letters(n-1)))
 	}
 	if flat["pattern"] != nil || flat["format"] != nil {
@@ -110,7 +113,8 @@ func numberEdges(flat jsonval.Object) []edge {
 		in, out float64
 	}{{"maximum", 0, 1}, {"minimum", 0, -1}, {"exclusiveMaximum", -1, 0}, {"exclusiveMinimum", 1, 0}} {
 		if v, ok := jsonval.Float(flat[b.keyword]); ok {
-			edges, beyond = append(edges, common(ifValid(number(v+b.in)))...), append(beyond, always(number(v+b.out))...)
+			edges = append(edges, common(ifValid(number(v+b.in)))...)
+			beyond = append(beyond, always(number(v+b.out))...)
 		}
 	}
 	edges = slices.Concat(edges, ifValid(json.Number("2147483648")), always(json.Number("0.5")), beyond)
@@ -131,12 +135,12 @@ func (s *Series) arrayEdges(flat jsonval.Object, plain []any, depth int) []edge 
 		return items
 	}
 	edges := slices.Concat(common(always([]any{})), ifValid(plain, sized(3)), always(slices.Concat(plain, plain)))
-	if n := bound(flat, "maxItems", maxLength); n < maxLength {
+	if n := countOf(flat, "maxItems", maxLength); n < maxLength {
 		edges = slices.Concat(edges, ifValid(sized(n)), always(sized(n+1)))
 	} else if depth < maxNesting/2 {
 		edges = append(edges, ifValid(sized(maxLength), sized(maxLength/10))...)
 	}
-	if n := bound(flat, "minItems", 0); n > 1 {
+	if n := countOf(flat, "minItems", 0); n > 1 {
 		edges = append(edges, always(sized(n-1))...)
 	}
 	return edges

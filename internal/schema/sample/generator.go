@@ -16,19 +16,20 @@ import (
 const (
 	maxDepth  = 16
 	maxValues = 2000
-	maxLength = 1000 // of a string or an array
+	maxLength = 1000 // This bounds a string or an array.
 )
 
-// generator guesses a value for a schema. It ignores keywords such as not and
+// A generator guesses a value for a schema. It ignores keywords such as not and
 // if; trying again with other choices covers those.
 type generator struct {
 	document *schema.Document
-	random   *rand.Rand // nil takes the first of every choice
+	random   *rand.Rand // If it is nil, the first of every choice is taken.
 	budget   int
 
-	careful bool // text made for a pattern must lead nowhere
+	harmless bool // Text that is made for a pattern must name no real file or host.
 }
 
+// pick chooses a number below n.
 func (g *generator) pick(n int) int {
 	if g.random == nil || n <= 1 {
 		return 0
@@ -37,7 +38,8 @@ func (g *generator) pick(n int) int {
 }
 
 func (g *generator) value(doc any, depth int) any {
-	if g.budget--; g.budget < 0 || depth > maxDepth {
+	g.budget--
+	if g.budget < 0 || depth > maxDepth {
 		return nil
 	}
 	s := g.flatten(doc, depth)
@@ -55,7 +57,7 @@ func (g *generator) value(doc any, depth int) any {
 	if values := jsonval.Array(s["enum"]); len(values) > 0 {
 		return values[g.pick(len(values))]
 	}
-	switch g.kind(s, depth) {
+	switch g.chooseType(s, depth) {
 	case "object":
 		return g.object(s, depth)
 	case "array":
@@ -76,7 +78,8 @@ func (g *generator) value(doc any, depth int) any {
 // branch of each choice.
 func (g *generator) flatten(doc any, depth int) jsonval.Object {
 	s := maps.Clone(jsonval.Map(doc))
-	if g.budget--; s == nil || depth > maxDepth || g.budget < 0 {
+	g.budget--
+	if s == nil || depth > maxDepth || g.budget < 0 {
 		return s
 	}
 	parts := slices.Clone(jsonval.Array(s["allOf"]))
@@ -99,6 +102,7 @@ func (g *generator) flatten(doc any, depth int) jsonval.Object {
 	return s
 }
 
+// merge adds the keywords that into lacks, and joins the properties and required names of the two.
 func merge(into, from jsonval.Object) {
 	for keyword, v := range from {
 		switch {
@@ -120,7 +124,8 @@ func merge(into, from jsonval.Object) {
 	}
 }
 
-func (g *generator) kind(s jsonval.Object, depth int) string {
+// chooseType returns a type that s allows or, if it names none, the one that its keywords suggest.
+func (g *generator) chooseType(s jsonval.Object, depth int) string {
 	kinds := jsonval.Array(s["type"])
 	switch {
 	case depth == 0:
@@ -140,7 +145,8 @@ func (g *generator) kind(s jsonval.Object, depth int) string {
 }
 
 func (g *generator) object(s jsonval.Object, depth int) any {
-	properties, out := jsonval.Map(s["properties"]), jsonval.Object{}
+	properties := jsonval.Map(s["properties"])
+	out := jsonval.Object{}
 	for _, name := range jsonval.Array(s["required"]) {
 		property, described := properties[jsonval.String(name)]
 		if !described {
@@ -148,7 +154,7 @@ func (g *generator) object(s jsonval.Object, depth int) any {
 		}
 		out[jsonval.String(name)] = g.value(property, depth+1)
 	}
-	least := bound(s, "minProperties", 0)
+	least := countOf(s, "minProperties", 0)
 	for _, name := range slices.Sorted(maps.Keys(properties)) {
 		if !jsonval.Has(out, name) && (len(out) < least || g.pick(3+4*depth) == 1) {
 			out[name] = g.value(properties[name], depth+1)
@@ -164,7 +170,7 @@ func (g *generator) array(s jsonval.Object, depth int) any {
 	prefix := slices.Concat(jsonval.Array(s["prefixItems"]), jsonval.Array(s["items"]))
 	// One item exercises the tool better than none, except where the schema recurses.
 	n := max(len(prefix), 1-g.pick(2)-depth/(maxDepth/4))
-	out := make([]any, max(min(n, bound(s, "maxItems", maxLength)), bound(s, "minItems", 0)))
+	out := make([]any, max(min(n, countOf(s, "maxItems", maxLength)), countOf(s, "minItems", 0)))
 	for i := range out {
 		item := s["items"]
 		if i < len(prefix) {
@@ -199,8 +205,8 @@ func (g *generator) number(s jsonval.Object, whole bool) any {
 	return json.Number(jsonval.Key(v))
 }
 
-// bound reads a keyword that counts something, within this package's limit.
-func bound(s jsonval.Object, keyword string, otherwise int) int {
+// countOf reads a keyword that counts something, within this package's limit.
+func countOf(s jsonval.Object, keyword string, otherwise int) int {
 	if n, ok := jsonval.Int(s[keyword]); ok {
 		return int(min(n, maxLength))
 	}

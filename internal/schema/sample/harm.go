@@ -11,10 +11,13 @@ import (
 )
 
 var (
-	reserved = regexp.MustCompile(`(?i)^(\w+://|[\w+.]*@)?([\w-]+\.)*invalid($|[/:])`)
-	reaching = regexp.MustCompile(`(?i)^\s*([/\\~$%]|[a-z]:[/\\]|\.+[/\\]*$)|\.\.|://|[*;|&<>` + "`" + `]|\$\(|localhost|::|[\w-]\.[a-z]{2,}|\d+(\.\d+){3}`)
+	// reservedHost matches a name under .invalid, which reaches nobody.
+	reservedHost = regexp.MustCompile(`(?i)^(\w+://|[\w+.]*@)?([\w-]+\.)*invalid($|[/:])`)
+	// riskyText matches what looks like a path, a host, an address or shell syntax.
+	riskyText = regexp.MustCompile(`(?i)^\s*([/\\~$%]|[a-z]:[/\\]|\.+[/\\]*$)|\.\.|://|[*;|&<>` + "`" + `]|\$\(|localhost|::|[\w-]\.[a-z]{2,}|\d+(\.\d+){3}`)
 
 	wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+	// These match the result of words.
 	runsCode  = regexp.MustCompile(`_(command|cmd|script|shell|code|sql|exec|program|argv?|args|host|hostname|path|file|dir|directory|folder)s?_`)
 	isProcess = regexp.MustCompile(`_(p?pid|pgid|process_id)s?_`)
 	isWait    = regexp.MustCompile(`_(time|timeout|duration|wait|sleep|delay|interval|pause|deadline|ms|milli|millisecond|sec|second|minute|hour|step|iteration|retrie)s?_`)
@@ -26,19 +29,19 @@ func words(text string) string {
 	return "_" + strings.Join(parts, "_") + "_"
 }
 
-// mayReach reports whether v has text that may name a real file or host, or mean something to a shell.
-func mayReach(v any) (found bool) {
+// isRisky reports whether v has text that may name a real file or host, or mean something to a shell.
+func isRisky(v any) (found bool) {
 	jsonval.Rewrite(v, func(leaf any) any {
 		text, _ := leaf.(string)
-		found = found || reaching.MatchString(text) && !reserved.MatchString(text)
+		found = found || riskyText.MatchString(text) && !reservedHost.MatchString(text)
 		return leaf
 	})
 	return found
 }
 
-// standIn replaces text that was made for a pattern with one of its kind that leads nowhere.
-func (g *generator) standIn(text string) string {
-	if !g.careful || !mayReach(text) {
+// makeHarmless replaces text that was made for a pattern with one of its kind that leads nowhere.
+func (g *generator) makeHarmless(text string) string {
+	if !g.harmless || !isRisky(text) {
 		return text
 	}
 	kinds := []string{"https://example.invalid/", "/example.invalid/test", "test@example.invalid", "example.invalid", "192.0.2.1"}
@@ -50,7 +53,7 @@ func (g *generator) standIn(text string) string {
 		return kinds[1]
 	case strings.Contains(text, "@"):
 		return kinds[2]
-	case g.pick(2) == 0 && strings.Contains(text, "."): // perhaps a file's name, whose ending matters
+	case g.pick(2) == 0 && strings.Contains(text, "."): // It may be a file's name, whose ending matters.
 		return "example.invalid/test" + text[strings.LastIndex(text, "."):]
 	}
 	return kinds[g.pick(len(kinds))]
@@ -59,10 +62,10 @@ func (g *generator) standIn(text string) string {
 // withoutHarmfulSuggestions copies a schema, leaving out the defaults and examples that could do harm.
 // It looks under unknown keywords too, because a $ref may lead there.
 func withoutHarmfulSuggestions(doc any) any {
-	doc = jsonval.Rewrite(doc, func(leaf any) any { return leaf })
+	doc = jsonval.Clone(doc)
 	for _, s := range schema.Walk(doc, schema.InUnknown) {
 		for _, keyword := range []string{"default", "examples"} {
-			if v := s.Object[keyword]; mayReach(v) || suggestsCode(v, nameOf(s)) {
+			if v := s.Object[keyword]; isRisky(v) || suggestsCode(v, nameOf(s)) {
 				delete(s.Object, keyword)
 			}
 		}
@@ -91,6 +94,7 @@ func nameOf(s *schema.Subschema) string {
 	return ""
 }
 
+// suggestsCode reports whether v has text under a name such as command, path or host.
 func suggestsCode(v any, name string) (found bool) {
 	rewriteNamed(v, name, func(name string, leaf any) any {
 		_, isText := leaf.(string)
@@ -119,11 +123,11 @@ func rewriteNamed(v any, name string, f func(name string, leaf any) any) any {
 	return f(name, v)
 }
 
-// noProcess is an id that no process has. To kill, 0 and -1 mean many at once.
+// noProcess is an id that no process has. 0 and -1 would not do, since kill takes them for many processes at once.
 const noProcess = "2147483647"
 
-// spare keeps arguments from naming a process. It gives nil for what is no object.
-func spare(args any) jsonval.Object {
+// withoutProcessIDs keeps arguments from naming a real process. It returns nil if args is not an object.
+func withoutProcessIDs(args any) jsonval.Object {
 	processes := map[string]bool{}
 	return jsonval.Map(rewriteNamed(args, "", func(name string, leaf any) any {
 		if _, known := processes[name]; !known {
@@ -140,10 +144,12 @@ func spare(args any) jsonval.Object {
 }
 
 // Spares reports whether args name no process, as is true of all that a Series gives.
-func Spares(args jsonval.Object) bool { return jsonval.Key(spare(args)) == jsonval.Key(args) }
+func Spares(args jsonval.Object) bool {
+	return jsonval.Key(withoutProcessIDs(args)) == jsonval.Key(args)
+}
 
-// Hurry returns args with a short time in place of each number, from least up, that
-// seems to ask for a wait. longest is the largest of those, or 0 if there is none.
+// Hurry puts a short time in place of each number in args that seems to ask for a wait
+// and is not below least. longest is the largest of those, or 0 if there is none.
 func (s *Series) Hurry(args jsonval.Object, least float64) (hurried jsonval.Object, longest float64) {
 	for _, short := range []json.Number{"0", "1"} {
 		hurried = jsonval.Map(rewriteNamed(args, "", func(name string, leaf any) any {

@@ -15,11 +15,11 @@ const (
 	branchDraws = 24
 )
 
-// place is somewhere in the arguments where a value goes.
+// A place is somewhere in the arguments where a value goes.
 type place struct {
-	path  []any          // names and indexes
-	base  jsonval.Object // plain arguments that have all of path but its last step
-	doc   any
+	path  []any          // Each step is a name or an index.
+	base  jsonval.Object // These plain arguments have all of path but its last step.
+	doc   any            // The schema of the value.
 	edges []edge
 }
 
@@ -37,15 +37,17 @@ func put(into any, path []any, v any) any {
 		items[i] = put(items[i], path[1:], v)
 		return items
 	}
-	name, members := jsonval.String(path[0]), jsonval.Object{}
+	name := jsonval.String(path[0])
+	members := jsonval.Object{}
 	maps.Copy(members, jsonval.Map(into))
-	if members[name] = put(members[name], path[1:], v); members[name] == (absent{}) {
+	members[name] = put(members[name], path[1:], v)
+	if members[name] == (absent{}) {
 		delete(members, name)
 	}
 	return members
 }
 
-// findPlaces walks the schema breadth first, so that the limits cut off the deepest places.
+// findPlaces lists the places in the arguments breadth first, so that the limits cut off the deepest.
 func (s *Series) findPlaces() {
 	todo := []place{{base: s.plain, doc: s.doc}}
 	for ; len(todo) > 0 && len(s.places) < maxPlaces; todo = todo[1:] {
@@ -58,7 +60,7 @@ func (s *Series) findPlaces() {
 				continue
 			}
 			value := g.value(branch, len(p.path))
-			if len(p.path) == 0 && !s.Valid(spare(value)) {
+			if len(p.path) == 0 && !s.Valid(withoutProcessIDs(value)) {
 				value = s.plain
 			}
 			lists = append(lists, s.edges(branch, value, len(p.path)))
@@ -66,7 +68,8 @@ func (s *Series) findPlaces() {
 				todo = append(todo, p.children(branch, value)...)
 			}
 		}
-		if p.edges = interleave(lists); len(p.edges) == 0 {
+		p.edges = interleave(lists)
+		if len(p.edges) == 0 {
 			continue
 		}
 		if len(p.path) > 0 {
@@ -107,7 +110,8 @@ func (p place) children(branch jsonval.Object, value any) (inside []place) {
 
 // branches returns the flat schemas, of one type each, that doc offers a choice of.
 func (s *Series) branches(doc any) (flat []jsonval.Object) {
-	seen, random := map[string]bool{}, rand.New(rand.NewPCG(0, 0))
+	seen := map[string]bool{}
+	random := rand.New(rand.NewPCG(0, 0))
 	for draw := range branchDraws {
 		g := s.generator(random)
 		if draw == 0 {
@@ -119,18 +123,23 @@ func (s *Series) branches(doc any) (flat []jsonval.Object) {
 			branch["type"] = kinds[g.pick(len(kinds))]
 		}
 		if key := jsonval.Key(branch); !seen[key] {
-			seen[key], flat = true, append(flat, branch)
+			seen[key] = true
+			flat = append(flat, branch)
 		}
 	}
 	return flat
 }
 
+// interleave takes the first edge of each list, then the second of each, and so on.
 func interleave(lists [][]edge) (all []edge) {
-	for i, more := 0, true; more; i++ {
-		more = false
+	longest := 0
+	for _, list := range lists {
+		longest = max(longest, len(list))
+	}
+	for i := range longest {
 		for _, list := range lists {
 			if i < len(list) {
-				all, more = append(all, list[i]), true
+				all = append(all, list[i])
 			}
 		}
 	}

@@ -15,10 +15,10 @@ import (
 // attempts bounds the search for arguments that a schema accepts.
 const attempts = 100
 
-// Arguments are one call's worth of each kind. Either is nil if none could be made.
+// Arguments are those of a valid call and of an invalid one. Either is nil if none could be made.
 type Arguments struct {
-	Valid   jsonval.Object // as few and as plain as the schema allows
-	Invalid jsonval.Object // the same, but for one of the wrong type
+	Valid   jsonval.Object // These are as few and as plain as the schema allows.
+	Invalid jsonval.Object // These are the same, except that one has the wrong type.
 }
 
 // For makes arguments from an input schema, always the same ones. Each is
@@ -35,15 +35,15 @@ func For(doc any, rev spec.Revision) Arguments {
 			g.random = rand.New(rand.NewPCG(attempt, 0))
 		}
 		if valid, ok := g.value(doc, 0).(jsonval.Object); ok && compiled.Validate(valid) == nil {
-			return Arguments{valid, spoil(g.flatten(doc, 0), valid, compiled)}
+			return Arguments{valid, withWrongType(g.flatten(doc, 0), valid, compiled)}
 		}
 	}
 	return Arguments{}
 }
 
-// spoil puts an object or a string where it does not belong. A server may
+// withWrongType puts an object or a string where it does not belong. A server may
 // fairly read "1" as 1, but neither of these can be read as what is wanted.
-func spoil(doc, valid jsonval.Object, compiled *schema.Schema) jsonval.Object {
+func withWrongType(doc, valid jsonval.Object, compiled *schema.Schema) jsonval.Object {
 	names := slices.Concat(slices.Sorted(maps.Keys(valid)), slices.Sorted(maps.Keys(jsonval.Map(doc["properties"]))))
 	for _, name := range names {
 		// A wrong value that is mirrored into a header would be refused for another reason.

@@ -19,20 +19,20 @@ const maxBytes = 64 << 10
 // It begins with a sweep, in which one place at a time has an edge value and
 // the rest is plain, and goes on with random combinations.
 type Series struct {
-	doc      any // without the suggestions that could do harm
+	doc      any // The schema, without the suggestions that could do harm.
 	document *schema.Document
 	compiled *schema.Schema
 	random   *rand.Rand
 	plain    jsonval.Object
 	places   []place
-	waits    map[string]bool // the names of properties that are described as a length of time
+	waits    map[string]bool // The names of the properties that are described as a length of time.
 
 	queue []jsonval.Object
-	turns []turn // what is left of the sweep
-	swept map[string]bool
+	turns []turn          // What is left of the sweep.
+	swept map[string]bool // The arguments that have been queued, by jsonval.Key.
 }
 
-// turn is one edge value at one place.
+// A turn is one edge value at one place.
 type turn struct {
 	edge
 	place *place
@@ -56,19 +56,19 @@ func NewSeries(doc any, rev spec.Revision, random *rand.Rand) (*Series, error) {
 		if attempt > 0 {
 			g.random = random
 		}
-		if args := spare(g.value(s.doc, 0)); s.Valid(args) {
+		if args := withoutProcessIDs(g.value(s.doc, 0)); s.Valid(args) {
 			s.plain = args
 		}
 	}
 	s.findPlaces()
 	s.planSweep()
 	s.enqueue(s.plain)
-	s.enqueue(s.full())
+	s.enqueue(s.withOptional())
 	return s, nil
 }
 
 func (s *Series) generator(random *rand.Rand) *generator {
-	return &generator{document: s.document, random: random, budget: maxValues, careful: true}
+	return &generator{document: s.document, random: random, budget: maxValues, harmless: true}
 }
 
 // Valid reports whether the schema accepts args.
@@ -84,7 +84,7 @@ func (s *Series) Next() jsonval.Object {
 		}
 		t := s.turns[0]
 		s.turns = s.turns[1:]
-		if args := spare(put(t.place.base, t.place.path, t.value)); t.always || s.Valid(args) {
+		if args := withoutProcessIDs(put(t.place.base, t.place.path, t.value)); t.always || s.Valid(args) {
 			s.enqueue(args)
 		}
 	}
@@ -103,7 +103,8 @@ func (s *Series) planSweep() {
 			round := max(1, len(p.path))
 			for _, e := range p.edges {
 				if e.common == common {
-					turns, round = append(turns, turn{e, &s.places[i], round}), round+1
+					turns = append(turns, turn{e, &s.places[i], round})
+					round++
 				}
 			}
 		}
@@ -114,16 +115,17 @@ func (s *Series) planSweep() {
 
 func (s *Series) enqueue(args jsonval.Object) {
 	if key := jsonval.Key(args); !s.swept[key] && len(key) <= maxBytes {
-		s.swept[key], s.queue = true, append(s.queue, args)
+		s.swept[key] = true
+		s.queue = append(s.queue, args)
 	}
 }
 
-// full returns the plain arguments and every optional one that goes with them.
-func (s *Series) full() jsonval.Object {
+// withOptional returns the plain arguments and every optional one that goes with them.
+func (s *Series) withOptional() jsonval.Object {
 	args := s.plain
 	properties := jsonval.Map(s.generator(nil).flatten(s.doc, 0), "properties")
 	for _, name := range slices.Sorted(maps.Keys(properties)) {
-		more := spare(put(args, []any{name}, s.generator(nil).value(properties[name], 1)))
+		more := withoutProcessIDs(put(args, []any{name}, s.generator(nil).value(properties[name], 1)))
 		if !jsonval.Has(args, name) && s.Valid(more) {
 			args = more
 		}
@@ -131,19 +133,20 @@ func (s *Series) full() jsonval.Object {
 	return args
 }
 
-// combine makes random valid arguments with up to three edge values, of which the last may spoil them.
+// combine makes random valid arguments with up to three edge values, of which the last may make them invalid.
 func (s *Series) combine() jsonval.Object {
-	args := spare(s.generator(s.random).value(s.doc, 0))
+	args := withoutProcessIDs(s.generator(s.random).value(s.doc, 0))
 	if !s.Valid(args) {
 		args = s.plain
 	}
 	for left := s.random.IntN(4); left > 0 && len(s.places) > 0; left-- {
 		p := s.places[s.random.IntN(len(s.places))]
-		e, into := p.edges[s.random.IntN(len(p.edges))], args
+		e := p.edges[s.random.IntN(len(p.edges))]
+		into := args
 		if len(p.path) > 1 {
 			into = jsonval.Map(put(args, p.path[:1], p.base[jsonval.String(p.path[0])]))
 		}
-		changed := spare(put(into, p.path, e.value))
+		changed := withoutProcessIDs(put(into, p.path, e.value))
 		if len(jsonval.Encode(changed)) <= maxBytes && (e.always && left == 1 || s.Valid(changed)) {
 			args = changed
 		}

@@ -19,7 +19,8 @@ func draw(t *testing.T, schema string, n int) (s *Series, calls []string, valid 
 	}
 	for range n {
 		args := s.Next()
-		if calls = append(calls, jsonval.Key(args)); s.Valid(args) {
+		calls = append(calls, jsonval.Key(args))
+		if s.Valid(args) {
 			valid++
 		}
 	}

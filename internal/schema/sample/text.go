@@ -22,20 +22,20 @@ func (g *generator) text(s jsonval.Object) string {
 	if text := formatted(jsonval.String(s["format"])); text != "" && (s["pattern"] == nil || g.pick(2) == 0) {
 		return text
 	}
-	least := bound(s, "minLength", 0)
+	least := countOf(s, "minLength", 0)
 	if pattern, ok := s["pattern"].(string); ok {
 		if re, err := syntax.Parse(pattern, syntax.Perl); err == nil {
 			var out strings.Builder
 			g.match(&out, re, least)
-			return g.standIn(out.String())
+			return g.makeHarmless(out.String())
 		}
 	}
 	text := "test"
 	if n := g.pick(26); n > 0 {
-		text = string(rune('a'+n)) + text // so that uniqueItems can be met
+		text = string(rune('a'+n)) + text // Texts must differ for uniqueItems to be met.
 	}
 	text += strings.Repeat("x", max(0, least-len(text)))
-	return text[:min(len(text), bound(s, "maxLength", len(text)))]
+	return text[:min(len(text), countOf(s, "maxLength", len(text)))]
 }
 
 // match writes a string that re matches, stretched towards least characters where re allows.

@@ -20,9 +20,17 @@ type field struct {
 func req(name string, t jsonType) field { return field{name: name, typ: t, required: true} }
 func opt(name string, t jsonType) field { return field{name: name, typ: t} }
 
-func (f field) since(rev spec.Revision) field   { f.first = rev; return f }
-func (f field) through(rev spec.Revision) field { f.last = rev; return f }
-func (f field) only(rev spec.Revision) field    { return f.since(rev).through(rev) }
+func (f field) since(rev spec.Revision) field {
+	f.first = rev
+	return f
+}
+
+func (f field) through(rev spec.Revision) field {
+	f.last = rev
+	return f
+}
+
+func (f field) only(rev spec.Revision) field { return f.since(rev).through(rev) }
 
 func (f field) in(rev spec.Revision) bool {
 	return f.first <= rev && (f.last == "" || rev <= f.last)
@@ -94,7 +102,10 @@ type array struct {
 
 func arrayOf(item jsonType) array { return array{item: item} }
 
-func (a array) atMost(limit int) array { a.limit = limit; return a }
+func (a array) atMost(limit int) array {
+	a.limit = limit
+	return a
+}
 
 func (array) want(spec.Revision) string { return "an array" }
 

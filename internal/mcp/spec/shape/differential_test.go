@@ -159,7 +159,8 @@ type comparison struct {
 
 func (c *comparison) fail(k kind, message obj, format string, args ...any) {
 	c.t.Errorf("%v %s\n\t"+format, append([]any{k, text(message)}, args...)...)
-	if c.disagreements++; c.disagreements == 10 {
+	c.disagreements++
+	if c.disagreements == 10 {
 		c.t.FailNow()
 	}
 }

@@ -29,7 +29,8 @@ func FuzzShapes(f *testing.F) {
 						t.Errorf("%s: %d problems", rev, len(problems))
 					}
 					for _, p := range problems {
-						if paths = append(paths, p.Path); p.Path == "" || p.Message == "" || strings.ContainsAny(p.Message, "\r\n") {
+						paths = append(paths, p.Path)
+						if p.Path == "" || p.Message == "" || strings.ContainsAny(p.Message, "\r\n") {
 							t.Errorf("%s: %q", rev, p)
 						}
 					}

@@ -88,13 +88,15 @@ func put(v any, path []any, replacement any) any {
 	}
 	if i, ok := path[0].(int); ok {
 		items := slices.Clone(list(v))
-		if items[i] = put(items[i], path[1:], replacement); items[i] == (dropped{}) {
+		items[i] = put(items[i], path[1:], replacement)
+		if items[i] == (dropped{}) {
 			return slices.Delete(items, i, i+1)
 		}
 		return items
 	}
 	members, key := maps.Clone(dig(v)), path[0].(string)
-	if members[key] = put(members[key], path[1:], replacement); members[key] == (dropped{}) {
+	members[key] = put(members[key], path[1:], replacement)
+	if members[key] == (dropped{}) {
 		delete(members, key)
 	}
 	return members

@@ -161,7 +161,9 @@ func (o *official) kinds() map[kind]string {
 func (o *official) accepts(k kind, def string, message obj) bool {
 	fits := func(def string, v any) bool { return o.compiled[def].Validate(v) == nil }
 	envelope := maps.Clone(message)
-	envelope["jsonrpc"], envelope["id"], envelope["method"] = "2.0", "1", k.name
+	envelope["jsonrpc"] = "2.0"
+	envelope["id"] = "1"
+	envelope["method"] = k.name
 	switch k.class {
 	case "notification":
 		return fits("JSONRPCNotification", envelope) && fits(def, envelope)

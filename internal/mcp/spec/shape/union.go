@@ -18,7 +18,10 @@ func unionBy(tag string, cases ...field) union { return union{tag: tag, cases: c
 
 func when(tag string, t jsonType) field { return field{name: tag, typ: t} }
 
-func (u union) orUntagged(t jsonType) union { u.untagged = t; return u }
+func (u union) orUntagged(t jsonType) union {
+	u.untagged = t
+	return u
+}
 
 func (union) want(spec.Revision) string { return "an object" }
 
@@ -30,7 +33,8 @@ func (u union) check(c *checker, v any) {
 	}
 	tag, tagged := members[u.tag]
 	name, _ := tag.(string)
-	switch chosen, known := u.cases.find(c.rev, name); {
+	chosen, known := u.cases.find(c.rev, name)
+	switch {
 	case known:
 		chosen.typ.check(c, v)
 	case tagged:
@@ -52,6 +56,7 @@ func (u union) tags(rev spec.Revision) string {
 	return names.want(rev)
 }
 
+// laterNote says so if name is a tag of a later revision than rev.
 func (u union) laterNote(rev spec.Revision, name string) string {
 	for _, f := range u.cases {
 		if f.name == name && f.first > rev {
@@ -66,7 +71,7 @@ func notYet(first, rev spec.Revision) string {
 }
 
 // An either is a union without a tag: an object that fits any one case. Each
-// case is named after the member that gives it away, and an object that fits
+// case is named after the member that marks it, and an object that fits
 // none is reported as the first case whose member it has. A last case with no
 // name takes the objects that have none of them.
 type either []field
