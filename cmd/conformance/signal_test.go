@@ -16,7 +16,9 @@ func interrupt(ts *testscript.TestScript, args []string) {
 	ready := ts.MkAbs("ready")
 	ts.Check(os.RemoveAll(ready))
 	cmd := exec.Command("conformance", args[1:]...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = ts.MkAbs("."), ts.Stdout(), ts.Stderr()
+	cmd.Dir = ts.MkAbs(".")
+	cmd.Stdout = ts.Stdout()
+	cmd.Stderr = ts.Stderr()
 	for _, name := range []string{"PATH", "TMPDIR", "GORACE", "GOCOVERDIR", "CLAUDE_CLI_PATH"} {
 		cmd.Env = append(cmd.Env, name+"="+ts.Getenv(name))
 	}

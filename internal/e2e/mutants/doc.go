@@ -1,11 +1,11 @@
 // Package mutants holds only tests, which prove the protocol verdict in both
 // directions. A mutant is the fake server with one real bug, and must be blamed
-// for that one rule. An oddity is the fake server with a habit that is unusual
-// but legal, and must pass the whole suite under --strict.
+// for that one rule. The fake server also comes in forms that are unusual but
+// conforming, and those must pass the whole suite under --strict.
 //
 // Each mutant meets only the scenarios that it names. This runs every one against
 // the whole suite, to find a scenario that blames a second rule for the same bug.
 // It takes minutes, and what it lists needs reading, since a bug can have a true second effect:
 //
-//	go test ./internal/e2e/mutants -run TestMutants -whole
+//	MCPCONFORM_TEST_FULL=1 go test ./internal/e2e/mutants -run TestMutants -whole
 package mutants

@@ -32,14 +32,14 @@ func TestMain(m *testing.M) {
 
 // servers names everything that a test may start as a process.
 func servers() fake.Catalogue {
-	all := fake.Catalogue{"sleeper": fake.AtStart(linger), "journal": journal(os.Getenv(journalVariable))}
+	all := fake.Catalogue{"sleeper": fake.AtStart(sleepAMinute), "journal": journal(os.Getenv(journalVariable))}
 	for _, m := range mutants() {
 		all[m.name()] = m.behaviour
 	}
-	for _, v := range append(variants(), oddities()...) {
+	for _, v := range append(usualServers(), unusualServers()...) {
 		all[v.name] = v.behaviour
 	}
-	for _, v := range costly() {
+	for _, v := range countedServers() {
 		all[v.name] = v.behaviour
 	}
 	return all
@@ -68,10 +68,25 @@ func stdio(rev spec.Revision) setting      { return setting{over: spec.Stdio, re
 func streamable(rev spec.Revision) setting { return setting{over: spec.HTTP, revision: rev} }
 func sse(rev spec.Revision) setting        { return setting{over: spec.SSE, revision: rev} }
 
-func (s setting) withToken() setting { s.token = true; return s }
-func (s setting) lockedOut() setting { s.locked = true; return s }
-func (s setting) silently() setting  { s.silent = true; return s }
-func (s setting) onLinux() setting   { s.linux = true; return s }
+func (s setting) withToken() setting {
+	s.token = true
+	return s
+}
+
+func (s setting) lockedOut() setting {
+	s.locked = true
+	return s
+}
+
+func (s setting) silently() setting {
+	s.silent = true
+	return s
+}
+
+func (s setting) onLinux() setting {
+	s.linux = true
+	return s
+}
 
 func (s setting) String() string { return strings.TrimSpace(fmt.Sprintf("%s %s", s.over, s.revision)) }
 
@@ -126,5 +141,5 @@ func describe(rep *mcpconform.Report, skips bool) string {
 	return out.String()
 }
 
-// linger outlasts any wait of the runner's, but ends by itself should the runner fail to end it.
-func linger() { time.Sleep(time.Minute) }
+// sleepAMinute outlasts any wait of the runner's, but ends by itself should the runner fail to end it.
+func sleepAMinute() { time.Sleep(time.Minute) }

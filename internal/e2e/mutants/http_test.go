@@ -66,7 +66,8 @@ func httpMutants() []mutant {
 }
 
 func leaveOpen(w http.ResponseWriter, req *http.Request, next http.Handler) {
-	if next.ServeHTTP(w, req); w.Header().Get("Content-Type") == "text/event-stream" && req.Header.Get(versionHeader) != "" {
+	next.ServeHTTP(w, req)
+	if w.Header().Get("Content-Type") == "text/event-stream" && req.Header.Get(versionHeader) != "" {
 		<-req.Context().Done()
 	}
 }

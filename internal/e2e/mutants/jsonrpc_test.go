@@ -25,8 +25,8 @@ func stdioMutants() []mutant {
 		{"stdio.framing", "no newline", stdio(nov25).silently(), "stdio/stdout", fake.On(unknown, fake.Reframe(strings.TrimSpace))},
 		{"stdio.framing", "two messages on a line", stdio(nov25).silently(), "stdio/stdout", fake.On(unknown, fake.Reframe(func(s string) string { return s + s + "\n" }))},
 		{"stdio.framing", "a reply cut short", stdio(nov25).silently(), "stdio/stdout", fake.On(unknown, fake.Reframe(func(s string) string { return s[:len(s)-2] + "\n" }))},
-		{"stdio.exit", "a timer keeps it alive", stdio(jul26), "stdio/stdout", fake.AtEnd(linger)},
-		{"client.exit", "a timer keeps it alive", stdio(nov25), "stdio/stdout", fake.AtEnd(linger)},
+		{"stdio.exit", "a timer keeps it alive", stdio(jul26), "stdio/stdout", fake.AtEnd(sleepAMinute)},
+		{"client.exit", "a timer keeps it alive", stdio(nov25), "stdio/stdout", fake.AtEnd(sleepAMinute)},
 		{"client.orphans", "its helper is left running", stdio(nov25).onLinux(), "stdio/stdout", fake.AtEnd(startSleeper)},
 	}
 }

@@ -85,7 +85,8 @@ func (m mutant) try(t *testing.T) *mcpconform.Report {
 	}
 	once := func(timeout time.Duration) *mcpconform.Report {
 		cfg := m.setting.config(t, m.name(), m.behaviour)
-		if cfg.Timeout = timeout; !*whole {
+		cfg.Timeout = timeout
+		if !*whole {
 			cfg.Run = "(" + m.scenarios + ")$"
 		}
 		return run(t, cfg)
@@ -103,14 +104,16 @@ func (m mutant) try(t *testing.T) *mcpconform.Report {
 func (m mutant) misjudged(rep *mcpconform.Report) string {
 	outcome, status := report.Warn, 0
 	if spec.Lookup(m.rule).Level.Fails() {
-		outcome, status = report.Fail, 1
+		outcome = report.Fail
+		status = 1
 	}
 	var findings []mcpconform.Finding
 	for _, r := range rep.Results {
 		findings = append(findings, r.Findings...)
 	}
 	if m.setting.locked { // the runner rightly says, too, that it could not judge the rest
-		findings, status = slices.DeleteFunc(findings, func(f mcpconform.Finding) bool { return f.Rule == spec.RuleTrouble }), 2
+		findings = slices.DeleteFunc(findings, func(f mcpconform.Finding) bool { return f.Rule == spec.RuleTrouble })
+		status = 2
 	}
 	switch {
 	case !slices.ContainsFunc(findings, func(f mcpconform.Finding) bool { return f.Rule == m.rule }):
@@ -161,7 +164,8 @@ func TestEveryCheckedRuleHasAMutant(t *testing.T) {
 		if names[m.name()] {
 			t.Errorf("two mutants are called %s", m.name())
 		}
-		names[m.name()], proven[m.rule] = true, true
+		names[m.name()] = true
+		proven[m.rule] = true
 	}
 	for _, rule := range spec.Rules() {
 		// The rules of these two levels are about scenarios and the runner, not the protocol.

@@ -116,7 +116,8 @@ func (d *driver) request(method string, params arguments) []byte {
 func (d *driver) readLine() error {
 	for d.line = d.line[:0]; ; {
 		chunk, err := d.out.ReadSlice('\n')
-		if d.line = append(d.line, chunk...); !errors.Is(err, bufio.ErrBufferFull) {
+		d.line = append(d.line, chunk...)
+		if !errors.Is(err, bufio.ErrBufferFull) {
 			return err
 		}
 	}

@@ -144,7 +144,8 @@ func (c *conversation) receiveBatch(r Request, batch []any) {
 func inline(f func()) { f() }
 
 func (c *conversation) receiveMessage(r Request, value any, spawn func(func())) {
-	if r.Message = jsonval.Map(value); r.Message != nil {
+	r.Message = jsonval.Map(value)
+	if r.Message != nil {
 		for _, misread := range c.server.requests {
 			misread(&r)
 		}

@@ -52,7 +52,8 @@ func (r *Request) respond(result Object, err *rpcError) {
 		return
 	}
 	failure := Object{"code": err.code, "message": err.message}
-	if response["error"] = failure; err.data != nil {
+	response["error"] = failure
+	if err.data != nil {
 		failure["data"] = err.data
 	}
 	if err.status != 0 {
@@ -86,7 +87,8 @@ func (r *Request) initialize() (Object, *rpcError) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.agreed, c.declared = offered, jsonval.Map(r.Param("capabilities"))
+	c.agreed = offered
+	c.declared = jsonval.Map(r.Param("capabilities"))
 	return Object{"protocolVersion": offered, "capabilities": s.declared(offered), "serverInfo": s.info()}, nil
 }
 
@@ -101,7 +103,10 @@ func (r *Request) dispatchModern() (result Object, err *rpcError) {
 	}
 	if r.Method() == "server/discover" {
 		result = Object{"supportedVersions": array(s.Revisions), "capabilities": s.declared(r.Revision())}
-	} else if result, err = r.feature(); err != nil {
+	} else {
+		result, err = r.feature()
+	}
+	if err != nil {
 		if err.code == codeNoMethod {
 			err.status = http.StatusNotFound
 		}
@@ -111,7 +116,8 @@ func (r *Request) dispatchModern() (result Object, err *rpcError) {
 		result["resultType"] = "complete"
 	}
 	if method := r.Method(); method == "server/discover" || method == "resources/read" || strings.HasSuffix(method, "/list") {
-		result["ttlMs"], result["cacheScope"] = 0, "private"
+		result["ttlMs"] = 0
+		result["cacheScope"] = "private"
 	}
 	result["_meta"] = Object{metaServerInfo: s.info()}
 	return result, nil

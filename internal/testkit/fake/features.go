@@ -87,7 +87,8 @@ func (r *Request) pageOf(member string, total int, item func(int) Object) (Objec
 	start := 0
 	if cursor := r.Param("cursor"); cursor != nil {
 		number, issued := strings.CutPrefix(jsonval.String(cursor), "from-")
-		if start, _ = strconv.Atoi(number); !issued || start <= 0 || start >= total {
+		start, _ = strconv.Atoi(number)
+		if !issued || start <= 0 || start >= total {
 			return nil, invalidParams("unknown cursor")
 		}
 	}

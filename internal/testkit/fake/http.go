@@ -97,7 +97,8 @@ func (e *endpoints) post(r Request, out *response, body []byte) {
 	case r.modern():
 	case r.Method() == "initialize":
 		// Without sessions, the newest handshake stands for every client.
-		if id = ""; !e.server.Stateless {
+		id = ""
+		if !e.server.Stateless {
 			id = rand.Text()
 			out.w.Header().Set(headerSession, id)
 		}

@@ -26,7 +26,8 @@ func (r *Request) log(level, text string) {
 	lowest := severity(r.conv.level)
 	r.conv.mu.Unlock()
 	if r.modern() {
-		if lowest = severity(r.Param("_meta", metaLogLevel)); lowest < 0 {
+		lowest = severity(r.Param("_meta", metaLogLevel))
+		if lowest < 0 {
 			return
 		}
 	}

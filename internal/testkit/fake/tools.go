@@ -116,7 +116,8 @@ func jobStatus(r *Request, args Object) Object {
 	if !exists {
 		return Failure("no job " + id)
 	}
-	if s.jobs[id]++; asked < 2 {
+	s.jobs[id]++
+	if asked < 2 {
 		return Data(Object{"id": id, "state": "running"})
 	}
 	return Data(Object{"id": id, "state": "done"})

@@ -27,7 +27,7 @@ import (
 type server struct {
 	*fake.Server
 	when  string
-	fault func(*turn) // nil if its oddity lies elsewhere
+	fault func(*turn) // nil if the name is that of a burden
 	mark  string
 }
 
@@ -39,10 +39,10 @@ func main() {
 	flag.Parse()
 	name := flag.Arg(0)
 	s.fault = faults()[name]
-	odd := oddities()[name]
+	burden := burdens()[name]
 	switch {
-	case odd != nil:
-		odd(s.Server)
+	case burden != nil:
+		burden(s.Server)
 	case s.fault == nil:
 		log.Fatalf("no fault %q", name)
 	}
@@ -81,7 +81,9 @@ func (s *server) serveStdio() {
 		for lines := bufio.NewReader(os.Stdin); ; {
 			line, err := lines.ReadBytes('\n')
 			if t := s.setsOff(line); t != nil {
-				t.ctx, t.out, t.frame = context.Background(), os.Stdout, "%s\n"
+				t.ctx = context.Background()
+				t.out = os.Stdout
+				t.frame = "%s\n"
 				s.fault(t)
 			} else {
 				_, _ = forward.Write(line) // the reader stays
@@ -115,7 +117,8 @@ func (s *server) handler() http.Handler {
 				fmt.Fprint(conn, "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\n\r\n")
 				f := &openStream{Writer: conn, ctx: ctx}
 				stream.Store(f)
-				w, req = f, req.WithContext(ctx)
+				w = f
+				req = req.WithContext(ctx)
 			}
 			conforming.ServeHTTP(w, req)
 			return
@@ -125,13 +128,19 @@ func (s *server) handler() http.Handler {
 		case t == nil:
 			conforming.ServeHTTP(w, req)
 		case req.URL.Path == "/messages":
-			t.ctx, t.out, t.frame = stream.Load().ctx, stream.Load(), "data: %s\n\n"
+			open := stream.Load()
+			t.ctx = open.ctx
+			t.out = open
+			t.frame = "data: %s\n\n"
 			go s.fault(t)
 			w.WriteHeader(http.StatusAccepted)
 		default:
 			w.Header().Set("Content-Type", "text/event-stream")
 			w.Header().Set("X-Accel-Buffering", "no")
-			t.ctx, t.out, t.frame, t.response = req.Context(), w, "data: %s\n\n", w
+			t.ctx = req.Context()
+			t.out = w
+			t.frame = "data: %s\n\n"
+			t.response = w
 			s.fault(t)
 		}
 	})

@@ -14,8 +14,8 @@ import (
 	"github.com/mcpconform/mcpconform/internal/testkit/fake"
 )
 
-// oddities are the ways to be hard on a runner while answering every request.
-func oddities() map[string]fake.Behaviour {
+// burdens are the ways to be hard on a runner while answering every request.
+func burdens() map[string]fake.Behaviour {
 	return map[string]fake.Behaviour{
 		"stderr": func(*fake.Server) {
 			go (&turn{out: os.Stderr}).flood("a line of the log\n")

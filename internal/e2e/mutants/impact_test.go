@@ -18,8 +18,8 @@ const (
 	journalVariable = "MUTANTS_JOURNAL"
 	started         = "(started)"
 
-	maxStarts      = 10
-	minForAnyTools = 25
+	maxStarts = 10
+	minPasses = 25
 )
 
 // journal notes in a file each start of the server, and the name in each tool call.
@@ -39,13 +39,14 @@ func journal(path string) fake.Behaviour {
 	}))
 }
 
-// journalled runs the suite, and returns the lines of the server's journal.
-func (tr trial) journalled(t *testing.T, adjust func(*mcpconform.Config)) []string {
+// runWithJournal runs the suite, and returns the lines of the server's journal.
+func (tr trial) runWithJournal(t *testing.T, adjust func(*mcpconform.Config)) []string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "journal")
 	cfg := tr.setting.config(t, tr.name, fake.All(tr.behaviour, journal(path)))
 	if cfg.Command != nil {
-		cfg.Command, cfg.Env = append(cfg.Command, "journal"), []string{journalVariable + "=" + path}
+		cfg.Command = append(cfg.Command, "journal")
+		cfg.Env = []string{journalVariable + "=" + path}
 	}
 	adjust(&cfg)
 	run(t, cfg)
@@ -56,12 +57,12 @@ func (tr trial) journalled(t *testing.T, adjust func(*mcpconform.Config)) []stri
 	return strings.Split(strings.TrimSpace(string(text)), "\n")
 }
 
-// costly are the servers whose starts are counted. The oldest revision takes the most greetings to find.
-func costly() []legal {
+// countedServers are the servers whose starts are counted. The oldest revision takes the most greetings to find.
+func countedServers() []conforming {
 	malformed := func(r *fake.Reply) bool {
 		return r.Status == 400 || r.Request.Message["id"] == "nameless-call" || r.Request.Message["id"] == "large"
 	}
-	return []legal{
+	return []conforming{
 		{"sturdy", over(stdio(jul26), stdio(nov25), stdio(every)), fake.All()},
 		{"brittle", over(stdio(jul26), stdio(nov25), stdio(every)), fake.When(func(r *fake.Reply) bool {
 			return malformed(r) && r.Method != discover || r.Request.Message["id"] == "large"
@@ -72,14 +73,15 @@ func costly() []legal {
 
 func TestStartsAreFew(t *testing.T) {
 	t.Parallel()
-	each(t, trials(costly()), trial.title, func(t *testing.T, tr trial) {
-		lines := tr.journalled(t, func(*mcpconform.Config) {})
+	each(t, trials(countedServers()), trial.title, func(t *testing.T, tr trial) {
+		lines := tr.runWithJournal(t, func(*mcpconform.Config) {})
 		starts := len(slices.DeleteFunc(lines, func(line string) bool { return line != started }))
 		limit := maxStarts
 		if tr.setting.revision == every {
 			limit *= len(spec.Revisions())
 		}
-		if t.Logf("%d starts", starts); starts > limit {
+		t.Logf("%d starts", starts)
+		if starts > limit {
 			t.Errorf("the server was started %d times; want at most %d", starts, limit)
 		}
 	})
@@ -88,7 +90,8 @@ func TestStartsAreFew(t *testing.T) {
 func TestPlainServerMeetsManyScenarios(t *testing.T) {
 	t.Parallel()
 	cfg := stdio(every).config(t, "plain", fake.Plain)
-	cfg.CallReadOnly, cfg.Strict = false, true
+	cfg.CallReadOnly = false
+	cfg.Strict = true
 	rep, passed := run(t, cfg), map[string]int{}
 	for _, r := range rep.Results {
 		if r.Outcome == report.Pass {
@@ -97,8 +100,8 @@ func TestPlainServerMeetsManyScenarios(t *testing.T) {
 	}
 	t.Log(passed)
 	for _, rev := range spec.Revisions() {
-		if n := passed[string(rev)]; n < minForAnyTools {
-			t.Errorf("%d scenarios pass in %s; want %d or more%s", n, rev, minForAnyTools, describe(rep, false))
+		if n := passed[string(rev)]; n < minPasses {
+			t.Errorf("%d scenarios pass in %s; want %d or more%s", n, rev, minPasses, describe(rep, false))
 		}
 	}
 }
@@ -119,16 +122,19 @@ func TestOnlyAllowedToolsAreCalled(t *testing.T) {
 		{stdio(nov25), []string{"echo"}, false, []string{"echo"}},
 		{streamable(""), nil, true, []string{"count", "report"}},
 	}, name, func(t *testing.T, c consent) {
-		lines := trial{legal{name: "sturdy", behaviour: fake.All()}, c.setting}.journalled(t, func(cfg *mcpconform.Config) {
-			cfg.Call, cfg.CallReadOnly = c.call, c.readOnly
+		lines := trial{conforming{name: "sturdy", behaviour: fake.All()}, c.setting}.runWithJournal(t, func(cfg *mcpconform.Config) {
+			cfg.Call = c.call
+			cfg.CallReadOnly = c.readOnly
 		})
 		// What is left is not a fixture, and is a tool that the server has.
 		tools := fake.New().Tools
 		called := slices.DeleteFunc(lines, func(name string) bool {
 			return strings.HasPrefix(name, "test_") || !slices.ContainsFunc(tools, func(tool fake.Tool) bool { return tool.Name == name })
 		})
-		if slices.Sort(called); !slices.Equal(slices.Compact(called), c.want) {
-			t.Errorf("the suite called %q; want %q", slices.Compact(called), c.want)
+		slices.Sort(called)
+		called = slices.Compact(called)
+		if !slices.Equal(called, c.want) {
+			t.Errorf("the suite called %q; want %q", called, c.want)
 		}
 	})
 }

@@ -17,8 +17,8 @@ import (
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
-// legal is a server that must pass the whole suite.
-type legal struct {
+// conforming is a server that must pass the whole suite.
+type conforming struct {
 	name      string
 	settings  []setting
 	behaviour fake.Behaviour
@@ -26,10 +26,10 @@ type legal struct {
 
 func over(settings ...setting) []setting { return settings }
 
-// variants are the fake server without a quirk. Some scenarios apply only to a
+// usualServers are the fake server without a quirk. Some scenarios apply only to a
 // server that lacks something, so no one of them can meet all.
-func variants() []legal {
-	return []legal{
+func usualServers() []conforming {
+	return []conforming{
 		{"complete", over(stdio(every), streamable(every), sse(every)), fake.All()},
 		{"behind a token", over(streamable("").withToken(), streamable(jun25).withToken(), sse(nov25).withToken()), fake.Bearer(token)},
 		{"modern only", over(stdio(""), streamable("")), fake.Modern},
@@ -37,14 +37,14 @@ func variants() []legal {
 	}
 }
 
-func oddities() []legal {
+func unusualServers() []conforming {
 	const primed = `^id: \w+\ndata:\n\n`
 	streaming := func(b ...fake.Behaviour) fake.Behaviour { return fake.All(fake.Streaming, fake.All(b...)) }
 	isResponse := func(r *fake.Reply) bool {
 		return r.Status == http.StatusOK && len(r.Frames) > 0 && jsonval.Has(r.Frames[0].Value, "result")
 	}
 	notPing := func(r *fake.Reply) bool { return isResponse(r) && r.Method != "ping" }
-	return []legal{
+	return []conforming{
 		{"heavy stderr and a slow start", over(stdio(nov25)), fake.All(
 			fake.AtStart(func() { time.Sleep(100 * time.Millisecond) }),
 			fake.Always(func(*fake.Reply) { fmt.Fprint(os.Stderr, strings.Repeat("ERROR: all is well\n", 500)) }))},
@@ -147,13 +147,13 @@ func pings(before func(*fake.Reply) bool) fake.Behaviour {
 	})
 }
 
-// trial is a legal server in one of its settings.
+// trial is a conforming server in one of its settings.
 type trial struct {
-	legal
+	conforming
 	setting setting
 }
 
-func trials(servers []legal) (all []trial) {
+func trials(servers []conforming) (all []trial) {
 	for _, l := range servers {
 		for _, s := range l.settings {
 			all = append(all, trial{l, s})
@@ -170,21 +170,21 @@ func (tr trial) passes(t *testing.T) *mcpconform.Report {
 	cfg.Strict = true
 	rep := run(t, cfg)
 	if rep.ExitCode() != 0 {
-		t.Errorf("a legal server is blamed:%s", describe(rep, false))
+		t.Errorf("a conforming server is blamed:%s", describe(rep, false))
 	}
 	return rep
 }
 
-func TestOdditiesPass(t *testing.T) {
+func TestUnusualServersPass(t *testing.T) {
 	t.Parallel()
-	each(t, trials(oddities()), trial.title, func(t *testing.T, tr trial) { tr.passes(t) })
+	each(t, trials(unusualServers()), trial.title, func(t *testing.T, tr trial) { tr.passes(t) })
 }
 
 // A scenario that always skips, or always fails, proves nothing.
 func TestEveryScenarioPassesOnTheCleanFake(t *testing.T) {
 	t.Parallel()
 	var mu sync.Mutex
-	all, tried, passed := trials(variants()), 0, map[string]bool{loopbackScenario: true}
+	all, tried, passed := trials(usualServers()), 0, map[string]bool{loopbackScenario: true}
 	each(t, all, trial.title, func(t *testing.T, tr trial) {
 		rep := tr.passes(t)
 		mu.Lock()
