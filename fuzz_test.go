@@ -9,7 +9,7 @@ import (
 
 func TestFuzzingFindsNothingInTheReferenceServer(t *testing.T) {
 	t.Parallel()
-	cfg := mcpconform.Config{Command: []string{product.Build(t, "server")}, CallReadOnly: true, Strict: true}
+	cfg := mcpconform.Config{Command: []string{product.Build(t, product.Server)}, CallReadOnly: true, Strict: true}
 	rep, err := mcpconform.Fuzz(t.Context(), cfg, mcpconform.FuzzOptions{Seed: 1, Count: 250, Dir: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)

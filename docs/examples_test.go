@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/mcpconform/mcpconform/internal/testkit/fake"
+	"github.com/mcpconform/mcpconform/internal/testkit/product"
 	"github.com/mcpconform/mcpconform/internal/text/quote"
 )
 
@@ -80,12 +81,10 @@ func TestExamplesWork(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the examples are for a POSIX shell")
 	}
-	clone, err := filepath.Abs("..")
-	must(t, err)
+	clone := product.Source(t)
 	bin := t.TempDir()
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", bin, "../cmd/...").CombinedOutput(); err != nil {
-		t.Fatalf("go build: %v\n%s", err, out)
-	}
+	must(t, os.Symlink(product.Build(t, product.Runner), filepath.Join(bin, "conformance")))
+	must(t, os.Symlink(product.Build(t, product.Server), filepath.Join(bin, "server")))
 	for _, name := range []string{"node", "desktop-commander", "my-server"} {
 		must(t, os.WriteFile(filepath.Join(bin, name), []byte("#!/bin/sh\nexec "+quote.Shell(fake.Command(t, "modern")...)), 0o700))
 	}

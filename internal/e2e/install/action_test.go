@@ -28,7 +28,7 @@ func (j job) want(status int, with inputs) outcome {
 }
 
 func TestAction(t *testing.T) {
-	fullRun(t, "bash", "xargs")
+	needs(t, "bash", "xargs")
 	temp := t.TempDir() // shared, so that the runner is linked once
 	newJob := func(t *testing.T) job { return job{t, t.TempDir(), temp} }
 	good, bad := fake.Command(t, "modern"), fake.Command(t, "modern", "wrong-code")
@@ -50,7 +50,8 @@ func TestAction(t *testing.T) {
 		var statuses []int
 		for _, shard := range []string{"1", "2", "3"} {
 			with := usesOfTheAction(t, strings.ReplaceAll(example, "${{ matrix.shard }}", shard), "shard")[0]
-			with["command"], with["args"] = quote.Shell(bad...), few
+			with["command"] = quote.Shell(bad...)
+			with["args"] = few
 			statuses = append(statuses, j.use(with).status)
 		}
 		if slices.Max(statuses) != 1 {
@@ -105,8 +106,13 @@ func TestAction(t *testing.T) {
 }
 
 func TestWorkflowsPassActionlint(t *testing.T) {
-	fullRun(t, "git")
-	sh, bin := shell{t: t, dir: t.TempDir()}, filepath.Join(os.Getenv(peersVar), "linters", "bin")
+	needs(t, "git")
+	peers := os.Getenv(peersVar)
+	if peers == "" {
+		t.Skip(peersVar + " is unset; it names the folder that .ci/install prints")
+	}
+	sh := shell{t: t, dir: t.TempDir()}
+	bin := filepath.Join(peers, "linters", "bin")
 	sh.run("git", "init", "--quiet")
 	must(t, os.CopyFS(filepath.Join(sh.dir, ".github"), os.DirFS(checkout(t, ".github"))))
 	// actionlint checks an action and its inputs only if it is in the same repository.

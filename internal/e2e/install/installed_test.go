@@ -14,7 +14,7 @@ import (
 )
 
 func TestFromAReleaseArchive(t *testing.T) {
-	fullRun(t, "bash", "tar", "gcc")
+	needs(t, "bash", "tar", "gcc")
 	sh := shell{t: t, dir: t.TempDir()}
 	sh.run("bash", checkout(t, ".ci/release"), "-o", ".", "v1.2.3", "linux/"+runtime.GOARCH)
 	name := "mcpconform_1.2.3_linux_" + runtime.GOARCH
@@ -26,7 +26,7 @@ func TestFromAReleaseArchive(t *testing.T) {
 }
 
 func TestFromAGitURL(t *testing.T) {
-	fullRun(t, "git")
+	needs(t, "git")
 	const tag = "v0.0.1"
 	sh, bin := shell{t: t, dir: t.TempDir()}, t.TempDir()
 	cached := strings.TrimSpace(sh.run("go", "env", "GOMODCACHE"))

@@ -11,7 +11,9 @@ import (
 	"runtime"
 	"testing"
 
+	"github.com/mcpconform/mcpconform/internal/testkit"
 	"github.com/mcpconform/mcpconform/internal/testkit/fake"
+	"github.com/mcpconform/mcpconform/internal/testkit/product"
 )
 
 const (
@@ -31,12 +33,10 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// fullRun skips a test that is too slow for a plain go test, or whose programs are missing.
-func fullRun(t *testing.T, programs ...string) {
+// needs skips a test unless this is a full run, on Linux, with the programs installed.
+func needs(t *testing.T, programs ...string) {
 	t.Helper()
-	if os.Getenv(peersVar) == "" {
-		t.Skip(peersVar + " is unset; it names the folder that .ci/install prints")
-	}
+	testkit.SkipUnlessFull(t)
 	if runtime.GOOS != "linux" {
 		t.Skip("this has been written for Linux")
 	}
@@ -51,9 +51,7 @@ func fullRun(t *testing.T, programs ...string) {
 // checkout returns a path in the working tree.
 func checkout(t *testing.T, name string) string {
 	t.Helper()
-	path, err := filepath.Abs(filepath.Join("..", "..", "..", name))
-	must(t, err)
-	return path
+	return filepath.Join(product.Source(t), name)
 }
 
 // A shell runs programs in a folder, with additions to the environment.

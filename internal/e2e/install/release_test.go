@@ -20,7 +20,7 @@ esac
 `
 
 func releaseShell(t *testing.T) shell {
-	fullRun(t, "bash", "tar", "zip", "sha256sum")
+	needs(t, "bash", "tar", "zip", "sha256sum")
 	bin := t.TempDir()
 	write(t, filepath.Join(bin, "go"), standInGo)
 	return shell{t, t.TempDir(), []string{"PATH=" + bin + ":" + os.Getenv("PATH")}}

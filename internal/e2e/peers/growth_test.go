@@ -26,7 +26,7 @@ func growth(b *testing.B, size int, run func(size int) cost) {
 
 // BenchmarkSpeedScenarios goes from 100 to 1,000 of a user's scenarios, each with a golden, and writes every report.
 func BenchmarkSpeedScenarios(b *testing.B) {
-	conformance, url := product.Build(b, "conformance"), startReference(b)
+	conformance, url := product.Build(b, product.Runner), startReference(b)
 	command := []string{conformance, "run", "scenarios", "--revision", legacy, "--url", url, "--json", "r.json", "--junit", "r.xml", "--html", "r.html"}
 	for _, c := range []struct{ name, golden, want string }{
 		{"passing", "%d\n", "%d pass, 0 fail"},
@@ -54,7 +54,7 @@ func write(tb testing.TB, file, text string) {
 
 // BenchmarkSpeedTools goes from 1,000 to 10,000 listed tools, each with a schema of its own.
 func BenchmarkSpeedTools(b *testing.B) {
-	conformance := product.Build(b, "conformance")
+	conformance := product.Build(b, product.Runner)
 	run := []string{conformance, "run", "--suite", "protocol", "--html", "r.html"}
 	for _, c := range []struct {
 		name, want string

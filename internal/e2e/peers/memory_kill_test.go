@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mcpconform/mcpconform/internal/testkit"
 	"github.com/mcpconform/mcpconform/internal/testkit/product"
 )
 
@@ -76,7 +77,8 @@ func killDuringWrites(d *driver, random *rand.Rand, book ledger, label string) b
 		}
 		w := writes[reply.ID-first]
 		book[w.id+reply.Result.StructuredContent.ID] = []string{w.content} // only a store replies with an id
-		if answered++; answered == fatal {
+		answered++
+		if answered == fatal {
 			time.Sleep(time.Duration(random.IntN(1000)) * time.Microsecond) // spreads the kills over a write
 			must(d.tb, process.Kill())
 		}
@@ -119,7 +121,8 @@ func audit(t *testing.T, server, data string, book ledger) {
 }
 
 func TestMemorySurvives200Kills(t *testing.T) {
-	server, data := product.Build(t, "server"), t.TempDir()
+	testkit.SkipUnlessFull(t)
+	server, data := product.Build(t, product.Server), t.TempDir()
 	audit(t, server, data, fourAtOnce(t, func(t *testing.T, writer int, book ledger) {
 		random := rand.New(rand.NewPCG(uint64(writer), 1))
 		for round, kills := 0, 0; kills < 50 && !t.Failed(); round++ {
@@ -137,7 +140,7 @@ func TestMemorySurvives200Kills(t *testing.T) {
 
 func TestMemorySharedByFourServers(t *testing.T) {
 	const rounds = 50
-	server, data := product.Build(t, "server"), t.TempDir()
+	server, data := product.Build(t, product.Server), t.TempDir()
 	book := fourAtOnce(t, func(t *testing.T, writer int, book ledger) {
 		d := driveMemory(t, server, data) // all four race to create the file
 		for round := range rounds {

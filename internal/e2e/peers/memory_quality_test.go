@@ -55,7 +55,7 @@ func structured(reply []byte) []byte {
 // cranfieldScorer stores the abstracts, and returns what asks every question and gives the mean nDCG@10.
 func cranfieldScorer(tb testing.TB) func() float64 {
 	c := loadCranfield(tb)
-	d := driveMemory(tb, product.Build(tb, "server"), tb.TempDir())
+	d := driveMemory(tb, product.Build(tb, product.Server), tb.TempDir())
 	names := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(c.Docs)) {
 		if c.Docs[name] != "" { // an empty abstract still counts against us where it is judged relevant

@@ -69,7 +69,7 @@ func BenchmarkMemoryQuery(b *testing.B) {
 	for _, name := range slices.Sorted(maps.Keys(c.Docs)) {
 		words = append(words, strings.Fields(c.Docs[name])...)
 	}
-	server := product.Build(b, "server")
+	server := product.Build(b, product.Server)
 	for _, count := range []int{100_000, 1_000_000} {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			data := b.TempDir()

@@ -89,5 +89,5 @@ func officialPass(t *testing.T, results, scenario string) bool {
 // startReference serves the reference server's fixtures until the test ends.
 func startReference(tb testing.TB) (url string) {
 	tb.Helper()
-	return product.Listen(tb, "", product.Build(tb, "server"), "--tools", "search,exercise") + "/mcp"
+	return product.Listen(tb, "", product.Build(tb, product.Server), "--tools", "search,exercise") + "/mcp"
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mcpconform/mcpconform/internal/testkit"
 	"github.com/mcpconform/mcpconform/internal/testkit/product"
 )
 
@@ -49,7 +50,7 @@ func (d *driver) cpuTime() (total time.Duration) {
 // BenchmarkREPL times one line sent to a REPL and its answer, beside Desktop
 // Commander, and reports the medians. It then watches the idle sessions.
 func BenchmarkREPL(b *testing.B) {
-	server := product.Build(b, "server")
+	server := product.Build(b, product.Server)
 	for name, repl := range map[string]string{"python": "python3 -i -q", "node": "node -i"} {
 		b.Run(name, func(b *testing.B) {
 			if _, err := exec.LookPath(strings.Fields(repl)[0]); err != nil {
@@ -83,11 +84,12 @@ func BenchmarkREPL(b *testing.B) {
 }
 
 func TestAGigabyteOfOutputFitsInMemory(t *testing.T) {
+	testkit.SkipUnlessFull(t)
 	if runtime.GOOS != "linux" {
 		t.Skip("peak memory is read from Linux's /proc")
 	}
 	const size, limit = 1_000_000_000, 200e6
-	d := driveReference(t, product.Build(t, "server"), "process", t.TempDir())
+	d := driveReference(t, product.Build(t, product.Server), "process", t.TempDir())
 	pid := d.startProcess(fmt.Sprintf("read go; yes %s | head -c %d", strings.Repeat("x", 99), size), time.Minute)
 	d.call("interact_with_process", arguments{"pid": pid, "input": "", "wait_for_prompt": false})
 
@@ -96,7 +98,8 @@ func TestAGigabyteOfOutputFitsInMemory(t *testing.T) {
 	for ; ; time.Sleep(10 * time.Millisecond) {
 		began := time.Now()
 		state, _ := member[string](d.call("read_process_output", arguments{"pid": pid, "offset": -1}), "state")
-		if slowest = max(slowest, time.Since(began)); state == "exited" {
+		slowest = max(slowest, time.Since(began))
+		if state == "exited" {
 			break
 		}
 		answersDuring++

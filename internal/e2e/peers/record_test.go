@@ -17,7 +17,7 @@ const replays = 10
 // TestRecordingsReplay records the official TypeScript client, and replays each time against a new folder.
 func TestRecordingsReplay(t *testing.T) {
 	installed(t, "node_modules/@modelcontextprotocol/sdk")
-	conformance, server := product.Build(t, "conformance"), product.Build(t, "server")
+	conformance, server := product.Build(t, product.Runner), product.Build(t, product.Server)
 	reference := func(dir string) []string {
 		return []string{server, "--tools", "search,memory,process", "--root", dir, "--data", filepath.Join(dir, ".data")}
 	}

@@ -26,7 +26,7 @@ func TestSearchEqualsRipgrep(t *testing.T) {
 		{"node_modules", resolved(t, installed(t, "node_modules"))},
 		{"go", goSource(t)},
 	}
-	server := product.Build(t, "server")
+	server := product.Build(t, product.Server)
 	for _, tree := range trees {
 		for _, q := range []searchQuery{
 			{name: "literal", pattern: "ReadFile"},
@@ -58,7 +58,8 @@ func TestSearchEqualsRipgrep(t *testing.T) {
 				})
 				want := ripgrepRows(t, q, tree.root)
 				if !q.files {
-					got, want = slices.DeleteFunc(got, inOfficeFile), slices.DeleteFunc(want, inOfficeFile)
+					got = slices.DeleteFunc(got, inOfficeFile)
+					want = slices.DeleteFunc(want, inOfficeFile)
 				}
 				wantSameRows(t, got, want)
 			})
@@ -109,7 +110,8 @@ func ripgrepRows(t *testing.T, q searchQuery, root string) (rows []searchRow) {
 		if data := event.Data; event.Type == "match" || event.Type == "context" {
 			row := searchRow{File: data.Path.Text, Line: data.Number, Kind: event.Type}
 			if text := data.Lines.Text; text != "" && len(text) <= shortLine {
-				row.Text, row.uncut = strings.TrimSuffix(strings.TrimSuffix(text, "\n"), "\r"), true
+				row.Text = strings.TrimSuffix(strings.TrimSuffix(text, "\n"), "\r")
+				row.uncut = true
 			}
 			rows = append(rows, row)
 		}

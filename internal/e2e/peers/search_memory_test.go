@@ -8,12 +8,14 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mcpconform/mcpconform/internal/testkit"
 	"github.com/mcpconform/mcpconform/internal/testkit/product"
 )
 
 const million = 1_000_000
 
 func TestAMillionMatchesFitInMemory(t *testing.T) {
+	testkit.SkipUnlessFull(t)
 	if runtime.GOOS != "linux" {
 		t.Skip("peak memory is read from Linux's /proc")
 	}
@@ -51,9 +53,6 @@ func BenchmarkLastPage(b *testing.B) {
 // bytes in 1,000 files, and reads them all.
 func searchMillion(tb testing.TB) (d *driver, sessionID string) {
 	tb.Helper()
-	if os.Getenv(peersVar) == "" {
-		tb.Skip(peersVar + " is unset, and this is too slow for every run")
-	}
 	const files = 1000
 	root := resolved(tb, tb.TempDir())
 	var text []byte
@@ -64,7 +63,7 @@ func searchMillion(tb testing.TB) (d *driver, sessionID string) {
 		}
 		must(tb, os.WriteFile(filepath.Join(root, fmt.Sprintf("%03d.log", file)), text, 0o600))
 	}
-	d = driveReference(tb, product.Build(tb, "server"), "search", root)
+	d = driveReference(tb, product.Build(tb, product.Server), "search", root)
 	rows := 0
 	sessionID = d.search(searchQuery{pattern: "needle"}.arguments(root), func(reply []byte) { rows += countRows(reply) })
 	if rows != million {

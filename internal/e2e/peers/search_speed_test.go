@@ -35,7 +35,7 @@ func BenchmarkSearch(b *testing.B) {
 	}
 	root := goSource(b)
 	commander := driveDesktopCommander(b, root)
-	reference := driveReference(b, product.Build(b, "server"), "search", root)
+	reference := driveReference(b, product.Build(b, product.Server), "search", root)
 	var out bytes.Buffer
 	const ours, rg, dc = 0, 1, 2
 	searchers := [...]func(searchQuery) int{
@@ -72,8 +72,10 @@ func BenchmarkSearch(b *testing.B) {
 		for i, q := range queries {
 			ms, rows := race(q, round)
 			r := &results[i]
-			r.rows, r.ms = rows, append(r.ms, ms[ours])
-			r.toRG, r.toDC = append(r.toRG, ms[ours]/ms[rg]), append(r.toDC, ms[ours]/ms[dc])
+			r.rows = rows
+			r.ms = append(r.ms, ms[ours])
+			r.toRG = append(r.toRG, ms[ours]/ms[rg])
+			r.toDC = append(r.toDC, ms[ours]/ms[dc])
 		}
 	}
 	var logRG, logDC, worst float64
@@ -81,7 +83,9 @@ func BenchmarkSearch(b *testing.B) {
 		toRG, toDC := median(r.toRG), median(r.toDC)
 		// A benchmark's log is cut at ten lines.
 		fmt.Printf("%-12s %6d rows %7.1f ms %5.2f of ripgrep %6.3f of Desktop Commander\n", queries[i].name, r.rows, median(r.ms), toRG, toDC)
-		logRG, logDC, worst = logRG+math.Log(toRG), logDC+math.Log(toDC), max(worst, toRG)
+		logRG += math.Log(toRG)
+		logDC += math.Log(toDC)
+		worst = max(worst, toRG)
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(math.Exp(logRG/float64(len(results))), "geomean/ripgrep")
@@ -111,7 +115,8 @@ func (d *driver) searchInProse(args arguments) (rows int) {
 	for {
 		reply = d.call("get_more_search_results", arguments{"sessionId": id, "offset": rows, "length": pageRows})
 		n := bytes.Count(reply, mark)
-		if rows += n; !bytes.Contains(reply, []byte(`\n📖 `)) {
+		rows += n
+		if !bytes.Contains(reply, []byte(`\n📖 `)) {
 			return rows
 		}
 		if n < pageRows {

@@ -47,7 +47,7 @@ func measure(tb testing.TB, dir, want string, command ...string) cost {
 // BenchmarkSpeedProtocol takes turns with the official suite on one running server, and reports medians.
 func BenchmarkSpeedProtocol(b *testing.B) {
 	official := npm(b, "conformance", "server")
-	conformance, reference := product.Build(b, "conformance"), startReference(b)
+	conformance, reference := product.Build(b, product.Runner), startReference(b)
 	for _, c := range []struct{ server, url, revision string }{
 		{"reference", reference, legacy},
 		{"reference", reference, modern},
@@ -60,7 +60,9 @@ func BenchmarkSpeedProtocol(b *testing.B) {
 				dir := b.TempDir()
 				us := measure(b, dir, " 0 error,", conformance, "run", "--suite", "protocol", "--revision", c.revision, "--url", c.url)
 				them := measure(b, dir, "Total:", append(official, "--url", c.url, "--requirements", c.revision)...)
-				ours, theirs, ratios = append(ours, us.seconds), append(theirs, them.seconds), append(ratios, us.seconds/them.seconds)
+				ours = append(ours, us.seconds)
+				theirs = append(theirs, them.seconds)
+				ratios = append(ratios, us.seconds/them.seconds)
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(median(ours), "s")
@@ -84,7 +86,7 @@ func startGoSDK(tb testing.TB, mode string) string {
 // BenchmarkSpeedStart compares the reference server, with its default tools, and Desktop Commander:
 // the time from exec to the reply to initialize, and resident memory after tools/list.
 func BenchmarkSpeedStart(b *testing.B) {
-	server := product.Build(b, "server")
+	server := product.Build(b, product.Server)
 	var ms, megabytes [2][]float64
 	for range b.N * 3 {
 		for i, start := range []func() *driver{
@@ -96,7 +98,8 @@ func BenchmarkSpeedStart(b *testing.B) {
 			resident, err := memoryOf(d.group.Pid(), "VmRSS")
 			must(b, err)
 			d.group.Stop(time.Second)
-			ms[i], megabytes[i] = append(ms[i], d.firstReply.Seconds()*1000), append(megabytes[i], float64(resident)/1e6)
+			ms[i] = append(ms[i], d.firstReply.Seconds()*1000)
+			megabytes[i] = append(megabytes[i], float64(resident)/1e6)
 		}
 	}
 	b.ReportMetric(0, "ns/op")
@@ -108,7 +111,7 @@ func BenchmarkSpeedStart(b *testing.B) {
 
 // BenchmarkSpeedFirstCommand times what the README begins with, once it is built.
 func BenchmarkSpeedFirstCommand(b *testing.B) {
-	conformance, server := product.Build(b, "conformance"), product.Build(b, "server")
+	conformance, server := product.Build(b, product.Runner), product.Build(b, product.Server)
 	var seconds []float64
 	for b.Loop() {
 		seconds = append(seconds, measure(b, b.TempDir(), "CONFORMS", conformance, "run", "--", server).seconds)

@@ -17,7 +17,7 @@ import (
 // BenchmarkSymbolIndex times the first call on Go's source tree, which builds the
 // index, beside ctags -R. A figure is the median of the rounds. Use -benchtime=3x.
 func BenchmarkSymbolIndex(b *testing.B) {
-	root, server := goSource(b), product.Build(b, "server")
+	root, server := goSource(b), product.Build(b, product.Server)
 	var ours, ratios, reloads []float64
 	for b.Loop() {
 		start := time.Now()
@@ -33,7 +33,9 @@ func BenchmarkSymbolIndex(b *testing.B) {
 			return time.Since(start).Seconds()
 		}
 		took := firstCall()
-		ours, ratios, reloads = append(ours, took), append(ratios, took/theirs), append(reloads, firstCall())
+		ours = append(ours, took)
+		ratios = append(ratios, took/theirs)
+		reloads = append(reloads, firstCall())
 	}
 	b.ReportMetric(median(ours), "build-s")
 	b.ReportMetric(median(ratios), "of-ctags")
@@ -46,7 +48,7 @@ func BenchmarkSymbolQueries(b *testing.B) {
 	root := goSource(b)
 	random := rand.New(rand.NewPCG(1, 2))
 	names := sampleNames(b, root, random, 500)
-	d := driveReference(b, product.Build(b, "server"), "symbols", root)
+	d := driveReference(b, product.Build(b, product.Server), "symbols", root)
 	d.symbolNames("warm", 1)
 	spaced := func(name string) string { return strings.ToLower(strings.Join(nameWords(name), " ")) }
 	for _, way := range []struct {
@@ -69,7 +71,8 @@ func BenchmarkSymbolQueries(b *testing.B) {
 					reply := d.call("search_symbols", arguments{"pattern": pattern, "mode": way.mode})
 					ms = append(ms, time.Since(start).Seconds()*1000)
 					got := resultNames(reply)
-					if got = got[:min(3, len(got))]; slices.ContainsFunc(got, func(s string) bool { return s == name || strings.HasSuffix(s, "."+name) }) {
+					got = got[:min(3, len(got))]
+					if slices.ContainsFunc(got, func(s string) bool { return s == name || strings.HasSuffix(s, "."+name) }) {
 						found++
 					} else if testing.Verbose() {
 						b.Logf("%q gave %v, not %s", pattern, got, name)

@@ -9,7 +9,7 @@ import (
 
 func TestReferenceServer(t *testing.T) {
 	t.Parallel()
-	server := product.Build(t, "server")
+	server := product.Build(t, product.Server)
 	const token = "token-for-this-test"
 	for families, list := range map[string]string{"default": "", "exercise": "search,exercise"} {
 		command := []string{server, "--tools=" + list}

@@ -59,7 +59,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestMutantsAreCaught(t *testing.T) {
-	server := product.Build(t, "server")
+	server := product.Build(t, product.Server)
 
 	var scenarios []string
 	for _, m := range mutants() {

@@ -1,29 +1,12 @@
-// Package product builds and starts this module's programs, for tests.
 package product
 
 import (
 	"bufio"
 	"io"
 	"os/exec"
-	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 )
-
-// Build builds the program in cmd/NAME, and returns its path.
-func Build(tb testing.TB, name string) string {
-	tb.Helper()
-	program := filepath.Join(tb.TempDir(), name)
-	if runtime.GOOS == "windows" {
-		program += ".exe"
-	}
-	build := exec.Command("go", "build", "-buildvcs=false", "-o", program, "github.com/mcpconform/mcpconform/cmd/"+name)
-	if out, err := build.CombinedOutput(); err != nil {
-		tb.Fatalf("go build: %v\n%s", err, out)
-	}
-	return program
-}
 
 // Listen runs the reference server's command on a loopback port until the test ends,
 // and returns its origin. Without a token it serves anyone.
