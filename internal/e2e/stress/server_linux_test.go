@@ -1,4 +1,4 @@
-package main
+package stress
 
 import (
 	"bufio"
@@ -17,22 +17,26 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/mcpconform/mcpconform/internal/testkit"
+	"github.com/mcpconform/mcpconform/internal/testkit/product"
 )
 
-var stressFor = flag.Duration("stress", 3*time.Second, "how long TestStress keeps up its load")
+var stressFor = flag.Duration("stress", 3*time.Second, "how long TestServerUnderLoad keeps up its load")
 
 const (
 	stressClients = 200
 	stressToken   = "stress-0123456789abcdef"
 	itemsPerFile  = 50
-	patience      = 2 * time.Minute // for one reply, on a machine that is busy with other tests too
+	replyTimeout  = 2 * time.Minute // for one reply, on a machine that is busy with other tests too
 
 	maxMiB = 512
 	// What a server at rest may hold. One leak for each client would be far more.
 	restingFiles, restingGoroutines = 20, 50
 )
 
-func TestStress(t *testing.T) {
+func TestServerUnderLoad(t *testing.T) {
+	testkit.SkipUnlessFull(t)
 	s := startTarget(t)
 	storeBulk(t, s)
 	ctx, cancel := context.WithTimeout(t.Context(), *stressFor)
@@ -58,7 +62,7 @@ func TestStress(t *testing.T) {
 			repeat(fmt.Sprint("client ", i), func(round int) error { return c.work(i, round) }, 0)
 		})
 	}
-	for name, step := range s.nuisances() {
+	for name, step := range s.carelessClients() {
 		load.Go(func() { repeat(name, step, 10*time.Millisecond) })
 	}
 	samples := s.watch(ctx)
@@ -66,7 +70,7 @@ func TestStress(t *testing.T) {
 	t.Logf("served: %v", s.counts)
 	t.Logf("over time: %v", samples)
 	checkMemory(t, samples)
-	if _, err := os.Stat(s.trace()); err == nil {
+	if exists(s.trace()) {
 		t.Error("a command ran without the token")
 	}
 	s.checkAtRest(t)
@@ -83,10 +87,7 @@ type target struct {
 }
 
 func startTarget(t *testing.T) *target {
-	program := filepath.Join(t.TempDir(), "server")
-	if out, err := exec.Command("go", "build", "-o", program, ".").CombinedOutput(); err != nil {
-		t.Fatalf("building the server: %v\n%s", err, out)
-	}
+	program := product.Build(t, product.Server)
 	s := &target{root: t.TempDir(), stderr: make(chan string, 1), counts: map[string]int{}}
 	for client := range stressClients {
 		source := "package p\n"
@@ -101,10 +102,14 @@ func startTarget(t *testing.T) *target {
 	pipe, err := s.cmd.StderrPipe()
 	must(t, err)
 	must(t, s.cmd.Start())
-	t.Cleanup(func() { _, _ = s.cmd.Process.Kill(), s.cmd.Wait() }) // it has exited, unless the test failed early
+	t.Cleanup(func() {
+		_ = s.cmd.Process.Kill() // it has exited, unless the test failed early
+		_ = s.cmd.Wait()
+	})
 	stderr := bufio.NewReader(pipe)
 	line, _ := stderr.ReadString('\n')
-	if s.addr = regexp.MustCompile(`127\.0\.0\.1:\d+`).FindString(line); s.addr == "" {
+	s.addr = regexp.MustCompile(`127\.0\.0\.1:\d+`).FindString(line)
+	if s.addr == "" {
 		t.Fatalf("the server said %q", line)
 	}
 	go func() {
@@ -156,11 +161,13 @@ func (s *target) usage() (u usage) {
 
 // watch takes about a dozen samples, until ctx ends.
 func (s *target) watch(ctx context.Context) (samples []usage) {
-	for ticks := time.Tick(*stressFor / 12); ctx.Err() == nil; samples = append(samples, s.usage()) {
+	ticks := time.Tick(*stressFor / 12)
+	for ctx.Err() == nil {
 		select {
 		case <-ticks:
 		case <-ctx.Done():
 		}
+		samples = append(samples, s.usage())
 	}
 	return samples
 }
@@ -184,8 +191,9 @@ func checkMemory(t *testing.T, samples []usage) {
 // checkAtRest ends the server with SIGQUIT, on which Go lists its goroutines.
 func (s *target) checkAtRest(t *testing.T) {
 	u := s.usage()
-	for deadline := time.Now().Add(patience); u.files > restingFiles || u.children > 0; u = s.usage() {
-		if time.Sleep(20 * time.Millisecond); time.Now().After(deadline) {
+	for deadline := time.Now().Add(replyTimeout); u.files > restingFiles || u.children > 0; u = s.usage() {
+		time.Sleep(20 * time.Millisecond)
+		if time.Now().After(deadline) {
 			t.Errorf("with every client gone the server still holds %v", u)
 			break
 		}

@@ -1,4 +1,4 @@
-package main
+package stress
 
 import (
 	"bufio"
@@ -13,6 +13,8 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 )
+
+const handshake = `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}`
 
 type transport int
 
@@ -36,7 +38,7 @@ type client struct {
 }
 
 func (s *target) connect(over transport) (*client, error) {
-	c := &client{target: s, transport: over, path: "/mcp", http: &http.Client{Transport: &http.Transport{}, Timeout: *stressFor + patience}}
+	c := &client{target: s, transport: over, path: "/mcp", http: &http.Client{Transport: &http.Transport{}, Timeout: *stressFor + replyTimeout}}
 	if over == stateless {
 		return c, nil
 	}
@@ -45,11 +47,13 @@ func (s *target) connect(over transport) (*client, error) {
 		if err != nil {
 			return nil, err
 		}
-		c.stream, c.events = resp.Body, bufio.NewReader(resp.Body)
+		c.stream = resp.Body
+		c.events = bufio.NewReader(resp.Body)
 		endpoint, err := nextEvent(c.events)
-		if c.path = string(endpoint); err != nil {
+		if err != nil {
 			return nil, err
 		}
+		c.path = string(endpoint)
 	}
 	if _, err := c.exchange(c.request(http.MethodPost, c.path, handshake)); err != nil {
 		c.leave()
@@ -116,7 +120,7 @@ func (c *client) exchange(req *http.Request) (json.RawMessage, error) {
 	switch {
 	case err != nil:
 	case resp.StatusCode == http.StatusAccepted && c.events != nil:
-		defer time.AfterFunc(patience, func() { c.stream.Close() }).Stop()
+		defer time.AfterFunc(replyTimeout, func() { c.stream.Close() }).Stop()
 		data, err = nextEvent(c.events)
 	case resp.Header.Get("Content-Type") == "text/event-stream":
 		data, err = nextEvent(bufio.NewReader(bytes.NewReader(data)))
@@ -217,7 +221,7 @@ func (c *client) remember(client, round int) error {
 
 func (c *client) echo(client, round int) error {
 	word := fmt.Sprintf("c%dr%d", client, round)
-	a, err := c.call("start_process", `"command":"echo %s","timeout_ms":%d`, word, patience.Milliseconds())
+	a, err := c.call("start_process", `"command":"echo %s","timeout_ms":%d`, word, replyTimeout.Milliseconds())
 	if err == nil && (a.State != "exited" || a.Output != word+"\n") {
 		return fmt.Errorf("echo %s gave %+v", word, a)
 	}

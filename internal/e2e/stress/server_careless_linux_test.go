@@ -1,4 +1,4 @@
-package main
+package stress
 
 import (
 	"bufio"
@@ -14,8 +14,8 @@ import (
 	"time"
 )
 
-// nuisances returns what careless clients do meanwhile. Each takes the transports in turn.
-func (s *target) nuisances() map[string]func(round int) error {
+// carelessClients returns what careless clients do meanwhile. Each takes the transports in turn.
+func (s *target) carelessClients() map[string]func(round int) error {
 	steps := map[string]func(*client) error{
 		"left in mid-request":  (*client).leaveInRequest,
 		"left in mid-call":     (*client).leaveInCall,
@@ -42,7 +42,7 @@ func (s *target) nuisances() map[string]func(round int) error {
 		}
 	}
 	for i, path := range []string{"/sse", "/mcp", "/message", "/mcp/", "//mcp", "/", "*", "/debug/pprof/", "/mcp?access_token=" + stressToken} {
-		add("no token for "+path, i, func(c *client) error { return c.intrude(path) })
+		add("no token for "+path, i, func(c *client) error { return c.callWithoutToken(path) })
 	}
 	return all
 }
@@ -69,7 +69,9 @@ func (c *client) raw(data []byte, then func(*bufio.Reader) error) error {
 		return err
 	}
 	defer conn.Close()
-	_, _ = conn.(*net.TCPConn).SetLinger(0), conn.SetDeadline(time.Now().Add(patience)) // the connection is open
+	// Neither can fail, since the connection is open.
+	_ = conn.(*net.TCPConn).SetLinger(0)
+	_ = conn.SetDeadline(time.Now().Add(replyTimeout))
 	if _, err := conn.Write(data); err != nil {
 		return err
 	}
@@ -138,7 +140,8 @@ func (c *client) sendTooMuch(declared int) error {
 	lines := slices.DeleteFunc(strings.Split(string(head), "\r\n"), func(line string) bool { return strings.HasPrefix(line, "Content-Length") })
 	framing, end := fmt.Sprintf("Content-Length: %d\r\n\r\n", declared), ""
 	if declared < 0 {
-		framing, end = fmt.Sprintf("Transfer-Encoding: chunked\r\n\r\n%x\r\n", sent), "\r\n0\r\n\r\n"
+		framing = fmt.Sprintf("Transfer-Encoding: chunked\r\n\r\n%x\r\n", sent)
+		end = "\r\n0\r\n\r\n"
 	}
 	data := slices.Concat([]byte(strings.Join(append(lines, framing), "\r\n")), make([]byte, sent), []byte(end))
 	if err := c.raw(data, wantStatus(http.StatusRequestEntityTooLarge)); err != nil {
@@ -161,14 +164,15 @@ func wantStatus(want int) func(*bufio.Reader) error {
 // trace is the file that a command would leave, had it run without the token.
 func (s *target) trace() string { return filepath.Join(s.root, ".ran") }
 
-// intrude sends what would be served if only it had the token, in a live session.
-func (c *client) intrude(path string) error {
+// callWithoutToken sends what would be served if only it had the token, in a live session.
+func (c *client) callWithoutToken(path string) error {
 	if path == "/message" && c.transport == overSSE {
 		path = c.path
 	}
 	for _, credentials := range []string{"", "Bearer", "Bearer wrong", "Bearer " + stressToken[:len(stressToken)-1], "Basic " + stressToken} {
 		req := c.toolRequest("start_process", fmt.Sprintf(`"command":"touch '%s'","timeout_ms":1000`, c.trace()))
-		if req.Header.Del("Authorization"); credentials != "" {
+		req.Header.Del("Authorization")
+		if credentials != "" {
 			req.Header.Set("Authorization", credentials)
 		}
 		_, rest, _ := bytes.Cut(wire(req), []byte("\r\n"))
