@@ -15,6 +15,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/mcpconform/mcpconform/internal/testkit/fake"
+	"github.com/mcpconform/mcpconform/internal/testkit/product"
 	"github.com/mcpconform/mcpconform/internal/text/jq"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
@@ -129,17 +130,13 @@ func eventually(ts *testscript.TestScript, what string, holds func() bool) {
 // A misreading in a library that both programs used would hide itself.
 func TestRunnerStandsApartFromTheServer(t *testing.T) {
 	t.Parallel()
-	goTool := func(args ...string) string {
-		cmd := exec.Command("go", args...)
-		cmd.Env = append(cmd.Environ(), "CGO_ENABLED=0")
-		out, err := cmd.CombinedOutput()
-		if err != nil {
-			t.Fatalf("go %s: %v\n%s", args[0], err, out)
-		}
-		return string(out)
+	product.Build(t, product.Runner) // which is built without cgo
+	out, err := exec.Command("go", "list", "-buildvcs=false", "-deps", ".").CombinedOutput()
+	if err != nil {
+		t.Fatalf("go list: %v\n%s", err, out)
 	}
 	const module = "github.com/mcpconform/mcpconform"
-	packages := strings.Fields(goTool("list", "-buildvcs=false", "-deps", "."))
+	packages := strings.Fields(string(out))
 	if !slices.Contains(packages, module+"/internal/mcp/wire") {
 		t.Fatalf("go list gave %v", packages)
 	}
@@ -150,5 +147,4 @@ func TestRunnerStandsApartFromTheServer(t *testing.T) {
 			}
 		}
 	}
-	goTool("build", "-buildvcs=false", "-o", t.TempDir(), ".")
 }

@@ -46,6 +46,9 @@ func Build(tb testing.TB, program Program) string {
 
 	build := exec.Command("go", "build", "-buildvcs=false", "-o", shared, "./"+string(program))
 	build.Dir = root
+	if program == Runner {
+		build.Env = append(build.Environ(), "CGO_ENABLED=0") // as in a release
+	}
 	if out, err := build.CombinedOutput(); err != nil {
 		tb.Fatalf("go build ./%s: %v\n%s", program, err, out)
 	}
