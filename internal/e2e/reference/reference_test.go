@@ -4,36 +4,64 @@ import (
 	"testing"
 
 	"github.com/mcpconform/mcpconform"
+	"github.com/mcpconform/mcpconform/internal/testkit"
 	"github.com/mcpconform/mcpconform/internal/testkit/product"
 )
+
+const (
+	protocolSuite = "protocol"
+	token         = "token-for-this-test"
+
+	defaultTools  = "--tools="
+	exerciseTools = "--tools=search,exercise"
+)
+
+// A setup is a way to start the reference server and to reach it.
+type setup struct {
+	name   string
+	tools  string
+	path   string // "" for stdio
+	token  string
+	suites []string // nil for all
+	quick  bool     // a quick run includes it
+}
+
+func setups() []setup {
+	return []setup{
+		// TestBehaviourScenariosPass runs the other suites in this setup.
+		{name: "default-stdio", tools: defaultTools, suites: []string{protocolSuite}, quick: true},
+		{name: "default-mcp", tools: defaultTools, path: "/mcp"},
+		{name: "default-sse", tools: defaultTools, path: "/sse"},
+		{name: "default-mcp-token", tools: defaultTools, path: "/mcp", token: token},
+		{name: "default-sse-token", tools: defaultTools, path: "/sse", token: token},
+		{name: "exercise-stdio", tools: exerciseTools},
+		{name: "exercise-mcp", tools: exerciseTools, path: "/mcp"},
+		{name: "exercise-sse", tools: exerciseTools, path: "/sse"},
+		{name: "exercise-mcp-token", tools: exerciseTools, path: "/mcp", token: token, quick: true},
+		{name: "exercise-sse-token", tools: exerciseTools, path: "/sse", token: token},
+	}
+}
 
 func TestReferenceServer(t *testing.T) {
 	t.Parallel()
 	server := product.Build(t, product.Server)
-	const token = "token-for-this-test"
-	for families, list := range map[string]string{"default": "", "exercise": "search,exercise"} {
-		command := []string{server, "--tools=" + list}
-		for name, way := range map[string]struct{ path, token string }{
-			"stdio":     {},
-			"mcp":       {path: "/mcp"},
-			"sse":       {path: "/sse"},
-			"mcp-token": {"/mcp", token},
-			"sse-token": {"/sse", token},
-		} {
-			t.Run(families+"-"+name, func(t *testing.T) {
-				t.Parallel()
-				cfg := mcpconform.Config{Strict: true, Revision: "all", CallReadOnly: true}
-				if way.path == "" {
-					cfg.Command = command
-				} else {
-					// A server each, since a scenario changes its lists.
-					cfg.URL = product.Listen(t, way.token, command...) + way.path
-				}
-				if way.token != "" {
-					cfg.Header = []string{"Authorization: Bearer " + way.token}
-				}
-				mcpconform.Test(t, cfg)
-			})
-		}
+	for _, s := range setups() {
+		t.Run(s.name, func(t *testing.T) {
+			if !s.quick {
+				testkit.SkipUnlessFull(t)
+			}
+			t.Parallel()
+			cfg := mcpconform.Config{Strict: true, Revision: "all", CallReadOnly: true, Suites: s.suites}
+			if s.path == "" {
+				cfg.Command = []string{server, s.tools}
+			} else {
+				// Each setup has a server of its own, since a scenario changes the server's lists.
+				cfg.URL = product.Listen(t, s.token, server, s.tools) + s.path
+			}
+			if s.token != "" {
+				cfg.Header = []string{"Authorization: Bearer " + s.token}
+			}
+			mcpconform.Test(t, cfg)
+		})
 	}
 }
