@@ -7,12 +7,14 @@ import (
 	"testing"
 
 	"github.com/mcpconform/mcpconform"
+	"github.com/mcpconform/mcpconform/internal/testkit"
 	"github.com/mcpconform/mcpconform/internal/testkit/fake"
 )
 
-// A fault added to the fake server proves something only if the rest of it is beyond reproach.
+// A fault added to the fake server proves something only if the rest of it conforms.
 func TestFakeServerConforms(t *testing.T) {
 	t.Parallel()
+	quick := []string{"stdio-modern", "mcp-legacy"}
 	for name, cfg := range map[string]mcpconform.Config{
 		"stdio":         {Command: fake.Command(t), Revision: "all"},
 		"stdio-legacy":  {Command: fake.Command(t, "legacy")},
@@ -24,8 +26,12 @@ func TestFakeServerConforms(t *testing.T) {
 		"sse":           {URL: fake.Listen(t.Cleanup) + "/sse"},
 	} {
 		t.Run(name, func(t *testing.T) {
+			if !slices.Contains(quick, name) {
+				testkit.SkipUnlessFull(t)
+			}
 			t.Parallel()
-			cfg.Strict, cfg.Suites = true, []string{"protocol"}
+			cfg.Strict = true
+			cfg.Suites = []string{"protocol"}
 			mcpconform.Test(t, cfg)
 		})
 	}

@@ -31,7 +31,7 @@ func over(settings ...setting) []setting { return settings }
 func usualServers() []conforming {
 	return []conforming{
 		{"complete", over(stdio(every), streamable(every), sse(every)), fake.All()},
-		{"behind a token", over(streamable("").withToken(), streamable(jun25).withToken(), sse(nov25).withToken()), fake.Bearer(token)},
+		{"behind a token", over(streamable("").withToken().inQuickRun(), streamable(jun25).withToken(), sse(nov25).withToken()), fake.Bearer(token)},
 		{"modern only", over(stdio(""), streamable("")), fake.Modern},
 		{"without extras", over(stdio(nov25)), fake.Without("tasks", "completions", "resources")},
 	}
@@ -49,14 +49,14 @@ func unusualServers() []conforming {
 			fake.AtStart(func() { time.Sleep(100 * time.Millisecond) }),
 			fake.Always(func(*fake.Reply) { fmt.Fprint(os.Stderr, strings.Repeat("ERROR: all is well\n", 500)) }))},
 		{"CRLF and spaces on stdout", over(stdio(nov24)), fake.Respell(`^(.*)\n$`, " $1 \r\n")},
-		{"SSE comments, CRLF and data on several lines", over(streamable(""), sse(nov24)), streaming(
+		{"SSE comments, CRLF and data on several lines", over(streamable(""), sse(nov24).inQuickRun()), streaming(
 			fake.Respell(`^data: \{`, ": keep-alive\n\nevent: message\ndata:{\ndata: "), fake.Respell(`\n`, "\r\n"))},
 		{"a byte order mark, CR and a retry before priming", over(streamable(nov25)), streaming(
 			fake.Respell(primed, "\ufeffretry: 500\n\n${0}event: heartbeat\ndata: 1\n\n"), fake.Respell(`\n`, "\r"))},
 		{"messages split inside a character", over(stdio(nov25), sse(nov24)), fake.All(func(s *fake.Server) { s.Name = "€" }, fake.Always(splitAtEuro))},
 		{"405 for GET and DELETE", over(streamable(nov25)), fake.Intercept(onlyPost)},
 		{"no sessions", over(streamable(nov25), streamable(mar25)), func(s *fake.Server) { s.Stateless = true }},
-		{"streams are closed early and resumed", over(streamable(nov25)), func(s *fake.Server) {
+		{"streams are closed early and resumed", over(streamable(nov25).inQuickRun()), func(s *fake.Server) {
 			s.Resumes = func(r *fake.Request) bool {
 				return r.Param("name") != "test_sampling" && r.Param("name") != "test_elicitation"
 			}
@@ -75,10 +75,10 @@ func unusualServers() []conforming {
 		{"extra members", over(stdio("")), fake.When(notPing, fake.Rewrite(
 			`.result |= (.vendor = null | ._meta["org.example/trace"] = 1 | (.tools[]?, .prompts[]?, .resources[]?, .content[]?, .capabilities // empty).vendor = {})`))},
 		{"replies out of order", over(stdio(""), sse(nov25)), fake.All(func(s *fake.Server) { s.Concurrent = true }, fake.When(hasOddID, fake.Delay(3*time.Millisecond)))},
-		{"notifications between replies", over(stdio(nov25), streamable(jun25), sse(nov24)), fake.When(isResponse, fake.Add(
+		{"notifications between replies", over(stdio(nov25).inQuickRun(), streamable(jun25), sse(nov24)), fake.When(isResponse, fake.Add(
 			`select(.id | tostring | startswith("batch") | not) | {jsonrpc, method: "`+toolsChange+`"}, {jsonrpc, method: "`+logged+`", params: {level: "emergency", data: null}}, {jsonrpc, method: "notifications/vendor/tick"}`))},
 		{"pings with the ids that the client uses", over(stdio(nov25), streamable(nov25)), pings(isResponse)},
-		{"empty lists", over(stdio("")), func(s *fake.Server) { s.Tools, s.Prompts, s.Resources, s.Templates = nil, nil, nil, nil }},
+		{"empty lists", over(stdio("")), emptyLists},
 		{"no capabilities at all", over(stdio(""), streamable("")), func(s *fake.Server) { s.Capabilities = fake.Object{} }},
 		{"an empty cursor, and an empty last page", over(stdio(jul26)), fake.All(
 			fake.Misread(`if .params.cursor == "" then .params.cursor = "from-2" elif .params.cursor == "last" then .params |= (del(.cursor) | .last = true) end`),
@@ -101,6 +101,13 @@ func unusualServers() []conforming {
 		{"an API key of its own", over(streamable(nov25).withToken()), fake.All(fake.Bearer(token),
 			onStatus(401, fake.Header("Www-Authenticate", "Bearer")), fake.On("metadata", fake.Drop, fake.Status(404)))},
 	}
+}
+
+func emptyLists(s *fake.Server) {
+	s.Tools = nil
+	s.Prompts = nil
+	s.Resources = nil
+	s.Templates = nil
 }
 
 func splitAtEuro(r *fake.Reply) {
@@ -154,9 +161,9 @@ type trial struct {
 }
 
 func trials(servers []conforming) (all []trial) {
-	for _, l := range servers {
-		for _, s := range l.settings {
-			all = append(all, trial{l, s})
+	for _, server := range servers {
+		for _, s := range server.settings {
+			all = append(all, trial{server, s})
 		}
 	}
 	return all
@@ -166,6 +173,7 @@ func (tr trial) title() string { return tr.name + "/" + tr.setting.String() }
 
 func (tr trial) passes(t *testing.T) *mcpconform.Report {
 	t.Helper()
+	tr.setting.skipUnlessChosen(t)
 	cfg := tr.setting.config(t, tr.name, tr.behaviour)
 	cfg.Strict = true
 	rep := run(t, cfg)
@@ -184,7 +192,9 @@ func TestUnusualServersPass(t *testing.T) {
 func TestEveryScenarioPassesOnTheCleanFake(t *testing.T) {
 	t.Parallel()
 	var mu sync.Mutex
-	all, tried, passed := trials(usualServers()), 0, map[string]bool{loopbackScenario: true}
+	all := trials(usualServers())
+	tried := 0
+	passed := map[string]bool{loopbackScenario: true}
 	each(t, all, trial.title, func(t *testing.T, tr trial) {
 		rep := tr.passes(t)
 		mu.Lock()
@@ -194,8 +204,11 @@ func TestEveryScenarioPassesOnTheCleanFake(t *testing.T) {
 			passed[r.Scenario] = passed[r.Scenario] || r.Outcome == report.Pass
 		}
 	})
+	if tried < len(all) {
+		return // a quick run, or -run, left out the servers that some scenarios need
+	}
 	for _, s := range scenarios(t) {
-		if tried == len(all) && !passed[s.Name] {
+		if !passed[s.Name] {
 			t.Errorf("%s never passes", s.Name)
 		}
 	}

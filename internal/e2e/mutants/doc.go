@@ -1,7 +1,8 @@
 // Package mutants holds only tests, which prove the protocol verdict in both
 // directions. A mutant is the fake server with one real bug, and must be blamed
 // for that one rule. The fake server also comes in forms that are unusual but
-// conforming, and those must pass the whole suite under --strict.
+// conforming, and those must pass the whole suite under --strict. A quick run tries
+// the first mutant of each rule, and the conforming servers that are marked inQuickRun.
 //
 // Each mutant meets only the scenarios that it names. This runs every one against
 // the whole suite, to find a scenario that blames a second rule for the same bug.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcpconform/mcpconform"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/testkit"
 	"github.com/mcpconform/mcpconform/internal/testkit/fake"
 )
 
@@ -53,6 +54,7 @@ type setting struct {
 	locked   bool          // the server wants a token, and the runner has none
 	silent   bool          // the fault is a reply that never comes
 	linux    bool          // only there can the fault be seen
+	quick    bool          // a quick run includes this run of the whole suite
 }
 
 const (
@@ -86,6 +88,19 @@ func (s setting) silently() setting {
 func (s setting) onLinux() setting {
 	s.linux = true
 	return s
+}
+
+func (s setting) inQuickRun() setting {
+	s.quick = true
+	return s
+}
+
+// skipUnlessChosen is for tests that run the whole suite, which costs as much as ten mutants.
+func (s setting) skipUnlessChosen(t *testing.T) {
+	t.Helper()
+	if !s.quick {
+		testkit.SkipUnlessFull(t)
+	}
 }
 
 func (s setting) String() string { return strings.TrimSpace(fmt.Sprintf("%s %s", s.over, s.revision)) }

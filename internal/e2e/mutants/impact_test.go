@@ -11,6 +11,7 @@ import (
 	"github.com/mcpconform/mcpconform"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/report"
+	"github.com/mcpconform/mcpconform/internal/testkit"
 	"github.com/mcpconform/mcpconform/internal/testkit/fake"
 )
 
@@ -42,6 +43,7 @@ func journal(path string) fake.Behaviour {
 // runWithJournal runs the suite, and returns the lines of the server's journal.
 func (tr trial) runWithJournal(t *testing.T, adjust func(*mcpconform.Config)) []string {
 	t.Helper()
+	tr.setting.skipUnlessChosen(t)
 	path := filepath.Join(t.TempDir(), "journal")
 	cfg := tr.setting.config(t, tr.name, fake.All(tr.behaviour, journal(path)))
 	if cfg.Command != nil {
@@ -63,7 +65,7 @@ func countedServers() []conforming {
 		return r.Status == 400 || r.Request.Message["id"] == "nameless-call" || r.Request.Message["id"] == "large"
 	}
 	return []conforming{
-		{"sturdy", over(stdio(jul26), stdio(nov25), stdio(every)), fake.All()},
+		{"sturdy", over(stdio(jul26), stdio(nov25).inQuickRun(), stdio(every)), fake.All()},
 		{"brittle", over(stdio(jul26), stdio(nov25), stdio(every)), fake.When(func(r *fake.Reply) bool {
 			return malformed(r) && r.Method != discover || r.Request.Message["id"] == "large"
 		}, crash)},
@@ -88,11 +90,13 @@ func TestStartsAreFew(t *testing.T) {
 }
 
 func TestPlainServerMeetsManyScenarios(t *testing.T) {
+	testkit.SkipUnlessFull(t)
 	t.Parallel()
 	cfg := stdio(every).config(t, "plain", fake.Plain)
 	cfg.CallReadOnly = false
 	cfg.Strict = true
-	rep, passed := run(t, cfg), map[string]int{}
+	rep := run(t, cfg)
+	passed := map[string]int{}
 	for _, r := range rep.Results {
 		if r.Outcome == report.Pass {
 			passed[r.Revision]++
@@ -117,7 +121,7 @@ func TestOnlyAllowedToolsAreCalled(t *testing.T) {
 	name := func(c consent) string { return fmt.Sprint(c.setting, c.want) }
 	each(t, []consent{
 		{stdio(""), nil, false, nil},
-		{streamable(""), nil, false, nil},
+		{streamable("").inQuickRun(), nil, false, nil},
 		{sse(nov24), nil, false, nil},
 		{stdio(nov25), []string{"echo"}, false, []string{"echo"}},
 		{streamable(""), nil, true, []string{"count", "report"}},

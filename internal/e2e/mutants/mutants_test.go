@@ -16,6 +16,7 @@ import (
 	"github.com/mcpconform/mcpconform"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/report"
+	"github.com/mcpconform/mcpconform/internal/testkit"
 	"github.com/mcpconform/mcpconform/internal/testkit/fake"
 )
 
@@ -53,8 +54,14 @@ func mutants() []mutant {
 func TestMutants(t *testing.T) {
 	t.Parallel()
 	var mu sync.Mutex
-	all, caught, failedLines := mutants(), 0, map[string]bool{}
+	all := mutants()
+	caught := 0
+	failedLines := map[string]bool{}
 	each(t, all, mutant.name, func(t *testing.T, m mutant) {
+		first := slices.IndexFunc(all, func(other mutant) bool { return other.rule == m.rule })
+		if m.bug != all[first].bug {
+			testkit.SkipUnlessFull(t)
+		}
 		rep := m.try(t)
 		if fault := m.misjudged(rep); fault != "" {
 			t.Fatalf("%s (%s):%s", fault, m.setting, describe(rep, !*whole))
@@ -69,7 +76,7 @@ func TestMutants(t *testing.T) {
 		}
 	})
 	if caught < len(all) || *whole {
-		return // what is missing then says nothing about the tables
+		return // only a run of every mutant, each on its own scenarios, shows which lines none of them fails
 	}
 	for _, line := range expectations(t) {
 		if !failedLines[line] && !strings.HasPrefix(line, loopbackScenario) {

@@ -57,7 +57,10 @@ func drive(tb testing.TB, env []string, command ...string) *driver {
 
 	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Env = slices.Concat(os.Environ(), env, []string{"CLAUDE_CLI_PATH=" + standIn})
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = dir, stdin, stdout, log
+	cmd.Dir = dir
+	cmd.Stdin = stdin
+	cmd.Stdout = stdout
+	cmd.Stderr = log
 	began := time.Now()
 	group, err := proc.Start(cmd)
 	must(tb, err)

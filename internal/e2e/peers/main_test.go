@@ -1,7 +1,8 @@
-// Package peers tests the runner against MCP servers that others wrote.
+// Package peers tests the runner against MCP servers that others wrote. It also
+// compares the reference server with other programs, and holds the benchmarks.
 //
-// The tests skip unless MCPCONFORM_TEST_PEERS names the folder that .ci/install
-// has filled.
+// A test that needs such a program skips unless MCPCONFORM_TEST_PEERS names the
+// folder that .ci/install has filled.
 package peers
 
 import (

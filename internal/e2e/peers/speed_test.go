@@ -19,7 +19,9 @@ func measure(tb testing.TB, dir, want string, command ...string) cost {
 	tb.Helper()
 	var out bytes.Buffer
 	cmd := exec.CommandContext(tb.Context(), command[0], command[1:]...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &out, &out
+	cmd.Dir = dir
+	cmd.Stdout = &out
+	cmd.Stderr = &out
 	cmd.Env = append(cmd.Environ(), "CLAUDE_CLI_PATH=/bin/false")
 	began := time.Now()
 	must(tb, cmd.Start())

@@ -11,6 +11,7 @@ import (
 	"github.com/mcpconform/mcpconform"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/report"
+	"github.com/mcpconform/mcpconform/internal/testkit"
 	"github.com/mcpconform/mcpconform/internal/testkit/product"
 )
 
@@ -62,9 +63,16 @@ func TestMutantsAreCaught(t *testing.T) {
 	server := product.Build(t, product.Server)
 
 	var scenarios []string
+	seen := map[string]bool{}
 	for _, m := range mutants() {
 		scenarios = append(scenarios, regexp.QuoteMeta(m.scenario))
+		// A quick run tries only the first mutant of each tool.
+		quick := !seen[m.tool]
+		seen[m.tool] = true
 		t.Run(m.name, func(t *testing.T) {
+			if !quick {
+				testkit.SkipUnlessFull(t)
+			}
 			t.Parallel()
 			rep := run(t, server, m, regexp.QuoteMeta(m.scenario))
 			if len(rep.Results) != 1 || !failsItsOwnCheck(rep.Results[0]) || rep.ExitCode() != 1 {
@@ -73,6 +81,7 @@ func TestMutantsAreCaught(t *testing.T) {
 		})
 	}
 	t.Run("the proxy alone is no fault", func(t *testing.T) {
+		testkit.SkipUnlessFull(t)
 		t.Parallel()
 		if rep := run(t, server, harmless(), strings.Join(scenarios, "|")); rep.ExitCode() != 0 {
 			t.Errorf("status %d; want 0", rep.ExitCode())
