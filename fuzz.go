@@ -3,7 +3,8 @@ package mcpconform
 import (
 	"context"
 
-	"github.com/mcpconform/mcpconform/internal/suite"
+	"github.com/mcpconform/mcpconform/internal/config"
+	"github.com/mcpconform/mcpconform/internal/fuzz"
 )
 
 // FuzzOptions are what Fuzz needs beside a Config.
@@ -17,5 +18,6 @@ type FuzzOptions struct {
 // nearly valid arguments. The report has one result for each tool. It and the
 // error are as those of Run, and the fields of cfg about scenarios are ignored.
 func Fuzz(ctx context.Context, cfg Config, opts FuzzOptions) (*Report, error) {
-	return suite.Fuzz(ctx, builtin, suite.Config(cfg), suite.FuzzOptions(opts))
+	rep, err := fuzz.Run(ctx, builtin, config.Config(cfg), fuzz.Options(opts))
+	return publish(rep), err
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mcpconform/mcpconform/internal/config"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/suite"
@@ -25,7 +26,7 @@ func Test(t *testing.T, cfg Config) {
 	if update, _ := strconv.ParseBool(os.Getenv("MCPCONFORM_UPDATE")); update && (len(cfg.Paths) > 0 || cfg.Golden != "") {
 		cfg.Update = true
 	}
-	plan, err := suite.Load(builtin, suite.Config(cfg))
+	plan, err := suite.Load(builtin, config.Config(cfg))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,7 +51,7 @@ func Test(t *testing.T, cfg Config) {
 		defer cancel()
 	}
 	rep, err := plan.Run(ctx)
-	results := map[string][]Result{}
+	results := map[string][]report.Result{}
 	for _, res := range rep.Results {
 		results[res.Scenario] = append(results[res.Scenario], res)
 	}
@@ -81,13 +82,13 @@ func Test(t *testing.T, cfg Config) {
 // subtest is a subtest that has started, and waits for its scenario's results.
 type subtest struct {
 	name    string
-	results chan []Result
+	results chan []report.Result
 	done    chan struct{}
 }
 
 // startSubtest returns nil if go test does not select the name.
 func startSubtest(t *testing.T, name string) *subtest {
-	sub := &subtest{name, make(chan []Result), make(chan struct{})}
+	sub := &subtest{name, make(chan []report.Result), make(chan struct{})}
 	selected := make(chan struct{})
 	go func() {
 		defer close(sub.done)
@@ -104,7 +105,7 @@ func startSubtest(t *testing.T, name string) *subtest {
 	}
 }
 
-func conclude(t *testing.T, results []Result) {
+func conclude(t *testing.T, results []report.Result) {
 	reason, judged := "the server could not be tested", false
 	for _, res := range results {
 		var text strings.Builder
@@ -119,7 +120,7 @@ func conclude(t *testing.T, results []Result) {
 			t.Log("\n" + text.String())
 		}
 		judged = true
-		if res.Outcome == report.Fail && slices.ContainsFunc(res.Findings, func(f Finding) bool { return f.Rule == spec.RuleGolden }) {
+		if res.Outcome == report.Fail && slices.ContainsFunc(res.Findings, func(f report.Finding) bool { return f.Rule == spec.RuleGolden }) {
 			t.Log("under go test, MCPCONFORM_UPDATE=1 does what --update does")
 		}
 	}

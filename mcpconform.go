@@ -12,17 +12,22 @@ import (
 	"context"
 	"embed"
 	"io"
+	"io/fs"
 	"time"
 
-	"github.com/mcpconform/mcpconform/internal/report"
+	"github.com/mcpconform/mcpconform/internal/config"
 	"github.com/mcpconform/mcpconform/internal/suite"
 )
 
 //go:embed testdata/scripts golden fixtures
 var builtin embed.FS
 
-// Config says which server to test, and how. Each field is a flag of the
-// conformance command; only Command, URL or ConfigFile is required.
+// Files returns the built-in scenarios, goldens, fixtures and profiles, under the
+// folders testdata/scripts, golden and fixtures.
+func Files() fs.FS { return builtin }
+
+// Config says which server to test, and how. Each field but Progress matches a flag or
+// an argument of conformance run. Only Command, URL or ConfigFile is required.
 type Config struct {
 	Command []string // starts the server, which speaks over stdio unless URL is set
 	URL     string   // a Streamable HTTP or HTTP+SSE endpoint
@@ -54,45 +59,16 @@ type Config struct {
 	Progress io.Writer // shows how far the run has come; nil for silence
 }
 
-// The verdict of a run. Marshalled as JSON, a Report is what --json writes.
-type (
-	// Report is the whole verdict. Its ExitCode method sums it up.
-	Report = report.Report
-	// Result is one scenario, run in one revision.
-	Result = report.Result
-	// Finding is one root cause.
-	Finding = report.Finding
-	// Frame is one entry of a finding's transcript.
-	Frame = report.Frame
-	// Server says what was tested.
-	Server = report.Server
-	// Summary counts the results by outcome.
-	Summary = report.Summary
-	// Shard says which part of a run a report is: Index of Count. Its other fields serve conformance report.
-	Shard = report.Shard
-	// Outcome is the verdict on a result or a finding.
-	Outcome = report.Outcome
-)
-
-// The outcomes.
-const (
-	Pass  Outcome = report.Pass
-	Fail  Outcome = report.Fail
-	Warn  Outcome = report.Warn
-	Skip  Outcome = report.Skip
-	Known Outcome = report.Known // every failure is in the baseline
-	Error Outcome = report.Error // the runner could not judge
-)
-
 // Run tests a server. A server's faults are in the report, not in the error,
 // which says that the run could not start or was interrupted. The report is nil
 // only if the configuration or a file that it names is at fault.
 func Run(ctx context.Context, cfg Config) (*Report, error) {
-	plan, err := suite.Load(builtin, suite.Config(cfg))
+	plan, err := suite.Load(builtin, config.Config(cfg))
 	if err != nil {
 		return nil, err
 	}
-	return plan.Run(ctx)
+	rep, err := plan.Run(ctx)
+	return publish(rep), err
 }
 
 // Scenario describes a scenario.
@@ -106,7 +82,7 @@ type Scenario struct {
 
 // List lints the scenarios that cfg selects and describes them. It needs no server.
 func List(cfg Config) ([]Scenario, error) {
-	plan, err := suite.Load(builtin, suite.Config(cfg))
+	plan, err := suite.Load(builtin, config.Config(cfg))
 	if err != nil {
 		return nil, err
 	}

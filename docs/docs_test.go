@@ -7,6 +7,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/script"
 )
@@ -14,8 +15,8 @@ import (
 func TestGeneratedSectionsAreCurrent(t *testing.T) {
 	for _, section := range []struct{ file, marker, text string }{
 		{"scenarios.md", "commands", script.Reference()},
-		{"rules.md", "counts", report.RuleCounts()},
-		{"rules.md", "rules", report.RuleTables()},
+		{"rules.md", "counts", report.RuleCounts(spec.Builtin())},
+		{"rules.md", "rules", report.RuleTables(spec.Builtin())},
 	} {
 		t.Run(section.marker, func(t *testing.T) {
 			page, err := os.ReadFile(section.file)

@@ -8,6 +8,7 @@ import (
 	"github.com/mcpconform/mcpconform"
 	"github.com/mcpconform/mcpconform/internal/cli"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/target/profile"
 )
 
 // addCompletion says what a shell offers for each flag and argument. By default that is files.
@@ -48,10 +49,7 @@ func revisionNames() []string {
 	return names
 }
 
-// profileNames are those in fixtures/profiles, which the public package does not list.
-func profileNames() []string {
-	return []string{"claude-mcp-bridge", "ctxo", "desktop-commander", "reference", "rekindle"}
-}
+func profileNames() []string { return profile.Names(mcpconform.Files()) }
 
 // completeProfile leaves the shell to offer files when no built-in name fits.
 func completeProfile(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
@@ -65,7 +63,7 @@ func completeRule(cmd *cobra.Command, args []string, typed string) ([]cobra.Comp
 	}
 	return cli.OneOf(func() []string {
 		var names []string
-		for _, r := range spec.Rules() {
+		for _, r := range spec.Builtin().Rules() {
 			names = append(names, r.Area(), cobra.CompletionWithDesc(r.ID, string(r.Level)))
 		}
 		slices.Sort(names)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/report"
+	"github.com/mcpconform/mcpconform/internal/text/suggest"
 )
 
 func explainCommand() *cobra.Command {
@@ -19,12 +21,13 @@ func explainCommand() *cobra.Command {
 		Example: "  conformance explain jsonrpc.id-echo\n  conformance explain http",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			rules := spec.Rules()
+			catalogue := spec.Builtin()
+			rules := catalogue.Rules()
 			if len(args) == 1 {
 				rules = slices.DeleteFunc(rules, func(r *spec.Rule) bool { return r.ID != args[0] && r.Area() != args[0] })
 			}
 			if len(rules) == 0 {
-				return fmt.Errorf("no rule or area %q (conformance explain alone lists them all)%s", args[0], suggestRule(args[0]))
+				return fmt.Errorf("no rule or area %q (conformance explain alone lists them all)%s", args[0], suggestRule(catalogue, args[0]))
 			}
 			for i, r := range rules {
 				if i > 0 {
@@ -33,30 +36,24 @@ func explainCommand() *cobra.Command {
 				report.Explain(os.Stdout, r)
 			}
 			if len(args) == 0 {
-				fmt.Print("\n", report.RuleCounts())
+				fmt.Print("\n", report.RuleCounts(catalogue))
 			}
 			return nil
 		},
 	}
 }
 
-// suggestRule returns a hint that names the ids or areas nearest to a mistyped
-// one, or "". Cobra matches names only as commands, so each becomes one.
-func suggestRule(typed string) string {
-	const maxEdits, maxNames = 2, 3
-	var names cobra.Command
-	add := func(name string, alsoFor ...string) {
-		names.AddCommand(&cobra.Command{Use: name, SuggestFor: alsoFor, Run: func(*cobra.Command, []string) {}})
+// suggestRule returns a hint that names the ids or areas that may have been meant, or "".
+// Those that begin with what was typed, or end with it after their area, come before typos.
+func suggestRule(catalogue *spec.Catalogue, typed string) string {
+	var names []string
+	for _, r := range catalogue.Rules() {
+		names = append(names, r.Area(), r.ID)
 	}
-	for _, r := range spec.Rules() {
-		add(r.Area())
-		add(r.ID, strings.TrimPrefix(r.ID, r.Area()+"."))
-	}
-	for edits := 0; edits <= maxEdits && typed != ""; edits++ {
-		names.SuggestionsMinimumDistance = edits
-		if near := slices.Compact(slices.Sorted(slices.Values(names.SuggestionsFor(typed)))); len(near) > 0 {
-			return "; did you mean " + strings.Join(near[:min(len(near), maxNames)], " or ") + "?"
-		}
-	}
-	return ""
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	lower := strings.ToLower(typed)
+	parts := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return lower == "" || !strings.HasPrefix(name, lower) && !strings.HasSuffix(name, "."+lower)
+	})
+	return cmp.Or(suggest.Phrase(parts), suggest.Hint(typed, names))
 }

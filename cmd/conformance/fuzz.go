@@ -7,12 +7,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcpconform/mcpconform"
-	"github.com/mcpconform/mcpconform/internal/suite"
+	"github.com/mcpconform/mcpconform/internal/config"
+	"github.com/mcpconform/mcpconform/internal/fuzz"
 )
 
 func fuzzCommand() *cobra.Command {
-	var cfg mcpconform.Config
-	var opts mcpconform.FuzzOptions
+	var cfg config.Config
+	var opts fuzz.Options
 	var out output
 	var readTarget targetReader
 	cmd := &cobra.Command{
@@ -33,7 +34,7 @@ func fuzzCommand() *cobra.Command {
 			case !cmd.Flags().Changed("seed"):
 				opts.Seed = uint64(rand.Uint32())
 			}
-			rep, err := mcpconform.Fuzz(cmd.Context(), cfg, opts)
+			rep, err := fuzz.Run(cmd.Context(), mcpconform.Files(), cfg, opts)
 			if rep == nil {
 				return err
 			}
@@ -47,8 +48,8 @@ func fuzzCommand() *cobra.Command {
 	f.StringSliceVar(&cfg.Call, "call", nil, "fuzz this `TOOL`")
 	f.BoolVar(&cfg.CallReadOnly, "call-read-only", false, "fuzz every tool that is annotated as read-only")
 	f.Uint64Var(&opts.Seed, "seed", 0, "make the calls that the number `N` decides (default: a random one)")
-	f.IntVar(&opts.Count, "count", suite.DefaultFuzzCount, "make `N` calls of each tool")
-	f.StringVar(&opts.Dir, "save", suite.DefaultFuzzDir, "save findings as scenarios in `DIR`")
+	f.IntVar(&opts.Count, "count", fuzz.DefaultCount, "make `N` calls of each tool")
+	f.StringVar(&opts.Dir, "save", fuzz.DefaultDir, "save findings as scenarios in `DIR`")
 	f.StringVar(&cfg.Profile, "profile", "", "start the server as a built-in profile or a file says, by `NAME`")
 	f.StringVar(&cfg.Baseline, "baseline", "", "excuse the known failures in `FILE`")
 	f.BoolVar(&cfg.Strict, "strict", false, "fail on warnings too")

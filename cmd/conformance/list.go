@@ -9,11 +9,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcpconform/mcpconform"
+	"github.com/mcpconform/mcpconform/internal/config"
 	"github.com/mcpconform/mcpconform/internal/report"
 )
 
 func listCommand() *cobra.Command {
-	var cfg mcpconform.Config
+	var cfg config.Config
 	var verbose bool
 	cmd := &cobra.Command{
 		Use:   "list [PATH...]",
@@ -22,7 +23,7 @@ func listCommand() *cobra.Command {
   conformance list scenarios`,
 		RunE: func(_ *cobra.Command, args []string) error {
 			cfg.Paths = args
-			scenarios, err := mcpconform.List(cfg)
+			scenarios, err := mcpconform.List(mcpconform.Config(cfg))
 			if err != nil {
 				return err
 			}

@@ -10,16 +10,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcpconform/mcpconform"
+	"github.com/mcpconform/mcpconform/internal/config"
 	"github.com/mcpconform/mcpconform/internal/lock"
 	"github.com/mcpconform/mcpconform/internal/report"
-	"github.com/mcpconform/mcpconform/internal/suite"
 	"github.com/mcpconform/mcpconform/internal/text/textfile"
 )
 
 // locker checks a server against a lock file, or updates the file.
 type locker struct {
-	cfg            mcpconform.Config
+	cfg            config.Config
 	file, json     string
 	update, strict bool
 }
@@ -46,7 +45,8 @@ any; 2 the file or the server's catalogue could not be read.`,
 			if len(files) != 1 || files[0] == "" {
 				return errors.New("lock takes one FILE, and the server's command after --; see conformance lock --help")
 			}
-			if l.file = files[0]; sameFile(l.file, l.json) {
+			l.file = files[0]
+			if sameFile(l.file, l.json) {
 				return errors.New("--json names the lock file, which the report would replace")
 			}
 			return l.run(cmd.Context())
@@ -92,7 +92,8 @@ func (l *locker) run(ctx context.Context) error {
 		err = writeTo(l.json, report.PlainJSON(data))
 	}
 	if err != nil {
-		if complain(err); status == 0 {
+		complain(err)
+		if status == 0 {
 			status = 2
 		}
 	}
@@ -124,7 +125,7 @@ func (l *locker) compare(ctx context.Context) (changes lock.Changes, verdict str
 	if err != nil {
 		return nil, "", err
 	}
-	live, err := suite.Catalogue(ctx, suite.Config(l.cfg), locked)
+	live, err := lock.ReadServer(ctx, l.cfg, locked)
 	if err != nil {
 		return nil, "", err
 	}

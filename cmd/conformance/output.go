@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcpconform/mcpconform"
 	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/text/textfile"
 )
@@ -81,7 +80,8 @@ func writable(path string) error {
 	case err == nil && !info.Mode().IsRegular():
 		return nil // a device or a pipe
 	case err == nil:
-		if path, err = filepath.EvalSymlinks(path); err != nil {
+		path, err = filepath.EvalSymlinks(path)
+		if err != nil {
 			return err
 		}
 	}
@@ -98,7 +98,7 @@ func writable(path string) error {
 
 // write writes a report, and returns the exit status as an error. runErr is why
 // the run ended early, if it did.
-func (o *output) write(rep *mcpconform.Report, runErr error) error {
+func (o *output) write(rep *report.Report, runErr error) error {
 	text, errs := os.Stdout, []error{runErr}
 	for _, f := range o.files() {
 		if f.path == "-" {
@@ -119,7 +119,8 @@ func (o *output) write(rep *mcpconform.Report, runErr error) error {
 	}
 	status := rep.ExitCode()
 	if err := errors.Join(errs...); err != nil {
-		if complain(err); status == 0 {
+		complain(err)
+		if status == 0 {
 			status = 2
 		}
 	}

@@ -4,11 +4,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcpconform/mcpconform"
+	"github.com/mcpconform/mcpconform/internal/config"
 	"github.com/mcpconform/mcpconform/internal/suite"
 )
 
 func runCommand() *cobra.Command {
-	var cfg mcpconform.Config
+	var cfg config.Config
 	var out output
 	var readTarget targetReader
 	cmd := &cobra.Command{
@@ -22,14 +23,15 @@ func runCommand() *cobra.Command {
 		DisableFlagsInUseLine: true,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			var err error
-			if cfg.Paths, err = readTarget(args); err != nil {
+			cfg.Paths, err = readTarget(args)
+			if err != nil {
 				return err
 			}
-			rep, err := mcpconform.Run(cmd.Context(), cfg)
-			if rep == nil {
+			plan, err := suite.Load(mcpconform.Files(), cfg)
+			if err != nil {
 				return err
 			}
-			return out.write(rep, err)
+			return out.write(plan.Run(cmd.Context()))
 		},
 	}
 	readTarget = targetFlags(cmd, &cfg)
@@ -37,7 +39,7 @@ func runCommand() *cobra.Command {
 	out.flags(cmd)
 	f := cmd.Flags()
 	f.StringVar(&cfg.Profile, "profile", "", "adapt to the server with a built-in profile or a file, by `NAME`")
-	f.StringVar(&cfg.Golden, "golden", "", "the `DIR` of goldens (default: "+suite.DefaultGolden+", or the embedded ones for built-in suites)")
+	f.StringVar(&cfg.Golden, "golden", "", "the `DIR` of goldens (default: "+config.DefaultGolden+", or the embedded ones for built-in suites)")
 	f.BoolVar(&cfg.Update, "update", false, "write goldens instead of comparing with them")
 	f.StringVar(&cfg.Baseline, "baseline", "", "excuse the known failures in `FILE`")
 	f.BoolVar(&cfg.Strict, "strict", false, "fail on warnings too")
@@ -47,7 +49,7 @@ func runCommand() *cobra.Command {
 	return cmd
 }
 
-func selectionFlags(cmd *cobra.Command, cfg *mcpconform.Config) {
+func selectionFlags(cmd *cobra.Command, cfg *config.Config) {
 	cmd.Flags().StringSliceVar(&cfg.Suites, "suite", nil, "only the suites in `LIST`")
 	cmd.Flags().StringVar(&cfg.Run, "run", "", "only the scenarios whose names match `REGEXP`")
 	cmd.Flags().StringVar(&cfg.Shard, "shard", "", "only part `I/N` of those, such as 2/3; conformance report merges the parts")

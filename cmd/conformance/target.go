@@ -6,15 +6,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcpconform/mcpconform"
-	"github.com/mcpconform/mcpconform/internal/suite"
+	"github.com/mcpconform/mcpconform/internal/config"
 )
 
 // A targetReader completes a configuration once the flags are parsed, and returns the arguments before --.
 type targetReader func(args []string) (own []string, err error)
 
 // targetFlags adds the flags that say which server to reach, and how.
-func targetFlags(cmd *cobra.Command, cfg *mcpconform.Config) targetReader {
+func targetFlags(cmd *cobra.Command, cfg *config.Config) targetReader {
 	f := cmd.Flags()
 	f.StringVar(&cfg.URL, "url", "", "the `URL` of a Streamable HTTP or HTTP+SSE server")
 	f.StringVar(&cfg.ConfigFile, "config", "", "take the server from the `FILE` of Claude Desktop, Claude Code, Cursor or VS Code")
@@ -22,8 +21,8 @@ func targetFlags(cmd *cobra.Command, cfg *mcpconform.Config) targetReader {
 	f.StringArrayVar(&cfg.Header, "header", nil, "add `'Name: value'` to every HTTP request; ${NAME} in the value is taken from the environment")
 	f.StringArrayVar(&cfg.Env, "env", nil, "add `NAME=VALUE` to the server's environment")
 	f.StringVar(&cfg.Revision, "revision", "", "run this `REVISION`, or all (default: the newest of each era that the server speaks)")
-	f.DurationVar(&cfg.Timeout, "timeout", suite.DefaultTimeout, "how long a reply may take")
-	f.DurationVar(&cfg.StartTimeout, "start-timeout", suite.DefaultStartTimeout, "how long the server may take to start")
+	f.DurationVar(&cfg.Timeout, "timeout", config.DefaultTimeout, "how long a reply may take")
+	f.DurationVar(&cfg.StartTimeout, "start-timeout", config.DefaultStartTimeout, "how long the server may take to start")
 	return func(args []string) ([]string, error) {
 		cfg.Progress = os.Stderr
 		if dash := cmd.ArgsLenAtDash(); dash >= 0 {

@@ -5,12 +5,12 @@ import (
 	"strings"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
-	"github.com/mcpconform/mcpconform/internal/script"
+	"github.com/mcpconform/mcpconform/internal/target/session"
 )
 
 // Fault is something that the judge saw.
 type Fault struct {
-	script.Finding
+	session.Finding
 	Hang bool // a wait for a reply ran out
 	Late bool // the call had its reply, and the request after it did not
 }
@@ -28,10 +28,10 @@ func (f Fault) symptom() string {
 	switch {
 	case f.Hang:
 		return "hang"
-	case f.Rule == spec.RuleResponse:
+	case f.Rule.ID == spec.RuleResponse:
 		return "crash" // whichever request it cut off
 	}
-	return f.Rule + " " + f.Cause
+	return f.Rule.ID + " " + f.Cause
 }
 
 // cause also tells crashes apart, by the server's last complaint.

@@ -37,7 +37,7 @@ func TestAnyToolNameGivesAScenario(t *testing.T) {
 	for _, name := range []string{"find", "-x", "it's $a,b", "a\nexec b"} {
 		text := Case{Tool: name, Calls: []jsonval.Object{{"a b": "'\n#"}}, Pause: longPause}.Scenario("", false)
 		lines := strings.Split(text, "\n")
-		if _, err := script.Parse("s", "s", []byte(text), nil); err != nil || lines[ConnectLine-1] != "connect" {
+		if _, err := script.Parse("s", "s", []byte(text), script.Library{}); err != nil || lines[ConnectLine-1] != "connect" {
 			t.Errorf("%v in\n%s", err, text)
 		}
 	}

@@ -17,13 +17,13 @@ const (
 
 // Pauses at the end of a case. A saved one has the long pause or none.
 const (
-	longPause  = Linger * 3 / 2
-	shortPause = Linger / 3
+	longPause  = lingerTime * 3 / 2
+	shortPause = lingerTime / 3
 )
 
 // shrinker holds the simplest case so far that shows a fault.
 type shrinker struct {
-	*Campaign
+	campaign *campaign
 	best     Case
 	fault    Fault
 	replays  int
@@ -33,27 +33,31 @@ type shrinker struct {
 }
 
 // followUp finds the least that brings a fault about. It gives nil if that takes no call at all.
-func (c *Campaign) followUp(ctx context.Context, f Fault, history []jsonval.Object) (*Finding, error) {
-	s := &shrinker{Campaign: c, fault: f, failed: map[string]bool{}}
-	whole := Case{Tool: c.Tool, Calls: history, Pause: longPause}
+func (c *campaign) followUp(ctx context.Context, f Fault, history []jsonval.Object) (*Finding, error) {
+	s := &shrinker{campaign: c, fault: f, failed: map[string]bool{}}
+	whole := Case{Tool: c.tool, Calls: history, Pause: longPause}
 	if f.Hang {
 		// Waiting out the whole timeout at each step would use up the budget at once.
-		whole.Timeout = min(c.Timeout, max(time.Second, 4*c.slowest).Round(time.Millisecond))
+		whole.Timeout = min(c.timeout, max(time.Second, 4*c.slowest).Round(time.Millisecond))
 	}
 	last, none := whole, whole
-	if last.Calls = history[len(history)-1:]; !f.Late {
+	last.Calls = history[len(history)-1:]
+	if !f.Late {
 		last.Pause = 0
 	}
 	if !s.shows(ctx, last, Fault.symptom) && !s.shows(ctx, whole, Fault.symptom) {
-		if whole.Timeout = 0; s.err != nil {
+		whole.Timeout = 0
+		if s.err != nil {
 			return &Finding{f, whole, Unchecked}, s.err
 		}
 		return &Finding{f, whole, Unrepeated}, nil
 	}
 	first := Finding{s.fault, s.best, Reduced}
 	first.Case.Timeout = 0
-	if none.Calls, none.Pause = nil, s.best.Pause; s.shows(ctx, none, Fault.cause) {
-		c.Note("the server breaks %s without any call; conformance run reports such faults", f.Rule)
+	none.Calls = nil
+	none.Pause = s.best.Pause
+	if s.shows(ctx, none, Fault.cause) {
+		c.note("the server breaks %s without any call; conformance run reports such faults", f.Rule.ID)
 		return nil, nil
 	}
 
@@ -64,7 +68,8 @@ func (c *Campaign) followUp(ctx context.Context, f Fault, history []jsonval.Obje
 		status = Reduced
 	}
 	final := s.best
-	if final.Timeout = 0; final.Pause > 0 {
+	final.Timeout = 0
+	if final.Pause > 0 {
 		final.Pause = longPause
 	}
 	switch {
@@ -86,9 +91,10 @@ func (s *shrinker) shows(ctx context.Context, c Case, kind func(Fault) string) b
 	}
 	s.replays++
 	var faults []Fault
-	faults, s.err = s.Subject.Replay(ctx, c)
+	faults, s.err = s.campaign.target.replay(ctx, c)
 	i := slices.IndexFunc(faults, func(f Fault) bool { return kind(f) == kind(s.fault) })
-	if s.failed[key] = i < 0; i >= 0 {
+	s.failed[key] = i < 0
+	if i >= 0 {
 		s.best, s.fault = c, faults[i]
 	}
 	return i >= 0
@@ -120,7 +126,7 @@ func (s *shrinker) shrink(ctx context.Context) {
 				calls := slices.Clone(s.best.Calls)
 				calls[i] = jsonval.Map(v)
 				// A fault that valid arguments bring about is the more telling, so they stay valid.
-				fits := !s.spent() && (s.Series.Valid(calls[i]) || !s.Series.Valid(s.best.Calls[i]))
+				fits := !s.spent() && (s.campaign.series.Valid(calls[i]) || !s.campaign.series.Valid(s.best.Calls[i]))
 				return fits && sample.Spares(calls[i]) && s.try(ctx, calls)
 			})
 		}

@@ -41,7 +41,7 @@ func play(t *testing.T, command []string, lines ...string) (all string) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		scenario, err := script.Parse("recorded", "recorded", data, nil)
+		scenario, err := script.Parse("recorded", "recorded", data, script.Library{})
 		if err != nil {
 			t.Fatalf("%v in\n%s", err, data)
 		}

@@ -42,8 +42,8 @@ func serverName(s Server) string {
 	return cmp.Or(strings.TrimSpace(s.Name+" "+s.Version), "the server")
 }
 
-// subject says what was tested, and how.
-func subject(s Server) string {
+// whatWasTested names the server, its transport and the revisions.
+func whatWasTested(s Server) string {
 	if how := listed(append([]string{s.Transport}, s.Revisions...)...); how != "" {
 		return serverName(s) + " over " + how
 	}
@@ -123,7 +123,8 @@ func skipsByReason(results []Result) [][]Result {
 		}
 		i, seen := index[res.Reason]
 		if !seen {
-			i, groups = len(groups), append(groups, nil)
+			i = len(groups)
+			groups = append(groups, nil)
 			index[res.Reason] = i
 		}
 		groups[i] = append(groups[i], res)
@@ -145,7 +146,7 @@ func ownFile(res Result) string {
 // specLink returns the finding's link if it is one that the catalogue gives. A report
 // that was read from a file could hold any other.
 func specLink(res Result, f Finding) string {
-	if rule := spec.Lookup(f.Rule); rule != nil && rule.URL(spec.Revision(res.Revision)) == f.Spec {
+	if rule := spec.Builtin().Lookup(f.Rule); rule != nil && rule.URL(spec.Revision(res.Revision)) == f.Spec {
 		return f.Spec
 	}
 	return ""

@@ -2,8 +2,8 @@ package report
 
 import "slices"
 
-// MaxMessages is how many different messages a finding lists.
-const MaxMessages = 10
+// maxMessages is how many different messages a finding lists.
+const maxMessages = 10
 
 // Attempt is one scenario in one revision, before its findings are folded with those of others.
 type Attempt struct {
@@ -76,12 +76,13 @@ func (c *root) add(attempt int, s Sighting, isAbout bool) {
 		c.standing[id] = true
 	}
 	if isAbout {
-		if c.about = append(c.about, attempt); len(c.about) == 1 {
+		c.about = append(c.about, attempt)
+		if len(c.about) == 1 {
 			c.owner, c.first = attempt, s.First
 		}
 	}
 	for _, m := range s.Messages {
-		if len(c.messages) < MaxMessages && !slices.Contains(c.messages, m) {
+		if len(c.messages) < maxMessages && !slices.Contains(c.messages, m) {
 			c.messages = append(c.messages, m)
 		}
 	}
@@ -97,7 +98,8 @@ func (r *Result) decide(stopped bool) {
 	if r.Reason == "" && stopped {
 		r.Reason = "cut short by a fault that another scenario reports"
 	}
-	if r.Outcome, r.Rerun = Pass, ""; r.Reason != "" {
+	r.Outcome, r.Rerun = Pass, ""
+	if r.Reason != "" {
 		r.Outcome = Skip
 	}
 }

@@ -95,7 +95,7 @@ func JobSummary(r *Report, room int) string {
 	var out strings.Builder
 	v, s := verdictOf(r), r.Summary
 	marks := map[Outcome]string{Pass: "✅", Fail: "❌", Error: "❓", Warn: "⚠️", Known: "📌"}
-	fmt.Fprintf(&out, "\n## %s MCP conformance: %s\n\n<p>%s</p>\n\n%s\n\n", marks[v.Outcome], strings.ToLower(v.Words), code(subject(r.Server)), v.Meaning)
+	fmt.Fprintf(&out, "\n## %s MCP conformance: %s\n\n<p>%s</p>\n\n%s\n\n", marks[v.Outcome], strings.ToLower(v.Words), code(whatWasTested(r.Server)), v.Meaning)
 	fmt.Fprintf(&out, "| Pass | Fail | Warn | Known | Error | Skip |\n|--:|--:|--:|--:|--:|--:|\n| %d | %d | %d | %d | %d | %d |\n\n", s.Pass, s.Fail, s.Warn, s.Known, s.Error, s.Skip)
 
 	var blocks []string

@@ -28,7 +28,7 @@ func hostileReport() *Report {
 		Asks: bad, Why: bad, Known: bad, Spec: "javascript:parent.pwned=1", Detail: "--- a\n+++ b\n@@ -1 +1 @@\n-" + bad + "\n+new\n",
 		Transcript: []Frame{{Seq: 1, From: "client", Text: bad}, {Seq: 5, From: "server", Text: bad + " needle", Marked: true}},
 	}}
-	r.Results[1].Findings[0].Spec = spec.Lookup("jsonrpc.id-echo").URL("2025-11-25")
+	r.Results[1].Findings[0].Spec = spec.Builtin().Rule("jsonrpc.id-echo").URL("2025-11-25")
 	r.Results[5].Scenario, r.Results[5].Suite, r.Results[5].Revision = bad, bad, ""
 	r.Results[6].Transport, r.Results[7].Revision = "http", "2026-07-28"
 	return r

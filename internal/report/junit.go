@@ -112,7 +112,8 @@ func junitCaseOf(res Result) junitCase {
 	var gravest Finding
 	var texts []string
 	for i, e := range gravestFirst(res) {
-		if texts = append(texts, e.text()); i == 0 {
+		texts = append(texts, e.text())
+		if i == 0 {
 			gravest = e.finding
 		}
 	}

@@ -97,7 +97,7 @@ func mergeShards(parts []File) (*Report, error) {
 	unseen := map[int]string{}
 	for _, part := range parts {
 		for _, a := range part.Shard.Attempts {
-			// Every shard meets the same closed door.
+			// A failed handshake is in the report of every shard, and is kept once.
 			if a.Result.Scenario != Handshake || !slices.ContainsFunc(attempts, a.sameHandshake) {
 				attempts = append(attempts, a)
 			}
@@ -149,7 +149,7 @@ func (a Attempt) sameHandshake(b Attempt) bool {
 }
 
 func missing(index int, sibling File) Result {
-	rule := spec.Lookup(spec.RuleTrouble)
+	rule := spec.Builtin().Rule(spec.RuleTrouble)
 	message := fmt.Sprintf("shard %d/%d of the run in %s is missing, or was run with other scenarios or flags", index, sibling.Shard.Count, sibling.Name)
 	return Result{
 		Scenario: fmt.Sprintf("shard %d/%d", index, sibling.Shard.Count), Suite: "report", Transport: sibling.Server.Transport, Outcome: Error,
@@ -187,7 +187,8 @@ func union(list, more []string) []string {
 	}
 	for _, item := range more {
 		if !has[item] {
-			list, has[item] = append(list, item), true
+			has[item] = true
+			list = append(list, item)
 		}
 	}
 	return list

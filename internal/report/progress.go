@@ -21,8 +21,13 @@ type Progress struct {
 	done, total int
 }
 
-// NewProgress returns a Progress that writes to out.
-func NewProgress(out io.Writer) *Progress { return &Progress{out: out, width: terminalWidth(out)} }
+// NewProgress returns a Progress that writes to out, or nil if out is nil.
+func NewProgress(out io.Writer) *Progress {
+	if out == nil {
+		return nil
+	}
+	return &Progress{out: out, width: terminalWidth(out)}
+}
 
 func terminalWidth(out io.Writer) int {
 	if f, ok := out.(*os.File); ok && os.Getenv("TERM") != "dumb" {
@@ -43,7 +48,9 @@ func (p *Progress) Stage(name string, total int) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.stage, p.done, p.total = name, 0, total
+	p.stage = name
+	p.done = 0
+	p.total = total
 	if p.width == 0 && total > 0 {
 		noun := "scenarios"
 		if total == 1 {

@@ -25,7 +25,7 @@ func Explain(out io.Writer, r *spec.Rule) {
 
 // RuleCounts returns a table of each revision's MUSTs and SHOULDs. It is
 // Markdown, padded so that it also reads well in a terminal.
-func RuleCounts() string {
+func RuleCounts(rules *spec.Catalogue) string {
 	const row = "| %-10v | %11v | %7v | %14v | %13v | %7v | %14v |\n"
 	var out strings.Builder
 	fmt.Fprintf(&out, row, "Revision", "MUSTs found", "checked", "not observable", "SHOULDs found", "checked", "not observable")
@@ -33,7 +33,7 @@ func RuleCounts() string {
 	for _, rev := range spec.Revisions() {
 		cells := []any{rev}
 		for _, level := range []spec.Level{spec.Must, spec.Should} {
-			checked, unseen := spec.Count(rev, level)
+			checked, unseen := rules.Count(rev, level)
 			cells = append(cells, checked+unseen, checked, unseen)
 		}
 		fmt.Fprintf(&out, row, cells...)
@@ -42,10 +42,10 @@ func RuleCounts() string {
 }
 
 // RuleTables returns the catalogue in Markdown, with a section for each area.
-func RuleTables() string {
+func RuleTables(rules *spec.Catalogue) string {
 	checked, unseen := map[string]string{}, map[string]string{}
 	var areas []string
-	for _, r := range spec.Rules() {
+	for _, r := range rules.Rules() {
 		areas = append(areas, r.Area())
 		if r.Unseen == "" {
 			checked[r.Area()] += ruleRow(r) + "\n"

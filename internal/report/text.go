@@ -109,7 +109,7 @@ func (t Text) skips(results []Result) {
 
 func (t Text) verdict(r *Report) {
 	v := verdictOf(r)
-	t.printf("\n%s\n%s  %s\n", Plain(subject(r.Server)), t.paint(v.Outcome, strings.ToUpper(v.Words)), tally(r.Summary))
+	t.printf("\n%s\n%s  %s\n", Plain(whatWasTested(r.Server)), t.paint(v.Outcome, strings.ToUpper(v.Words)), tally(r.Summary))
 }
 
 func (t Text) label(o Outcome) string { return t.paint(o, Plain(strings.ToUpper(string(o)))) }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/client"
+	"github.com/mcpconform/mcpconform/internal/text/suggest"
 )
 
 // pending is a request or a tool call that has been sent.
@@ -29,7 +30,7 @@ func (l *linter) startBackground(in invocation) error {
 
 func (l *linter) endBackground(in invocation) error {
 	if name := in.get("NAME"); !slices.Contains(l.background, name) {
-		return fmt.Errorf("no earlier request or call has -bg %s%s", name, suggest(name, l.background))
+		return fmt.Errorf("no earlier request or call has -bg %s%s", name, suggest.Hint(name, l.background))
 	}
 	return nil
 }

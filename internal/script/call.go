@@ -112,7 +112,8 @@ func toolResult(reply *client.Reply) jsonval.Object {
 	if !structured {
 		var err error
 		// Prose may come first, with the JSON in a block of its own.
-		if data, err = jsonval.Decode([]byte(text)); err != nil && len(texts) > 1 {
+		data, err = jsonval.Decode([]byte(text))
+		if err != nil && len(texts) > 1 {
 			data, _ = jsonval.Decode([]byte(texts[len(texts)-1]))
 		}
 	}

@@ -32,27 +32,30 @@ func (s *state) connect(in invocation) error {
 	if err != nil {
 		return err
 	}
-	session, err := s.env.Connect(s.ctx, s.work, s.scenario.Features, env)
+	s.session, err = s.env.Connect(s.ctx, s.work, s.scenario.Features, env)
 	if err != nil {
 		return err
 	}
-	c := session.Client
-	s.session, s.background, s.inbox = session, map[string]*pending{}, newInbox(c.Conn().Log().Len())
-	s.hungUp, s.vars["meta"] = false, c.Meta()
+	c := s.session.Client
+	s.background = map[string]*pending{}
+	s.inbox = newInbox(c.Conn().Log().Len())
+	s.hungUp = false
+	s.vars["meta"] = c.Meta()
 	s.setResult(nil)
 	c.SetAnswers(s.answers)
 	if in.has("-raw") {
 		return nil
 	}
-	if session.greeting == nil {
-		if session.greeting, err = s.greet(); err != nil {
+	if s.session.Greeting == nil {
+		s.session.Greeting, err = s.greet()
+		if err != nil {
 			return err
 		}
 	}
 	if s.scenario.listens {
 		c.Listen(s.ctx)
 	}
-	s.setResponse(session.greeting)
+	s.setResponse(s.session.Greeting)
 	return nil
 }
 
@@ -91,9 +94,9 @@ func (s *state) greet() (*client.Reply, error) {
 	return reply, nil
 }
 
-// patience is how long a reply may take. After connect -raw, the server may still be starting.
-func (s *state) patience() time.Duration {
-	if s.session.greeting == nil && s.dot == nil {
+// replyTimeout is how long a reply may take. After connect -raw, the server may still be starting.
+func (s *state) replyTimeout() time.Duration {
+	if s.session.Greeting == nil && s.dot == nil {
 		return max(s.env.Timeout, s.session.Server.StartTimeout())
 	}
 	return s.env.Timeout
@@ -152,7 +155,9 @@ func hangupCommand() *command {
 			for _, name := range slices.Sorted(slices.Values(exit.Survivors)) {
 				survivors = append(survivors, name)
 			}
-			s.hungUp, s.session.greeting, s.sent, s.received = true, nil, nil, nil
+			s.hungUp = true
+			s.session.Greeting = nil
+			s.sent, s.received = nil, nil
 			s.setResult(jsonval.Object{"exited": exit.Exited, "status": exit.Status, "survivors": survivors})
 			return s.ctx.Err()
 		},

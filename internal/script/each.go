@@ -35,7 +35,8 @@ func (s *state) requestEach(in invocation) error {
 			bare = append(bare, client.With(bareResponse(response), "params", call.Params))
 		}
 	}
-	if s.dot, s.bare = responses, bare; len(all) != 1 {
+	s.dot, s.bare = responses, bare
+	if len(all) != 1 {
 		s.sent, s.received = nil, nil
 	}
 	return nil
@@ -60,7 +61,8 @@ func (s *state) callEach(in invocation) error {
 		}
 		results, bare = append(results, s.dot), append(bare, s.bare)
 	}
-	if s.dot, s.bare = results, bare; len(all) > 1 {
+	s.dot, s.bare = results, bare
+	if len(all) > 1 {
 		s.sent, s.received = nil, nil
 	}
 	return nil

@@ -54,7 +54,8 @@ func (s *state) expect(in invocation) error {
 	}
 	var want any = value
 	if !strings.HasSuffix(op, "~") && !isBareString(value) {
-		if want, err = s.eval(value); err != nil {
+		want, err = s.eval(value)
+		if err != nil {
 			return err
 		}
 	}
@@ -76,7 +77,8 @@ func (s *state) expect(in invocation) error {
 		return nil
 	}
 	f := failf("%s is %s; want %s", cmp.Or(in.get("-as"), jsonval.Clip(src, 120)), jsonval.Show(got), wanted)
-	if f.soft = true; why != "" && op != "==" || want == nil && value != "null" {
+	f.soft = true
+	if why != "" && op != "==" || want == nil && value != "null" {
 		f.message += " (" + why + ")"
 	}
 	return f

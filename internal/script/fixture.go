@@ -24,11 +24,11 @@ func fixtureCommand() *command {
 		name: "fixture", params: []param{arg("NAME", plain)}, offline: true,
 		doc: "Unpack the archive `fixtures/NAME.txtar` into the current folder, which is the work folder unless `cd` has changed it.",
 		lint: func(l *linter, in invocation) error {
-			_, err := l.fixtures(in.get("NAME"))
+			_, err := l.scenario.library.Fixtures(in.get("NAME"))
 			return err
 		},
 		run: func(s *state, in invocation) error {
-			tree, err := s.env.Fixtures(in.get("NAME"))
+			tree, err := s.scenario.library.Fixtures(in.get("NAME"))
 			if err != nil {
 				return err
 			}

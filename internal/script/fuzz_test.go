@@ -11,6 +11,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 )
 
 // A line that the lint accepts has the words that testscript finds in it.
@@ -54,7 +56,7 @@ func FuzzParse(f *testing.F) {
 	f.Add("connect\n\u00a0# no comment to testscript\n")
 	noFixtures := func(string) (*Tree, error) { return nil, errors.New("no fixture") }
 	f.Fuzz(func(t *testing.T, text string) {
-		s, err := Parse("name", "file.txtar", []byte(text), noFixtures)
+		s, err := Parse("name", "file.txtar", []byte(text), Library{Rules: spec.Builtin(), Fixtures: noFixtures})
 		if err != nil {
 			if !strings.HasPrefix(err.Error(), "file.txtar:") {
 				t.Errorf("the error does not name the file: %v", err)

@@ -50,7 +50,8 @@ func maskProgram(field string) string {
 func (s *state) golden(in invocation) (err error) {
 	value := s.bare
 	if in.has("JQ") {
-		if value, err = s.evalOn(in.get("JQ"), value); err != nil {
+		value, err = s.evalOn(in.get("JQ"), value)
+		if err != nil {
 			return err
 		}
 	}
@@ -58,7 +59,8 @@ func (s *state) golden(in invocation) (err error) {
 		return failf("the value for the golden %s is null, which is more likely a typo than a result", in.get("NAME"))
 	}
 	for _, field := range in.values["-mask"] {
-		if value, err = s.evalOn(maskProgram(field.text), value); err != nil {
+		value, err = s.evalOn(maskProgram(field.text), value)
+		if err != nil {
 			return err
 		}
 	}

@@ -18,7 +18,11 @@ var (
 	ownMistake = regexp.MustCompile(`^(usage:|unsupported:|error parsing regexp:|bad -count=)`)
 )
 
+// notInstalled is the part of exec.ErrNotFound's text that every system has.
+const notInstalled = "executable file not found"
+
 // builtinFailure reads what went wrong in one of testscript's own commands from its log.
+// The library gives no error value for it.
 func builtinFailure(log string) error {
 	if i := strings.LastIndex(log, "> ["+lineCondition); i >= 0 {
 		_, log, _ = strings.Cut(log[i:], "] ")
@@ -31,7 +35,7 @@ func builtinFailure(log string) error {
 	cause, output := rest[match[2]:match[3]], strings.TrimSpace(rest[:match[0]])
 	message := strings.TrimSpace(line) + ": " + cause
 	switch {
-	case strings.Contains(output, "executable file not found"):
+	case strings.Contains(output, notInstalled):
 		return fmt.Errorf("%s: the program is not installed; # needs: exec:NAME skips the scenario instead", strings.TrimSpace(line))
 	case ownMistake.MatchString(cause):
 		return errors.New(message)

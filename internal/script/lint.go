@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/text/jq"
+	"github.com/mcpconform/mcpconform/internal/text/suggest"
 )
 
 var (
@@ -29,7 +29,6 @@ func builtins() []string {
 // notes in it what a planner needs to know.
 type linter struct {
 	scenario *Scenario
-	fixtures Fixtures
 	commands map[string]*command
 
 	vars       jq.Vars
@@ -40,9 +39,9 @@ type linter struct {
 	summarised bool
 }
 
-func newLinter(s *Scenario, fixtures Fixtures) *linter {
+func newLinter(s *Scenario) *linter {
 	l := &linter{
-		scenario: s, fixtures: fixtures, commands: map[string]*command{}, vars: presetVars(),
+		scenario: s, commands: map[string]*command{}, vars: presetVars(),
 		env: strings.Fields("WORK DATA PROBE PATH HOME TMPDIR devnull exe / : $"),
 	}
 	for _, c := range commands() {
@@ -105,18 +104,19 @@ func (l *linter) comment(text string) error {
 		if err != nil {
 			return err
 		}
-		s.Needs, s.Lists = append(s.Needs, need), append(s.Lists, need.lists()...)
+		s.addNeed(need)
 	}
 	return nil
 }
 
 func (l *linter) rule(id string) error {
-	if spec.Lookup(id) == nil {
+	rules := l.scenario.library.Rules
+	if rules.Lookup(id) == nil {
 		var ids []string
-		for _, r := range spec.Rules() {
+		for _, r := range rules.Rules() {
 			ids = append(ids, r.ID)
 		}
-		return fmt.Errorf("unknown rule %q (conformance explain lists them)%s", id, suggest(id, ids))
+		return fmt.Errorf("unknown rule %q (conformance explain lists them)%s", id, suggest.Hint(id, ids))
 	}
 	if !slices.Contains(l.scenario.Rules, id) {
 		l.scenario.Rules = append(l.scenario.Rules, id)
@@ -154,7 +154,7 @@ func (l *linter) command(negated bool, name string, words []word) error {
 		if rest, ok := strings.CutPrefix(name, "!"); ok {
 			return fmt.Errorf("put a space after the !: ! %s", rest)
 		}
-		return fmt.Errorf("unknown command %q%s", name, suggest(name, append(slices.Sorted(maps.Keys(l.commands)), builtins()...)))
+		return fmt.Errorf("unknown command %q%s", name, suggest.Hint(name, append(slices.Sorted(maps.Keys(l.commands)), builtins()...)))
 	}
 	asksForList := slices.ContainsFunc(words, func(w word) bool { return strings.HasSuffix(w.text, "/list") })
 	l.scenario.ReadsLists = l.scenario.ReadsLists || name == "list" || asksForList
@@ -223,10 +223,20 @@ func (l *linter) program(w word) error {
 		return nil
 	case w.expands != nil:
 		return fmt.Errorf("$%s is replaced before jq sees it; put the whole argument in single quotes", w.expands[0])
-	case strings.HasPrefix(err.Error(), "variable not defined"):
+	case l.lacksOnlyVariables(w.text):
 		return fmt.Errorf("jq %s: %w; bind it with let first", w.text, err)
 	}
 	return fmt.Errorf("jq %s: %w", w.text, err)
+}
+
+// lacksOnlyVariables reports whether a program would compile if every variable in it were bound.
+func (l *linter) lacksOnlyVariables(src string) bool {
+	vars := maps.Clone(l.vars)
+	for _, match := range jqVariable.FindAllStringSubmatch(src, -1) {
+		vars[match[1]] = nil
+	}
+	_, err := jq.Compile(prelude, src, vars)
+	return err == nil
 }
 
 func lintRegexp(w word) (*regexp.Regexp, error) {

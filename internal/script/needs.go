@@ -12,7 +12,9 @@ import (
 
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/target/profile"
+	"github.com/mcpconform/mcpconform/internal/target/session"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
+	"github.com/mcpconform/mcpconform/internal/text/suggest"
 )
 
 // Need is a condition on the server or the machine, such as tool:echo. Any one
@@ -23,6 +25,33 @@ type Need struct {
 }
 
 func (n Need) String() string { return n.Kind + ":" + strings.Join(n.Values, ",") }
+
+// Exclusive names the state of the server that a scenario must have to itself.
+// Scenarios that name the same state never run at the same time.
+type Exclusive string
+
+// The values of the need "exclusive". A scenario without it runs in turn with all others of its kind.
+const (
+	ExclusiveNone     Exclusive = "none"
+	ExclusiveLists    Exclusive = "lists"
+	ExclusiveLogLevel Exclusive = "log-level"
+)
+
+// addNeed keeps the needs that say how to run the scenario apart from those that say whether to.
+func (s *Scenario) addNeed(need Need) {
+	switch need.Kind {
+	case "exclusive":
+		s.Exclusive = Exclusive(need.Values[0])
+	case "credentials":
+		s.WithoutCredentials = true
+	default:
+		s.Needs = append(s.Needs, need)
+		s.Lists = append(s.Lists, need.lists()...)
+	}
+}
+
+// isCondition reports whether the need can be met or not, and so can stand in brackets.
+func (n Need) isCondition() bool { return n.Kind != "exclusive" && n.Kind != "credentials" }
 
 // lists names the lists that must be read to tell whether the need is met.
 func (n Need) lists() []string {
@@ -48,6 +77,7 @@ func needKinds() map[string][]string {
 		"tool": nil, "prompt": nil, "resource": nil, "capability": nil, "language": nil, "exec": nil, "os": nil,
 		"has": lists, "transport": {"stdio", "http", "sse"}, "era": {"legacy", "modern"},
 		"since": revisions, "until": revisions,
+		"exclusive": {string(ExclusiveNone), string(ExclusiveLists), string(ExclusiveLogLevel)}, "credentials": {"none"},
 	}
 }
 
@@ -55,9 +85,12 @@ func parseNeed(text string) (Need, error) {
 	kind, values, _ := strings.Cut(text, ":")
 	allowed, known := needKinds()[kind]
 	if !known || values == "" {
-		return Need{}, fmt.Errorf("%q is not a need; write KIND:VALUE, where KIND is tool, prompt, resource, capability, has, transport, era, since, until, language, exec or os", text)
+		return Need{}, fmt.Errorf("%q is not a need; write KIND:VALUE, where KIND is tool, prompt, resource, capability, has, transport, era, since, until, language, exec, os, exclusive or credentials", text)
 	}
 	need := Need{kind, strings.Split(values, ",")}
+	if !need.isCondition() && len(need.Values) > 1 {
+		return Need{}, fmt.Errorf("%s: %s takes one value", text, kind)
+	}
 	for _, value := range need.Values {
 		if allowed != nil && !slices.Contains(allowed, value) {
 			return Need{}, fmt.Errorf("%s: %q is not one of %s", text, value, strings.Join(allowed, ", "))
@@ -70,7 +103,7 @@ func parseNeed(text string) (Need, error) {
 }
 
 // Unmet says why the need is not met, or returns "" if it is.
-func (n Need) Unmet(f *Facts, p *profile.Profile) string {
+func (n Need) Unmet(f *session.Facts, p *profile.Profile) string {
 	if slices.ContainsFunc(n.Values, func(value string) bool { return meets(n.Kind, value, f, p) }) {
 		return ""
 	}
@@ -90,7 +123,7 @@ func (n Need) Unmet(f *Facts, p *profile.Profile) string {
 	return "needs " + n.String()
 }
 
-func meets(kind, value string, f *Facts, p *profile.Profile) bool {
+func meets(kind, value string, f *session.Facts, p *profile.Profile) bool {
 	lists := func(member, key, name string) bool {
 		return slices.ContainsFunc(f.Lists[member], func(item any) bool { return jsonval.String(item, key) == name })
 	}
@@ -137,7 +170,11 @@ func conditionNeed(name string) (Need, error) {
 	case "legacy", "modern":
 		name = "era:" + name
 	}
-	return parseNeed(name)
+	need, err := parseNeed(name)
+	if err == nil && !need.isCondition() {
+		return Need{}, fmt.Errorf("%s says how to run a whole scenario, so it goes on the # needs: line", name)
+	}
+	return need, err
 }
 
 var stockCondition = regexp.MustCompile(`^(link|symlink|unix|gc|gccgo|go1\.[1-9]\d*|exec:.+)$`)
@@ -156,7 +193,7 @@ func (l *linter) condition(text string) error {
 	}
 	need, err := conditionNeed(name)
 	if err != nil && !strings.Contains(name, ":") {
-		return fmt.Errorf("unknown condition %s%s", text, suggest(name, strings.Fields("stdio http sse legacy modern linux darwin windows unix symlink")))
+		return fmt.Errorf("unknown condition %s%s", text, suggest.Hint(name, strings.Fields("stdio http sse legacy modern linux darwin windows unix symlink")))
 	}
 	l.scenario.Lists = append(l.scenario.Lists, need.lists()...)
 	return err

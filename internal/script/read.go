@@ -41,7 +41,8 @@ func read(root string) (any, error) {
 		if err != nil {
 			return err
 		}
-		if room -= info.Size(); room < 0 || len(files) == maxWriteFiles {
+		room -= info.Size()
+		if room < 0 || len(files) == maxWriteFiles {
 			return fmt.Errorf("more than the limit of %d files or %d MiB", maxWriteFiles, maxWriteBytes>>20)
 		}
 		data, err := os.ReadFile(path)

@@ -56,20 +56,21 @@ func (s *state) recv(in invocation) error {
 	if err != nil {
 		return err
 	}
-	patience := in.timeout(s.patience())
+	timeout := in.timeout(s.replyTimeout())
 	mayLack := in.negated || in.has("-maybe")
 	if mayLack && !s.hungUp {
 		if err := s.alive(); err != nil {
 			return err
 		}
-		patience = in.timeout(stragglerGrace)
+		timeout = in.timeout(stragglerGrace)
 	}
-	m, e, err := s.session.Client.NextWhileOpen(s.ctx, s.inbox.from, patience, filter)
+	m, e, err := s.session.Client.NextWhileOpen(s.ctx, s.inbox.from, timeout, filter)
 	if nr, ok := errors.AsType[*client.NoReply](err); ok && (nr.TimedOut || s.hungUp) && mayLack {
 		s.setResult(nil)
 		return nil
 	}
-	if s.received = e; err != nil {
+	s.received = e
+	if err != nil {
 		return blame(err, "the message did not come")
 	}
 	s.dot, s.bare = jsonval.Object(m), bareResponse(m)
@@ -93,7 +94,8 @@ func (s *state) recvFilter(in invocation) (func(*wire.Event, wire.Message) bool,
 	}
 	var at slot
 	return func(e *wire.Event, m wire.Message) bool {
-		if at.index++; at.seq != e.Seq {
+		at.index++
+		if at.seq != e.Seq {
 			at = slot{seq: e.Seq}
 		}
 		if m.IsResponse() && s.session.Client.Issued(m["id"]) {

@@ -46,7 +46,8 @@ func (s *state) collect(in invocation) error {
 				return failf("%s is null; want the page's items", in.get("ITEMS"))
 			}
 		}
-		switch items = append(items, page...); {
+		items = append(items, page...)
+		switch {
 		case len(items) > maxItems:
 			return failf("%s gave more than %d items", in.get("TOOL"), maxItems)
 		case done:
@@ -56,7 +57,7 @@ func (s *state) collect(in invocation) error {
 		case len(page) > 0:
 			w = s.newWaiter(in)
 		case !w.pause():
-			return failf("%s gave no new item for %v, and %s is still false", in.get("TOOL"), w.patience, in.get("-until"))
+			return failf("%s gave no new item for %v, and %s is still false", in.get("TOOL"), w.timeout, in.get("-until"))
 		}
 	}
 	return failf("%s is still false after %d pages", in.get("-until"), maxPages)
@@ -73,7 +74,7 @@ func pollCommand() *command {
 					return err
 				}
 				if !w.pause() {
-					return failf("%s is still false after %v and %d calls", in.get("-until"), w.patience, n+1)
+					return failf("%s is still false after %v and %d calls", in.get("-until"), w.timeout, n+1)
 				}
 			}
 		},
@@ -111,14 +112,14 @@ func (s *state) holds(src string) (bool, error) {
 // waiter spaces out calls that bring nothing new.
 type waiter struct {
 	s        *state
-	patience time.Duration
+	timeout  time.Duration
 	deadline time.Time
 	next     time.Duration
 }
 
 func (s *state) newWaiter(in invocation) *waiter {
-	patience := in.timeout(s.env.Timeout)
-	return &waiter{s, patience, time.Now().Add(patience), firstPause}
+	timeout := in.timeout(s.env.Timeout)
+	return &waiter{s, timeout, time.Now().Add(timeout), firstPause}
 }
 
 // pause waits a little, and reports whether there is time for another call.

@@ -42,17 +42,19 @@ func (s *state) request(in invocation) (err error) {
 	}
 	req := client.Request{Method: in.get("METHOD")}
 	req.Split, _ = strconv.Atoi(in.get("-split")) // absent, or checked by the lint
-	if req.Params, err = s.evalArg(in, "JQ"); err != nil {
+	req.Params, err = s.evalArg(in, "JQ")
+	if err != nil {
 		return err
 	}
-	if req.ID, err = s.evalArg(in, "-id"); err != nil {
+	req.ID, err = s.evalArg(in, "-id")
+	if err != nil {
 		return err
 	}
 	return s.start(in, &pending{call: s.session.Client.Start(req)})
 }
 
 func (s *state) finishRequest(p *pending, in invocation) error {
-	reply, err := s.session.Client.Await(s.ctx, p.call, in.timeout(s.patience()))
+	reply, err := s.session.Client.Await(s.ctx, p.call, in.timeout(s.replyTimeout()))
 	if err != nil {
 		return err
 	}

@@ -14,11 +14,9 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/mcpconform/mcpconform/internal/golden"
-	"github.com/mcpconform/mcpconform/internal/mcp/judge"
-	"github.com/mcpconform/mcpconform/internal/mcp/spec"
-	"github.com/mcpconform/mcpconform/internal/mcp/wire"
 	"github.com/mcpconform/mcpconform/internal/proc"
 	"github.com/mcpconform/mcpconform/internal/target/profile"
+	"github.com/mcpconform/mcpconform/internal/target/session"
 )
 
 // A scenario may run for this long, or for this many reply timeouts if that is longer.
@@ -32,46 +30,32 @@ const interruptGrace = time.Second
 
 // Env is what a scenario runs in.
 type Env struct {
-	Facts    *Facts
-	Dir      string // an empty folder, which will hold the work folder
-	Starts   bool   // the runner starts the server
-	Timeout  time.Duration
-	Profile  *profile.Profile
-	Fixtures Fixtures
-	Golden   func(name string, value any, masks []golden.Mask) error
+	Facts   *session.Facts
+	Dir     string // an empty folder, which will hold the work folder
+	Starts  bool   // the runner starts the server
+	Timeout time.Duration
+	Profile *profile.Profile
+	Golden  func(name string, value any, masks []golden.Mask) error
 
 	// Connect provides a session, which may have served other scenarios; Release
 	// takes it back. With features the client has those capabilities, and
 	// with env the server is a new one that has those variables.
-	Connect func(ctx context.Context, work string, features, env []string) (*Session, error)
-	Release func(ctx context.Context, s *Session)
+	Connect func(ctx context.Context, work string, features, env []string) (*session.Session, error)
+	Release func(ctx context.Context, s *session.Session)
 }
 
-// DataDir is the folder for the state of a server that has a work folder to itself.
-func DataDir(work string) string { return filepath.Join(filepath.Dir(work), "data") }
-
-// Finding is a finding and where in the scenario it arose.
-type Finding struct {
-	judge.Finding
-	Line   int
-	Detail string // a diff, or a program's output
-	Stderr string
-	Events []*wire.Event // those around it
-	Source *wire.Event   // the reply that a golden was compared with
-}
-
-// garbledReply reports whether the finding is about a reply that could not be told for one.
-func (f Finding) garbledReply() bool {
-	if f.Rule == "sse.framing" || f.Rule == "jsonrpc.id-echo" {
+// isGarbledReply reports whether a finding is about a reply that could not be recognised as one.
+func isGarbledReply(f session.Finding) bool {
+	if f.Rule.ID == "sse.framing" || f.Rule.ID == "jsonrpc.id-echo" {
 		return true
 	}
-	return f.Received != nil && f.Received.Bad != nil && bytes.Contains(f.Received.Data, []byte(`"id"`)) && spec.Lookup(f.Rule).Level.Fails()
+	return f.Received != nil && f.Received.Bad != nil && bytes.Contains(f.Received.Data, []byte(`"id"`)) && f.Rule.Level.Fails()
 }
 
 // Outcome is what came of running a scenario.
 type Outcome struct {
 	Skip     string // why it was skipped
-	Findings []Finding
+	Findings []session.Finding
 	Stopped  bool // a finding ended it early
 	Stalled  bool // that was a reply that did not come
 }
@@ -96,7 +80,8 @@ func (sc *Scenario) Run(ctx context.Context, env Env) Outcome {
 	defer reaper.Stop()
 	s.ending = func() { reaper.Reset(interruptGrace) }
 	t := runAlone(s.params(file, tag, time.Now().Add(limit)))
-	if stopKilling(); sc.execs {
+	stopKilling()
+	if sc.execs {
 		tag.Kill()
 	}
 
@@ -121,16 +106,19 @@ func (s *state) params(file string, tag proc.Tag, deadline time.Time) testscript
 		Files: []string{file}, WorkdirRoot: s.env.Dir, Deadline: deadline, Condition: s.condition,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){},
 		Setup: func(e *testscript.Env) error {
-			e.Vars = append(e.Vars, tag.Env(), "PROBE="+s.env.Facts.Revision.Probe(), "DATA="+DataDir(e.WorkDir))
+			e.Vars = append(e.Vars, tag.Env(), "PROBE="+s.env.Facts.Revision.Probe(), "DATA="+session.DataDir(e.WorkDir))
 			e.Defer(s.ending)
-			s.work, s.vars["WORK"], s.vars["DATA"] = e.WorkDir, e.WorkDir, DataDir(e.WorkDir)
+			s.work = e.WorkDir
+			s.vars["WORK"] = e.WorkDir
+			s.vars["DATA"] = session.DataDir(e.WorkDir)
 			return nil
 		},
 	}
 	for _, c := range commands() {
 		p.Cmds[c.name] = func(ts *testscript.TestScript, negated bool, args []string) {
 			s.ts = ts
-			if s.execute(c, negated, args); s.stopped {
+			s.execute(c, negated, args)
+			if s.stopped {
 				ts.Fatalf("stopped")
 			}
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/text/textfile"
 )
 
@@ -32,10 +33,21 @@ type Scenario struct {
 
 	ReadsLists bool // it would notice if another conversation changed one
 
+	// What its header says about running it.
+	Exclusive          Exclusive
+	WithoutCredentials bool // it can judge a server that refuses the runner
+
 	listens bool     // it reads messages that belong to no request
 	execs   bool     // it starts programs of its own
 	sentIDs []string // the variables that it hands back to the server
 	archive *txtar.Archive
+	library Library
+}
+
+// Library holds what a scenario may refer to by name.
+type Library struct {
+	Rules    *spec.Catalogue
+	Fixtures Fixtures
 }
 
 // Fixtures finds a fixture by name, or says why it cannot.
@@ -70,13 +82,13 @@ func parseArchive(data []byte) (*txtar.Archive, error) {
 }
 
 // Parse reads and lints a scenario. The error names every faulty line.
-func Parse(name, file string, data []byte, fixtures Fixtures) (*Scenario, error) {
+func Parse(name, file string, data []byte, library Library) (*Scenario, error) {
 	archive, err := parseArchive(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
-	s := &Scenario{Name: name, File: file, archive: archive}
-	l := newLinter(s, fixtures)
+	s := &Scenario{Name: name, File: file, archive: archive, library: library}
+	l := newLinter(s)
 	var problems []error
 	lines := strings.Split(string(archive.Comment), "\n")
 	for i, line := range lines {

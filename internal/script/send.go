@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/net/http/httpguts"
+
 	"github.com/mcpconform/mcpconform/internal/mcp/client"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/mcp/wire"
@@ -58,7 +60,8 @@ func (s *state) frame(in invocation, verb string) (wire.Frame, error) {
 	var value any = in.get("FRAME")
 	if in.has("FRAME") && !in.has("-raw") {
 		var err error
-		if value, err = s.eval(in.get("FRAME")); err != nil {
+		value, err = s.eval(in.get("FRAME"))
+		if err != nil {
 			return f, err
 		}
 	}
@@ -117,10 +120,11 @@ func (s *state) http(in invocation) error {
 	}
 	for name, value := range jsonval.Map(headers) {
 		text, isString := value.(string)
-		if !spec.IsHeaderToken(name) || value != nil && (!isString || strings.ContainsAny(text, "\r\n\x00")) {
+		if !httpguts.ValidHeaderFieldName(name) || value != nil && (!isString || !httpguts.ValidHeaderFieldValue(text)) {
 			return fmt.Errorf("-headers: %q: %s cannot be sent as a header", name, jsonval.Show(value))
 		}
-		if f.Header.Set(name, text); value == nil {
+		f.Header.Set(name, text)
+		if value == nil {
 			f.Header[http.CanonicalHeaderKey(name)] = nil
 		}
 	}

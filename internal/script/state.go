@@ -15,6 +15,7 @@ import (
 	"github.com/mcpconform/mcpconform/internal/mcp/judge"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/mcp/wire"
+	"github.com/mcpconform/mcpconform/internal/target/session"
 	"github.com/mcpconform/mcpconform/internal/text/jq"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
@@ -46,7 +47,7 @@ type state struct {
 	line      int
 	repeating int // the line of the collect or poll that $last belongs to
 
-	session    *Session
+	session    *session.Session
 	hungUp     bool
 	inbox      inbox
 	background map[string]*pending
@@ -65,7 +66,7 @@ type state struct {
 
 func newState(ctx context.Context, sc *Scenario, env Env) *state {
 	s := &state{ctx: ctx, scenario: sc, env: env, vars: presetVars(), rule: spec.RuleExpect, answers: map[string]client.Answer{}}
-	s.vars["server"] = env.Facts.value()
+	s.vars["server"] = serverValue(env.Facts)
 	return s
 }
 
@@ -111,7 +112,7 @@ func (s *state) execute(c *command, negated bool, args []string) {
 		err = c.run(s, in)
 	}
 	s.review(false)
-	if f, ok := errors.AsType[*failure](err); ok && f.silence && slices.ContainsFunc(s.outcome.Findings[earlier:], Finding.garbledReply) {
+	if f, ok := errors.AsType[*failure](err); ok && f.silence && slices.ContainsFunc(s.outcome.Findings[earlier:], isGarbledReply) {
 		err = errJudged // the reply came, and what is wrong with it is not the current rule
 	}
 	if err != nil {
@@ -128,7 +129,7 @@ func (s *state) review(final bool) {
 	}
 }
 
-func (s *state) add(f Finding) {
+func (s *state) add(f session.Finding) {
 	f.Line = s.line
 	if s.session != nil && !s.inbox.released && s.session.Died() {
 		f.Stderr = s.session.Server.Stderr()
@@ -149,15 +150,15 @@ func (s *state) record(err error) {
 	}
 	_, unanswered := errors.AsType[*client.NoReply](err)
 	s.outcome.Stalled = unanswered
-	fatal := slices.ContainsFunc(s.outcome.Findings, func(f Finding) bool {
-		level := spec.Lookup(f.Rule).Level
-		return level.Fails() && (unanswered || errors.Is(err, errJudged)) || f.Message == err.Error()
+	reported := slices.ContainsFunc(s.outcome.Findings, func(f session.Finding) bool {
+		return f.Rule.Level.Fails() && (unanswered || errors.Is(err, errJudged)) || f.Err != nil && errors.Is(err, f.Err)
 	})
-	if !fatal {
+	if !reported {
 		if s.ctx.Err() != nil {
 			err = context.Cause(s.ctx)
 		}
-		f := Finding{Finding: judge.Finding{Rule: spec.RuleTrouble, Message: err.Error(), Cause: err.Error()}}
+		f := session.Trouble(s.scenario.library.Rules, err)
+		f.Cause = f.Message
 		if unreadable, ok := errors.AsType[*unreadableReply](err); ok {
 			f.Sent, f.Detail = s.sent, unreadable.text
 		}
@@ -170,23 +171,24 @@ func (s *state) recordFailure(f *failure) {
 	if id == "" {
 		id = s.rule
 	}
-	rule := spec.Lookup(id)
+	rule := s.scenario.library.Rules.Rule(id)
 	if !rule.Binds(s.env.Facts.Revision, s.env.Facts.Transport) {
-		if s.stopped = !f.soft; s.stopped {
+		s.stopped = !f.soft
+		if s.stopped {
 			s.outcome.Skip = fmt.Sprintf("cannot go on, although %s does not hold here: %s", id, f.message)
 		}
 		return
 	}
 	s.stopped = !f.soft || rule.Level.Fails()
-	finding := Finding{Finding: judge.Finding{Rule: id, Message: f.message, Cause: s.scenario.Name}, Detail: f.detail}
+	finding := session.Finding{Finding: judge.Finding{Rule: rule, Message: f.message, Cause: s.scenario.Name}, Detail: f.detail}
 	if f.cause != "" {
 		finding.Cause = f.cause
 	}
 	if !f.unrelated {
 		finding.Sent, finding.Received = s.sent, s.received
 	}
-	seen := slices.ContainsFunc(s.outcome.Findings, func(other Finding) bool {
-		return other.Rule == id && other.Received != nil && other.Received == finding.Received
+	seen := slices.ContainsFunc(s.outcome.Findings, func(other session.Finding) bool {
+		return other.Rule.ID == id && other.Received != nil && other.Received == finding.Received
 	})
 	if seen {
 		return
@@ -195,7 +197,7 @@ func (s *state) recordFailure(f *failure) {
 		finding.Source = s.received
 	}
 	if s.session != nil {
-		finding.Events = s.session.around(finding.Finding)
+		finding.Events = s.session.Around(finding.Finding)
 	}
 	s.add(finding)
 }

@@ -103,7 +103,8 @@ func (c *command) bind(negated bool, words []word) (invocation, error) {
 		case flag >= 0:
 			p := c.params[flag]
 			if p.kind != toggle {
-				if i++; i == len(words) {
+				i++
+				if i == len(words) {
 					return misuse("%s needs a value", p.name)
 				}
 			}

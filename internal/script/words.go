@@ -54,7 +54,8 @@ func splitWords(line string) ([]word, error) {
 func cutQuoted(s string) (quoted, rest string, closed bool) {
 	for {
 		part, after, found := strings.Cut(s, "'")
-		if quoted += part; !found || !strings.HasPrefix(after, "'") {
+		quoted += part
+		if !found || !strings.HasPrefix(after, "'") {
 			return quoted, after, found
 		}
 		quoted, s = quoted+"'", after[1:]

@@ -61,7 +61,8 @@ func write(path string, value any, in invocation) error {
 	}
 	times := 1
 	if in.has("-repeat") {
-		if times, err = strconv.Atoi(in.get("-repeat")); err != nil {
+		times, err = strconv.Atoi(in.get("-repeat"))
+		if err != nil {
 			return err
 		}
 	}
@@ -114,7 +115,8 @@ func encodeFiles(files []txtar.File, charset string, times int) (err error) {
 	room, target := maxWriteBytes, encodings()[charset]
 	for i, f := range files {
 		if target != nil {
-			if f.Data, err = target.NewEncoder().Bytes(f.Data); err != nil {
+			f.Data, err = target.NewEncoder().Bytes(f.Data)
+			if err != nil {
 				return fmt.Errorf("the text cannot be written as %s: %w", charset, err)
 			}
 		}

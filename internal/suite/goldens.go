@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/mcpconform/mcpconform/internal/config"
 	"github.com/mcpconform/mcpconform/internal/golden"
 )
 
@@ -20,17 +21,19 @@ type goldens struct {
 	stores map[string]*golden.Store // by folder, the common one too
 }
 
-func (p *Plan) goldens(redact func(string) string) *goldens {
-	dir := filepath.Clean(cmp.Or(p.cfg.Golden, DefaultGolden))
-	g := &goldens{plan: p, common: golden.NewStore(os.DirFS(dir), dir, p.cfg.Update, redact)}
-	if len(p.cfg.Paths) == 0 && p.cfg.Golden == "" {
-		files, _ := fs.Sub(p.data, goldenDir) // the name is valid
+func newGoldens(p *Plan) *goldens {
+	cfg := p.settings
+	redact := cfg.Secrets.Redact
+	dir := filepath.Clean(cmp.Or(cfg.Golden, config.DefaultGolden))
+	g := &goldens{plan: p, common: golden.NewStore(os.DirFS(dir), dir, cfg.Update, redact)}
+	if len(cfg.Paths) == 0 && cfg.Golden == "" {
+		files, _ := fs.Sub(cfg.Builtin, goldenDir) // the name is valid
 		g.common = golden.NewStore(files, goldenDir, false, redact)
 	}
 	g.stores = map[string]*golden.Store{dir: g.common}
 	for _, s := range p.all {
 		if own := s.ownGoldens; own != "" && g.stores[own] == nil {
-			g.stores[own] = golden.NewStore(os.DirFS(own), own, p.cfg.Update, redact)
+			g.stores[own] = golden.NewStore(os.DirFS(own), own, cfg.Update, redact)
 		}
 	}
 	return g
@@ -38,7 +41,7 @@ func (p *Plan) goldens(redact func(string) string) *goldens {
 
 // findOwnGoldens notes the folder of goldens that a scenario brings along, as a recording does.
 func (s *Scenario) findOwnGoldens() {
-	dir := filepath.Join(filepath.Dir(s.File), DefaultGolden)
+	dir := filepath.Join(filepath.Dir(s.File), config.DefaultGolden)
 	if info, err := os.Stat(filepath.Join(dir, path.Base(s.Name))); err == nil && info.IsDir() {
 		s.ownGoldens = dir
 	}

@@ -7,10 +7,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/script"
 	"github.com/mcpconform/mcpconform/internal/text/textfile"
 )
@@ -29,28 +29,10 @@ const (
 	userSuite     = "user" // of a user's scenario that is in no subfolder
 )
 
-// Scenario is a scenario and where it comes from.
-type Scenario struct {
-	*script.Scenario
-	Suite    string
-	builtin  bool
-	unread   bool
-	path     string // the PATH argument that it was found under
-	single   bool   // that argument was this file, not a folder
-	fixtures script.Fixtures
-
-	order      int    // its place among all scenarios
-	elsewhere  bool   // it is selected, but for another shard
-	ownGoldens string // a folder of goldens beside it
-}
-
-func (s *Scenario) isProtocol() bool  { return s.builtin && s.Suite == protocolSuite }
-func (s *Scenario) isAuth() bool      { return s.builtin && strings.HasPrefix(s.Name, "protocol/auth/") }
-func (s *Scenario) isBehaviour() bool { return s.builtin && s.Suite != protocolSuite }
-
 // loader reads scenarios, and each fixture once.
 type loader struct {
-	data fs.FS
+	data  fs.FS
+	rules *spec.Catalogue
 
 	mu    sync.Mutex
 	trees map[string]*script.Tree
@@ -62,7 +44,7 @@ func (l *loader) builtin(dir string) ([]*Scenario, error) {
 	var all []*Scenario
 	err := fs.WalkDir(l.data, dir, func(file string, _ fs.DirEntry, err error) error {
 		if err == nil && path.Ext(file) == extension {
-			s := newScenario(strings.TrimPrefix(file, dir+"/"), file, l.fixtures(nil))
+			s := newScenario(strings.TrimPrefix(file, dir+"/"), file, l.library(nil))
 			s.builtin, s.unread = true, true
 			all = append(all, s)
 		}
@@ -129,7 +111,7 @@ func (l *loader) userFile(base, file string) (*Scenario, error) {
 	for range strings.Count(name, string(filepath.Separator)) + 1 {
 		dirs = append(dirs, filepath.Join(dirs[len(dirs)-1], ".."))
 	}
-	s := newScenario(filepath.ToSlash(name), file, l.fixtures(append(dirs, ".")))
+	s := newScenario(filepath.ToSlash(name), file, l.library(append(dirs, ".")))
 	return s, s.parse(data)
 }
 
@@ -166,21 +148,8 @@ func findScenarios(root string) (files []string, base string, err error) {
 	return files, root, err
 }
 
-func newScenario(relative, file string, fixtures script.Fixtures) *Scenario {
-	name := strings.TrimSuffix(relative, path.Ext(relative))
-	s := &Scenario{Scenario: &script.Scenario{Name: name, File: file}, Suite: userSuite, fixtures: fixtures}
-	if suite, _, nested := strings.Cut(name, "/"); nested {
-		s.Suite = suite
-	}
-	return s
-}
-
-func (s *Scenario) parse(data []byte) error {
-	parsed, err := script.Parse(s.Name, s.File, data, s.fixtures)
-	if err == nil {
-		s.Scenario, s.unread = parsed, false
-	}
-	return err
+func (l *loader) library(fixtureDirs []string) script.Library {
+	return script.Library{Rules: l.rules, Fixtures: l.fixtures(fixtureDirs)}
 }
 
 // fixtures looks in the fixtures folder of each of dirs, then among the built-in ones.
@@ -215,16 +184,9 @@ func (l *loader) tree(key string, read func() ([]byte, error)) (*script.Tree, er
 	if err != nil {
 		return nil, err
 	}
-	if l.trees[key], err = script.ParseTree(data); err != nil {
+	l.trees[key], err = script.ParseTree(data)
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", key, err)
 	}
 	return l.trees[key], nil
-}
-
-func suiteNames(scenarios []*Scenario) []string {
-	var names []string
-	for _, s := range scenarios {
-		names = append(names, s.Suite)
-	}
-	return slices.Compact(slices.Sorted(slices.Values(names)))
 }

@@ -3,156 +3,126 @@ package suite
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
+	"net/http"
 	"slices"
 
-	"github.com/mcpconform/mcpconform/internal/mcp/judge"
+	"github.com/mcpconform/mcpconform/internal/config"
+	"github.com/mcpconform/mcpconform/internal/mcp/client"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/report"
-	"github.com/mcpconform/mcpconform/internal/script"
-	"github.com/mcpconform/mcpconform/internal/target"
-	"github.com/mcpconform/mcpconform/internal/target/claudecli"
-	"github.com/mcpconform/mcpconform/internal/target/profile"
+	"github.com/mcpconform/mcpconform/internal/suite/baseline"
+	"github.com/mcpconform/mcpconform/internal/target/detect"
+	"github.com/mcpconform/mcpconform/internal/target/session"
 )
 
 // run is a plan being carried out.
 type run struct {
-	*Plan
-	target   *target.Target
-	profile  *profile.Profile // the plan's, or the reference server's once it is recognised
-	stores   *goldens
+	plan     *Plan
+	settings *config.Settings
+	launcher *session.Launcher
+	goldens  *goldens
 	progress *report.Progress
-	scratch  string
-	standIn  claudecli.Installer
-	schemas  judge.Schemas
-	report   *report.Report
-	noted    map[string]bool // the report's notes
-	attempts []*attempt
-	learnt   experience
+	results  *report.Builder
+	limits   limitsSeen
+
+	orphans, updated []string // goldens
 }
 
-// Run tests the server. When it cannot start, or is interrupted, the error says
-// why and the report holds what was judged until then.
+// Run tests the server, once. When it cannot start, or is interrupted, the error
+// says why and the report holds what was judged until then.
 func (p *Plan) Run(ctx context.Context) (*report.Report, error) {
-	return p.visit(ctx, (*run).runScenarios)
-}
-
-// A job is what a command does with a server, given the facts of each revision to use, newest
-// first. There are none if the server's faults kept every conversation from opening.
-type job func(r *run, ctx context.Context, lanes []*script.Facts) error
-
-// visit finds out what the server speaks, does a job, and makes a report of the attempts.
-func (p *Plan) visit(ctx context.Context, do job) (*report.Report, error) {
-	r := &run{Plan: p, profile: p.profile, noted: map[string]bool{}}
-	r.report = &report.Report{FormatVersion: report.FormatVersion, Server: report.Server{Revisions: []string{}}}
-	r.stores = p.goldens(r.secrets.Redact)
-	if p.cfg.Progress != nil {
-		r.progress = report.NewProgress(p.cfg.Progress)
+	r := &run{
+		plan: p, settings: p.settings, goldens: newGoldens(p),
+		progress: report.NewProgress(p.settings.Progress), results: report.NewBuilder(p.settings),
 	}
-	defer context.AfterFunc(ctx, r.schemas.Stop)()
-	err := r.execute(ctx, do)
+	err := p.settings.Explain(ctx, r.execute(ctx))
 	r.progress.Clear()
-	if ctx.Err() != nil {
-		err = errors.New("interrupted before the run was complete")
-	}
 	if err != nil {
-		if text := r.secrets.Redact(err.Error()); text != err.Error() {
-			err = errors.New(text)
-		}
-		a := troubled(r.report.Server.Transport, err)
-		if ctx.Err() != nil {
-			a.scenario.Name = report.Interrupted
-		}
-		r.attempts = append(r.attempts, a)
+		r.results.AddError(err)
 	}
-	r.conclude(err == nil)
-	return r.report, err
+	rep := r.results.Finish(p.baseline.Excuse, p.shard)
+	rep.Orphans = r.orphans
+	rep.Updated = r.updated
+	if err == nil && len(rep.Server.Revisions) > 0 {
+		p.baseline.Review(rep, baseline.Scope{Executions: r.results.Executions(), Whole: p.isWhole(), Missing: p.lacks})
+	}
+	return rep, err
 }
 
-func (r *run) execute(ctx context.Context, do job) (err error) {
-	if r.target, err = r.cfg.target(r.given); err != nil {
-		return err
-	}
-	scratch, err := os.MkdirTemp("", "mcpconform-")
+func (r *run) execute(ctx context.Context) (err error) {
+	r.launcher, err = r.settings.NewLauncher(ctx)
 	if err != nil {
 		return err
 	}
-	defer removeAll(scratch)
-	if r.scratch, err = filepath.EvalSymlinks(scratch); err != nil {
-		return err
-	}
-	r.standIn = claudecli.NewInstaller(r.scratch)
+	defer r.launcher.Close()
 
 	r.progress.Stage("waiting for the server", 0)
-	lanes, err := r.detect(ctx)
+	revisions, err := r.detect(ctx)
 	if err != nil {
 		return err
 	}
-	for _, facts := range lanes {
-		r.report.Server.Revisions = append(r.report.Server.Revisions, string(facts.Revision))
+	if len(revisions) > 0 {
+		r.chooseProfile(revisions[0].Name)
 	}
-	if len(lanes) > 0 {
-		r.chooseProfile(lanes[0])
-	}
-	return do(r, ctx, lanes)
-}
-
-func (r *run) runScenarios(ctx context.Context, lanes []*script.Facts) (err error) {
-	if err := r.allow(lanes); err != nil {
-		r.report.Server.Revisions = []string{} // none was run
+	if err := r.allowTools(revisions); err != nil {
 		return err
 	}
-	for _, facts := range lanes {
-		if facts.Languages, err = r.profile.Indexed(ctx, facts.Lists["tools"]); err != nil {
+	r.results.Running(revisions)
+	for _, facts := range revisions {
+		facts.Languages, err = r.launcher.Profile.Indexed(ctx, facts.Lists["tools"])
+		if err != nil {
 			return err
 		}
-		r.attempts = append(r.attempts, (&lane{run: r, facts: facts}).execute(ctx)...)
+		r.results.Add(newRevisionRun(r, facts).execute(ctx)...)
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	r.report.Orphans = r.stores.orphans()
-	r.report.Updated, err = r.stores.flush()
-	if err == nil && r.cfg.Update && len(r.report.Updated) == 0 {
-		r.note("no golden changed")
+	return r.finishGoldens()
+}
+
+// detect returns the facts of each revision to run, newest first. There are none
+// if the server's faults kept every conversation from opening.
+func (r *run) detect(ctx context.Context) ([]*session.Facts, error) {
+	opts := detect.Options{Revision: r.settings.Revision}
+	for _, s := range r.plan.Selected {
+		opts.Lists = append(opts.Lists, s.Lists...)
+	}
+	found, err := detect.Run(ctx, r.launcher, opts)
+	r.results.Detected(found)
+	if !r.canRunWithoutCredentials(err) {
+		return found.Revisions, err
+	}
+	r.results.AddError(err)
+	rev := spec.Revision(r.settings.Revision)
+	if !rev.Known() {
+		rev = spec.NewestLegacy // the server will not say which it speaks
+	}
+	facts := r.launcher.NewFacts(rev, spec.HTTP)
+	facts.Locked = true
+	return []*session.Facts{facts}, nil
+}
+
+// canRunWithoutCredentials reports whether err is a demand for credentials, and some scenario needs none.
+func (r *run) canRunWithoutCredentials(err error) bool {
+	refused, ok := errors.AsType[*client.Refused](err)
+	return ok && refused.Status.Code == http.StatusUnauthorized &&
+		slices.ContainsFunc(r.plan.Selected, func(s *Scenario) bool { return s.WithoutCredentials })
+}
+
+func (r *run) chooseProfile(serverName string) {
+	suggested := r.settings.ChooseProfile(r.launcher, serverName)
+	if suggested != nil && slices.ContainsFunc(r.plan.Selected, (*Scenario).isBehaviour) {
+		r.results.Note("--profile %s fits this server, and would run the suites %v", suggested.Name, suggested.Suites)
+	}
+	r.results.SetProfile(r.launcher.Profile)
+}
+
+func (r *run) finishGoldens() (err error) {
+	r.orphans = r.goldens.orphans()
+	r.updated, err = r.goldens.flush()
+	if err == nil && r.settings.Update && len(r.updated) == 0 {
+		r.results.Note("no golden changed")
 	}
 	return err
-}
-
-// chooseProfile applies the reference server's profile unasked, and only
-// mentions another's: a name is not proof enough to let scenarios write.
-func (r *run) chooseProfile(facts *script.Facts) {
-	server := &r.report.Server
-	server.Name, server.Version = r.secrets.Clean(facts.Name, maxName), r.secrets.Clean(facts.Version, maxName)
-	if fits := profile.For(r.data, facts.Name); r.profile == nil && fits != nil {
-		if fits.Name == profile.Reference && len(r.cfg.Command) > 0 {
-			r.profile = fits
-		} else if slices.ContainsFunc(r.Selected, (*Scenario).isBehaviour) {
-			r.note("--profile %s fits this server, and would run the suites %v", fits.Name, fits.Suites)
-		}
-	}
-	if r.profile != nil {
-		server.Profile = r.profile.Name
-	}
-}
-
-func (r *run) note(format string, args ...any) {
-	if text := r.secrets.Redact(fmt.Sprintf(format, args...)); !r.noted[text] {
-		r.report.Notes, r.noted[text] = append(r.report.Notes, text), true
-	}
-}
-
-// removeAll also removes what a scenario has made unreadable.
-func removeAll(dir string) {
-	if os.RemoveAll(dir) == nil {
-		return
-	}
-	_ = filepath.WalkDir(dir, func(path string, entry os.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	_ = os.RemoveAll(dir) // what is left is in the system's temporary folder
 }

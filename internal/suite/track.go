@@ -2,49 +2,67 @@ package suite
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/mcpconform/mcpconform/internal/config"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/script"
+	"github.com/mcpconform/mcpconform/internal/target/session"
 )
 
-// A track is attempts that run one after another, unless --parallel says otherwise.
-type track []*attempt
+// maxTracks is how many tracks may run side by side.
+const maxTracks = 32
 
-// stages arranges one suite's attempts. Stages follow each other, and the tracks of a stage run side by side.
-//
-// The test_* tools pause on purpose, which would be most of the protocol suite's time. A server
-// that has them was made to be tested, so over HTTP their scenarios need not wait for the others.
-// Any other server has one conversation at a time.
-func (l *lane) stages(todo []*attempt) [][]track {
+// A track is jobs that run one after another, unless --parallel says otherwise.
+type track []*job
+
+// sharingOrder puts together the scenarios that can use one server process.
+func sharingOrder(s *Scenario) int {
+	switch {
+	case s.Alone:
+		return 3
+	case len(s.Features) > 0:
+		return 2
+	case s.HangsUp:
+		return 1
+	}
+	return 0
+}
+
+// canOverlap reports whether the server is one that is running already, and keeps conversations apart.
+func canOverlap(cfg config.Config, facts *session.Facts) bool {
 	// A legacy server without sessions cannot tell whose request is cancelled, or whose log level is set.
-	apart := l.facts.Revision.Modern() || l.facts.Sessions
-	overlap := apart && l.facts.Transport == spec.HTTP && len(l.target.Command) == 0 && l.cfg.Parallel == 0
-	if !overlap || !slices.ContainsFunc(todo, func(a *attempt) bool { return a.scenario.needsTestTool("test_") }) {
+	keepsApart := facts.Revision.Modern() || facts.Sessions
+	return keepsApart && facts.Transport == spec.HTTP && len(cfg.Command) == 0 && cfg.Parallel == 0
+}
+
+// stages arranges one suite's jobs. Stages follow each other, and the tracks of a stage run side by side.
+//
+// Jobs overlap only if some scenario says that it may. The built-in ones that do need
+// the test_* tools, so a server that was not made to be tested has one conversation at a time.
+func stages(todo []*job, overlap bool) [][]track {
+	independent := func(j *job) bool { return j.scenario.Exclusive == script.ExclusiveNone }
+	if !overlap || !slices.ContainsFunc(todo, independent) {
 		return [][]track{{todo}}
 	}
 	var tracks []track
-	var lists, logging, rest, last track
-	for _, a := range todo {
-		switch s := a.scenario; {
+	var lists, logLevel, rest, last track
+	for _, j := range todo {
+		switch s := j.scenario; {
 		case s.Alone: // it may bring the server down
-			last = append(last, a)
-		case s.ReadsLists || s.needsTestTool("test_trigger_"): // a change shows in every conversation
-			lists = append(lists, a)
-		case !a.revision.Modern() && strings.HasPrefix(s.Name, "protocol/logging/"): // so may a level
-			logging = append(logging, a)
-		case s.needsTestTool("test_"):
-			tracks = append(tracks, track{a})
+			last = append(last, j)
+		case s.ReadsLists || s.Exclusive == script.ExclusiveLists:
+			lists = append(lists, j)
+		case s.Exclusive == script.ExclusiveLogLevel:
+			logLevel = append(logLevel, j)
+		case independent(j):
+			tracks = append(tracks, track{j})
 		default:
-			rest = append(rest, a)
+			rest = append(rest, j)
 		}
 	}
-	return [][]track{append(tracks, lists, logging, rest), {last}}
+	return [][]track{nonEmpty(append(tracks, lists, logLevel, rest)...), nonEmpty(last)}
 }
 
-// needsTestTool reports whether s is a protocol scenario that needs a tool whose name starts with prefix.
-func (s *Scenario) needsTestTool(prefix string) bool {
-	return s.isProtocol() && slices.ContainsFunc(s.Needs, func(n script.Need) bool {
-		return n.Kind == "tool" && strings.HasPrefix(n.Values[0], prefix)
-	})
+func nonEmpty(tracks ...track) []track {
+	return slices.DeleteFunc(tracks, func(t track) bool { return len(t) == 0 })
 }

@@ -2,13 +2,12 @@ package suite
 
 import (
 	"os"
-	"slices"
 	"strings"
 	"testing"
 
+	"github.com/mcpconform/mcpconform/internal/config"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
-	"github.com/mcpconform/mcpconform/internal/script"
-	"github.com/mcpconform/mcpconform/internal/target"
+	"github.com/mcpconform/mcpconform/internal/target/session"
 )
 
 func TestOnlyIndependentScenariosOverlap(t *testing.T) {
@@ -17,30 +16,29 @@ func TestOnlyIndependentScenariosOverlap(t *testing.T) {
 		fixtures = plain + "|logging/level|progress/tokens|tools/list-changed"
 		inTurn   = "not-json ping level set-level tokens list-changed order"
 	)
-	sessions := script.Facts{Transport: spec.HTTP, Revision: spec.NewestLegacy, Sessions: true}
+	sessions := session.Facts{Transport: spec.HTTP, Revision: spec.NewestLegacy, Sessions: true}
 	for _, c := range []struct {
 		name, run string
-		facts     script.Facts
+		facts     session.Facts
 		parallel  int
 		want      string
 	}{
 		{"sessions", fixtures, sessions, 0, "tokens | list-changed order | level set-level | ping; not-json"},
-		{"modern", fixtures, script.Facts{Transport: spec.HTTP, Revision: spec.NewestModern}, 0, "level | tokens | list-changed order | ping set-level; not-json"},
-		{"no sessions", fixtures, script.Facts{Transport: spec.HTTP, Revision: spec.NewestLegacy}, 0, inTurn},
-		{"stdio", fixtures, script.Facts{Transport: spec.Stdio, Revision: spec.NewestModern}, 0, inTurn},
+		{"modern", fixtures, session.Facts{Transport: spec.HTTP, Revision: spec.NewestModern}, 0, "tokens | list-changed order | level set-level | ping; not-json"},
+		{"no sessions", fixtures, session.Facts{Transport: spec.HTTP, Revision: spec.NewestLegacy}, 0, inTurn},
+		{"stdio", fixtures, session.Facts{Transport: spec.Stdio, Revision: spec.NewestModern}, 0, inTurn},
 		{"--parallel 1", fixtures, sessions, 1, inTurn},
 		{"no test tools", plain, sessions, 0, "not-json ping set-level order"},
 	} {
-		plan, err := Load(os.DirFS("../.."), Config{Run: "^protocol/(" + c.run + ")$", Parallel: c.parallel})
+		plan, err := Load(os.DirFS("../.."), config.Config{Run: "^protocol/(" + c.run + ")$", Parallel: c.parallel})
 		if err != nil {
 			t.Fatal(err)
 		}
-		l := &lane{run: &run{Plan: plan, target: &target.Target{}}, facts: &c.facts}
-		var todo []*attempt
+		var todo []*job
 		for _, s := range plan.Selected {
-			todo = append(todo, l.newAttempt(s))
+			todo = append(todo, &job{scenario: s})
 		}
-		if got := showStages(l.stages(todo)); got != c.want {
+		if got := showStages(stages(todo, canOverlap(plan.settings.Config, &c.facts))); got != c.want {
 			t.Errorf("%s: got %s; want %s", c.name, got, c.want)
 		}
 	}
@@ -50,7 +48,7 @@ func showStages(stages [][]track) string {
 	var shown []string
 	for _, stage := range stages {
 		var tracks []string
-		for _, t := range slices.DeleteFunc(stage, func(t track) bool { return len(t) == 0 }) {
+		for _, t := range stage {
 			var names []string
 			for _, a := range t {
 				names = append(names, a.scenario.Name[strings.LastIndex(a.scenario.Name, "/")+1:])

@@ -13,22 +13,23 @@ const (
 	shortGrace = 200 * time.Millisecond // for a step that the server is known to ignore
 )
 
-// Habits records which requests to end a server has ignored, so that a run does
-// not wait for the same in vain at every start. Its zero value is ready.
-type Habits struct{ hangUp, terminate habit }
+// ShutdownHistory records which requests to end a server has ignored, so that a
+// run does not wait for the same in vain at every start. Its zero value is ready.
+type ShutdownHistory struct{ hangUp, terminate shutdownStep }
 
-// habit counts how often in a row a request to end was ignored.
-type habit struct{ ignored atomic.Int32 }
+// shutdownStep counts how often in a row one kind of request to end was ignored.
+type shutdownStep struct{ ignored atomic.Int32 }
 
-// await gives ends the usual grace, unless that went unused twice in a row.
-func (h *habit) await(grace time.Duration, ends func(time.Duration) bool) bool {
-	if h.ignored.Load() >= 2 {
+// await calls ends with the usual grace, or with a short one if the server has
+// ignored this step twice in a row. It reports whether the server ended.
+func (s *shutdownStep) await(grace time.Duration, ends func(time.Duration) bool) bool {
+	if s.ignored.Load() >= 2 {
 		grace = shortGrace
 	}
 	if !ends(grace) {
-		h.ignored.Add(1)
+		s.ignored.Add(1)
 		return false
 	}
-	h.ignored.Store(0)
+	s.ignored.Store(0)
 	return true
 }

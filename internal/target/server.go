@@ -25,7 +25,7 @@ type Server struct {
 	wg     sync.WaitGroup
 	stop   sync.Once
 
-	patience time.Duration
+	startTimeout time.Duration // in place of the target's, if not 0
 }
 
 // Dial opens a connection.
@@ -79,7 +79,7 @@ func (s *Server) Stderr() string {
 	return s.stderr.String()
 }
 
-// WithStderr adds the server's last words, if any, to err.
+// WithStderr adds the end of the server's stderr, if there is any, to err.
 func WithStderr(err error, log string) error {
 	if log == "" {
 		return err
@@ -107,10 +107,13 @@ func (s *Server) HangUp(ctx context.Context, patience time.Duration) Exit {
 	}
 	s.awaitEOF()
 	exit := Exit{Exited: true, Status: s.group.State().ExitCode()}
-	for exit.Survivors = s.group.Survivors(); len(exit.Survivors) > 0 && ctx.Err() == nil; exit.Survivors = s.group.Survivors() {
+	for {
+		exit.Survivors = s.group.Survivors()
+		if len(exit.Survivors) == 0 || ctx.Err() != nil {
+			return exit
+		}
 		time.Sleep(20 * time.Millisecond)
 	}
-	return exit
 }
 
 // Stop ends the server and everything it started, if the runner started it.
@@ -119,15 +122,15 @@ func (s *Server) Stop() {
 		if s.group == nil {
 			return
 		}
-		habits := cmp.Or(s.target.Habits, &Habits{})
+		history := cmp.Or(s.target.Shutdowns, &ShutdownHistory{})
 		if s.stdio != nil {
 			s.stdio.HangUp()
-			if habits.hangUp.await(exitGrace, s.group.Wait) {
+			if history.hangUp.await(exitGrace, s.group.Wait) {
 				s.awaitEOF()
 			}
 			s.stdio.Disown()
 		}
-		habits.terminate.await(termGrace, s.group.Stop)
+		history.terminate.await(termGrace, s.group.Stop)
 		if s.stdio != nil {
 			s.awaitEOF()
 			s.stdio.Close()
@@ -174,7 +177,7 @@ func (s *Server) explainEOF() string {
 }
 
 // StartTimeout is how long the server may take over its first reply.
-func (s *Server) StartTimeout() time.Duration { return cmp.Or(s.patience, s.target.StartTimeout) }
+func (s *Server) StartTimeout() time.Duration { return cmp.Or(s.startTimeout, s.target.StartTimeout) }
 
 // SetStartTimeout replaces the target's start timeout for later conversations.
-func (s *Server) SetStartTimeout(d time.Duration) { s.patience = d }
+func (s *Server) SetStartTimeout(d time.Duration) { s.startTimeout = d }

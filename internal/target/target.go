@@ -30,7 +30,7 @@ type Target struct {
 	URL          *url.URL
 	Header       http.Header
 	StartTimeout time.Duration
-	Habits       *Habits // shared by the starts of one run; may be nil
+	Shutdowns    *ShutdownHistory // shared by the starts of one run; may be nil
 }
 
 // MoveTo makes the command run in dir. Its words that are relative paths of
@@ -100,17 +100,21 @@ func (s *Server) launch() error {
 	}
 	var err error
 	for i := range pipes {
-		if pipes[i].r, pipes[i].w, err = os.Pipe(); err != nil {
+		pipes[i].r, pipes[i].w, err = os.Pipe()
+		if err != nil {
 			closeAll()
 			return err
 		}
 	}
 	in, out, log := pipes[0], pipes[1], pipes[2]
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = in.r, out.w, log.w
+	cmd.Stdin = in.r
+	cmd.Stdout = out.w
+	cmd.Stderr = log.w
 	if t.URL != nil {
 		cmd.Stdout = log.w // over HTTP, stdout is only another log
 	}
-	if s.group, err = proc.Start(cmd); err != nil {
+	s.group, err = proc.Start(cmd)
+	if err != nil {
 		closeAll()
 		return err
 	}

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/mcpconform/mcpconform"
-	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/testkit/fake"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
@@ -201,7 +200,7 @@ func TestEveryScenarioPassesOnTheCleanFake(t *testing.T) {
 		defer mu.Unlock()
 		tried++
 		for _, r := range rep.Results {
-			passed[r.Scenario] = passed[r.Scenario] || r.Outcome == report.Pass
+			passed[r.Scenario] = passed[r.Scenario] || r.Outcome == mcpconform.Pass
 		}
 	})
 	if tried < len(all) {

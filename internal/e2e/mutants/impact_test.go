@@ -10,7 +10,6 @@ import (
 
 	"github.com/mcpconform/mcpconform"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
-	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/testkit"
 	"github.com/mcpconform/mcpconform/internal/testkit/fake"
 )
@@ -98,7 +97,7 @@ func TestPlainServerMeetsManyScenarios(t *testing.T) {
 	rep := run(t, cfg)
 	passed := map[string]int{}
 	for _, r := range rep.Results {
-		if r.Outcome == report.Pass {
+		if r.Outcome == mcpconform.Pass {
 			passed[r.Revision]++
 		}
 	}

@@ -15,7 +15,6 @@ import (
 
 	"github.com/mcpconform/mcpconform"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
-	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/testkit"
 	"github.com/mcpconform/mcpconform/internal/testkit/fake"
 )
@@ -109,9 +108,9 @@ func (m mutant) try(t *testing.T) *mcpconform.Report {
 
 // misjudged says what is wrong with the verdict on a mutant, or returns "".
 func (m mutant) misjudged(rep *mcpconform.Report) string {
-	outcome, status := report.Warn, 0
-	if spec.Lookup(m.rule).Level.Fails() {
-		outcome = report.Fail
+	outcome, status := mcpconform.Warn, 0
+	if spec.Builtin().Lookup(m.rule).Level.Fails() {
+		outcome = mcpconform.Fail
 		status = 1
 	}
 	var findings []mcpconform.Finding
@@ -165,7 +164,7 @@ func scenarios(t *testing.T) []mcpconform.Scenario {
 func TestEveryCheckedRuleHasAMutant(t *testing.T) {
 	names, proven := map[string]bool{}, map[string]bool{loopbackRule: true}
 	for _, m := range mutants() {
-		if rule := spec.Lookup(m.rule); rule == nil || rule.Unseen != "" {
+		if rule := spec.Builtin().Lookup(m.rule); rule == nil || rule.Unseen != "" {
 			t.Errorf("%s: the catalogue has no such checked rule", m.name())
 		}
 		if names[m.name()] {
@@ -174,7 +173,7 @@ func TestEveryCheckedRuleHasAMutant(t *testing.T) {
 		names[m.name()] = true
 		proven[m.rule] = true
 	}
-	for _, rule := range spec.Rules() {
+	for _, rule := range spec.Builtin().Rules() {
 		// The rules of these two levels are about scenarios and the runner, not the protocol.
 		if rule.Unseen == "" && rule.Level != spec.Expect && rule.Level != spec.Trouble && !proven[rule.ID] {
 			t.Errorf("%s has no mutant", rule.ID)

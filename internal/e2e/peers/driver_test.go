@@ -175,7 +175,7 @@ func driveDesktopCommander(tb testing.TB, root string) *driver {
 	}
 	p, err := profile.Load(os.DirFS("../../.."), "desktop-commander")
 	must(tb, err)
-	confined, err := p.Confine(tb.Context(), target.Target{}, root, tb.TempDir())
+	confined, err := p.Confine(tb.Context(), target.Target{}, profile.Folders{Work: root, Data: tb.TempDir(), Scratch: tb.TempDir()})
 	must(tb, err)
 	return drive(tb, confined.Env, node, program, "--no-onboarding")
 }

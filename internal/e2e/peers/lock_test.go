@@ -5,14 +5,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcpconform/mcpconform/internal/config"
 	"github.com/mcpconform/mcpconform/internal/lock"
-	"github.com/mcpconform/mcpconform/internal/suite"
 	"github.com/mcpconform/mcpconform/internal/text/textfile"
 )
 
 func TestLockOfFilesystemHoldsInAnotherFolder(t *testing.T) {
 	read := func(locked *lock.Catalogue) *lock.Catalogue {
-		c, err := suite.Catalogue(t.Context(), suite.Config{Command: npm(t, "mcp-server-filesystem", t.TempDir())}, locked)
+		c, err := lock.ReadServer(t.Context(), config.Config{Command: npm(t, "mcp-server-filesystem", t.TempDir())}, locked)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -9,7 +9,9 @@ import (
 	"testing"
 
 	"github.com/mcpconform/mcpconform"
+	"github.com/mcpconform/mcpconform/internal/config"
 	"github.com/mcpconform/mcpconform/internal/report"
+	"github.com/mcpconform/mcpconform/internal/suite"
 )
 
 const (
@@ -110,10 +112,14 @@ func desktopCommander(t *testing.T) mcpconform.Config {
 
 // judge runs the protocol suite. The server must be recognised as speaking the
 // revisions over the transport, and fail just what its baseline lists.
-func judge(t *testing.T, name string, cfg mcpconform.Config, transport string, revisions ...string) *mcpconform.Report {
+func judge(t *testing.T, name string, cfg mcpconform.Config, transport string, revisions ...string) *report.Report {
 	t.Helper()
 	cfg.Suites, cfg.Baseline = []string{"protocol"}, baseline(name)
-	rep, err := mcpconform.Run(t.Context(), cfg)
+	plan, err := suite.Load(mcpconform.Files(), config.Config(cfg))
+	if err != nil {
+		t.Fatal(err)
+	}
+	rep, err := plan.Run(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -135,9 +141,9 @@ func judge(t *testing.T, name string, cfg mcpconform.Config, transport string, r
 	return rep
 }
 
-func wantOutcome(t *testing.T, rep *mcpconform.Report, scenario string, want report.Outcome) {
+func wantOutcome(t *testing.T, rep *report.Report, scenario string, want report.Outcome) {
 	t.Helper()
-	if !slices.ContainsFunc(rep.Results, func(r mcpconform.Result) bool { return r.Scenario == scenario && r.Outcome == want }) {
+	if !slices.ContainsFunc(rep.Results, func(r report.Result) bool { return r.Scenario == scenario && r.Outcome == want }) {
 		t.Errorf("%s does not have the outcome %s", scenario, want)
 	}
 }

@@ -11,8 +11,10 @@ import (
 	"github.com/rogpeppe/go-internal/imports"
 
 	"github.com/mcpconform/mcpconform"
+	"github.com/mcpconform/mcpconform/internal/config"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/report"
+	"github.com/mcpconform/mcpconform/internal/suite"
 	"github.com/mcpconform/mcpconform/internal/testkit"
 	"github.com/mcpconform/mcpconform/internal/testkit/product"
 )
@@ -46,14 +48,14 @@ func TestBehaviourScenariosPass(t *testing.T) {
 				}
 				t.Run(s.Name, func(t *testing.T) {
 					result := results[s.Name]
-					if need := unmetByMachine(s, hasCgo); need != "" && result.Outcome == mcpconform.Skip {
+					if need := unmetByMachine(s, hasCgo); need != "" && result.Outcome == report.Skip {
 						t.Skip("this machine does not meet " + need)
 					}
-					for try := 1; try < maxTries && result.Outcome == mcpconform.Skip; try++ {
+					for try := 1; try < maxTries && result.Outcome == report.Skip; try++ {
 						t.Log("skipped, and tried again: " + result.Reason)
 						result = runScenarios(t, server, revision, s)[s.Name]
 					}
-					if result.Outcome != mcpconform.Pass {
+					if result.Outcome != report.Pass {
 						t.Errorf("the outcome is %q; want a pass. %s", result.Outcome, result.Reason)
 					}
 				})
@@ -72,13 +74,13 @@ func behaviourScenarios(t *testing.T) []mcpconform.Scenario {
 }
 
 // runScenarios returns the results by the name of their scenario. Any finding fails the test.
-func runScenarios(t *testing.T, server string, revision spec.Revision, scenarios ...mcpconform.Scenario) map[string]mcpconform.Result {
+func runScenarios(t *testing.T, server string, revision spec.Revision, scenarios ...mcpconform.Scenario) map[string]report.Result {
 	t.Helper()
 	var names []string
 	for _, s := range scenarios {
 		names = append(names, regexp.QuoteMeta(s.Name))
 	}
-	rep, err := mcpconform.Run(t.Context(), mcpconform.Config{
+	plan, err := suite.Load(mcpconform.Files(), config.Config{
 		Command: []string{server},
 		// With many cores, the searches that must be seen running would end too soon.
 		Env:      []string{"GOMAXPROCS=2"},
@@ -89,7 +91,11 @@ func runScenarios(t *testing.T, server string, revision spec.Revision, scenarios
 	if err != nil {
 		t.Fatal(err)
 	}
-	results := map[string]mcpconform.Result{}
+	rep, err := plan.Run(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	results := map[string]report.Result{}
 	for _, result := range rep.Results {
 		results[result.Scenario] = result
 		if len(result.Findings) > 0 {

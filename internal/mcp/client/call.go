@@ -63,7 +63,8 @@ func (c *Client) claimID(id any) any {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for id == nil {
-		if c.lastID++; !c.issued[jsonval.Key(c.lastID)] {
+		c.lastID++
+		if !c.issued[jsonval.Key(c.lastID)] {
 			id = c.lastID
 		}
 	}
@@ -94,7 +95,8 @@ func (c *Client) Peek(ctx context.Context, call *Call, patience time.Duration) (
 		var ended *wire.Event
 		err := c.watch(ctx, call.seen, time.Until(deadline), func(e *wire.Event) bool {
 			call.seen = e.Seq
-			if c.read(call, e); e.Kind == wire.Ended && e.Exchange == call.stream.exchange && !c.accepted(call) {
+			c.read(call, e)
+			if e.Kind == wire.Ended && e.Exchange == call.stream.exchange && !c.accepted(call) {
 				ended = e
 			}
 			return ended != nil || call.reply.Message != nil

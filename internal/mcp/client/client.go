@@ -17,8 +17,8 @@ import (
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
-// farewell bounds the wait for the server to end a session.
-const farewell = 2 * time.Second
+// deleteTimeout bounds the wait for the answer to the DELETE that ends a session.
+const deleteTimeout = 2 * time.Second
 
 // Options describe a conversation.
 type Options struct {
@@ -113,7 +113,7 @@ func (c *Client) Close(ctx context.Context) {
 	}
 	if c.Session() != "" {
 		sent := c.conn.Send(wire.Frame{Verb: http.MethodDelete, Header: c.Header(http.MethodDelete, nil), HandMade: true})
-		_ = c.watch(ctx, sent.Seq, farewell, func(e *wire.Event) bool { return e.Exchange == sent.Seq }) // a courtesy only
+		_ = c.watch(ctx, sent.Seq, deleteTimeout, func(e *wire.Event) bool { return e.Exchange == sent.Seq }) // a courtesy only
 	}
 	c.conn.Close()
 }

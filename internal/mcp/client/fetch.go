@@ -30,10 +30,12 @@ func (c *Client) Fetch(ctx context.Context, f wire.Frame) (*Response, error) {
 	var ended *wire.Event
 	until := func(patience time.Duration, enough func(*wire.Event) bool) error {
 		return c.watch(ctx, seen, patience, func(e *wire.Event) bool {
-			if seen = e.Seq; e.Exchange != at.exchange {
+			seen = e.Seq
+			if e.Exchange != at.exchange {
 				return false
 			}
-			switch at.note(e); e.Kind {
+			at.note(e)
+			switch e.Kind {
 			case wire.Status:
 				r.Status = cmp.Or(r.Status, e)
 			case wire.Ended:

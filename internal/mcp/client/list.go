@@ -30,7 +30,8 @@ func (c *Client) List(ctx context.Context, list spec.List) (items []any, last *R
 	req := Request{Method: list.Method}
 	began, limit := time.Now(), cmp.Or(c.opts.ListTime, ListTime(c.opts.Timeout))
 	for range maxPages {
-		if last, err = c.Do(ctx, req); err != nil || last.Message.Failed() {
+		last, err = c.Do(ctx, req)
+		if err != nil || last.Message.Failed() {
 			return items, last, err
 		}
 		result := last.Message["result"]
@@ -44,12 +45,14 @@ func (c *Client) List(ctx context.Context, list spec.List) (items []any, last *R
 		if seen[state] {
 			return items, last, fmt.Errorf("%w: %s gave the same page and the cursor %s twice", ErrEndless, list.Method, jsonval.Show(cursor))
 		}
-		items, seen[state], req.Params = append(items, page...), true, jsonval.Object{"cursor": cursor}
+		seen[state] = true
+		items = append(items, page...)
+		req.Params = jsonval.Object{"cursor": cursor}
 		if err := c.opts.Unending[list.Method]; err != nil {
 			return items, last, err
 		}
 		if time.Since(began) > limit {
-			return items, last, errors.New(wire.Limit("%s still has more pages after %v", list.Method, limit) + "; a longer --timeout raises it")
+			return items, last, fmt.Errorf("%w; a longer --timeout raises it", wire.Limit("%s still has more pages after %v", list.Method, limit))
 		}
 	}
 	return items, last, fmt.Errorf("%w: %s has more than %d pages", ErrEndless, list.Method, maxPages)

@@ -10,7 +10,7 @@ const (
 	margin    = 10 // a shortened wait is this many times the slowest reply
 )
 
-// Pace is what a run has learnt of how fast a server replies. It keeps a server
+// Pace records how fast a server replies. It keeps a server
 // that has failed already from costing the whole timeout over and over. A server
 // that has given every reply, however slowly, always gets the whole timeout.
 // The zero value is ready, and it is safe for concurrent use.

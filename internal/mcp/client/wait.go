@@ -73,7 +73,8 @@ func (c *Client) watch(ctx context.Context, seq int, patience time.Duration, don
 		end := log.End() // before the events, so that none can slip in between
 		events, more := log.Since(seq)
 		for _, e := range events {
-			if seq = e.Seq; done(e) {
+			seq = e.Seq
+			if done(e) {
 				return nil
 			}
 		}
@@ -81,7 +82,7 @@ func (c *Client) watch(ctx context.Context, seq int, patience time.Duration, don
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case end != nil && end.Kind == wire.Overflow:
-			return errors.New(end.Note)
+			return end.Err
 		case end != nil:
 			return &NoReply{Reason: end.Note}
 		case expired:
@@ -93,8 +94,10 @@ func (c *Client) watch(ctx context.Context, seq int, patience time.Duration, don
 		case <-timer.C:
 			// If the reply is being decoded, or queued behind a flood, the delay is the runner's own.
 			behind := log.Decoding() || log.Len()-counted > floodEvents
-			if expired = !behind || patience < time.Second || extensions == maxExtensions; !expired {
-				counted, extensions = log.Len(), extensions+1
+			expired = !behind || patience < time.Second || extensions == maxExtensions
+			if !expired {
+				counted = log.Len()
+				extensions++
 				timer.Reset(time.Second)
 			}
 		}
@@ -103,7 +106,7 @@ func (c *Client) watch(ctx context.Context, seq int, patience time.Duration, don
 
 // abandon records that the client stopped waiting because of err, and returns err.
 func (c *Client) abandon(exchange int, err error) error {
-	e := &wire.Event{Kind: wire.Abandoned, Exchange: exchange, ByClient: true}
+	e := &wire.Event{Kind: wire.Abandoned, Exchange: exchange, ByClient: true, Err: err}
 	if nr, ok := errors.AsType[*NoReply](err); ok {
 		e.ByClient, e.Note = false, nr.Reason
 		if c.conn.Log().Len()-exchange < floodEvents { // in a flood, some frame is always half read

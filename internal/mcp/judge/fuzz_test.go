@@ -51,12 +51,12 @@ func FuzzReview(f *testing.F) {
 		for _, over := range []spec.Transport{spec.Stdio, spec.HTTP} {
 			events, known := transcriptOf(text, over), Known{Schemas: new(Schemas)}
 			for _, rev := range []spec.Revision{spec.V20250326, spec.NewestLegacy, spec.NewestModern} {
-				findings := New(rev, over, known).Review(events, true)
-				if again := New(rev, over, known).Review(events, true); !slices.Equal(findings, again) {
+				findings := New(spec.Builtin(), rev, over, known).Review(events, true)
+				if again := New(spec.Builtin(), rev, over, known).Review(events, true); !slices.Equal(findings, again) {
 					t.Errorf("%s over %s: first %+v, then %+v", rev, over, findings, again)
 				}
 				for _, found := range findings {
-					if spec.Lookup(found.Rule) == nil || found.Message == "" {
+					if spec.Builtin().Lookup(found.Rule.ID) == nil || found.Message == "" {
 						t.Errorf("%s over %s: %+v says nothing", rev, over, found)
 					}
 				}

@@ -162,7 +162,8 @@ func (j *Judge) checkResponseOnGet(e *wire.Event, m wire.Message) (foreign bool)
 	}
 	req := j.byID[jsonval.Key(m["id"])]
 	origin, resumed := j.streams.origins[e.Exchange]
-	if foreign = resumed && req != nil && req.event.Seq != origin; foreign {
+	foreign = resumed && req != nil && req.event.Seq != origin
+	if foreign {
 		j.report("http.replay", ev, "a resumed stream carries the response to %s, which was sent on another", req.Method())
 	}
 	return foreign

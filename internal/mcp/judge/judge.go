@@ -15,15 +15,16 @@ import (
 
 // Finding is one broken rule.
 type Finding struct {
-	Rule     string
+	Rule     *spec.Rule
 	Message  string
 	Cause    string      // findings with one rule and cause have one root, and are reported once
 	Sent     *wire.Event // may be nil
 	Received *wire.Event // may be nil
 	Standing bool        // it is about a definition, so seeing it again is not another instance
+	Err      error       // why no reply came, or what kept the runner from judging; else nil
 }
 
-// Known is what has been learnt of the server before this conversation.
+// Known is what the runner knows of the server before this conversation.
 type Known struct {
 	Capabilities jsonval.Object
 	Tools        map[string]jsonval.Object
@@ -32,6 +33,7 @@ type Known struct {
 
 // Judge follows one connection.
 type Judge struct {
+	rules    *spec.Catalogue
 	rev      spec.Revision
 	over     spec.Transport
 	findings []Finding
@@ -45,8 +47,8 @@ type Judge struct {
 }
 
 // New returns a judge for a conversation that is to be held in rev.
-func New(rev spec.Revision, over spec.Transport, known Known) *Judge {
-	j := &Judge{rev: rev, over: over, ledger: newLedger(), tools: newTools(known), streams: newStreams(), scopes: map[string]string{}}
+func New(rules *spec.Catalogue, rev spec.Revision, over spec.Transport, known Known) *Judge {
+	j := &Judge{rules: rules, rev: rev, over: over, ledger: newLedger(), tools: newTools(known), streams: newStreams(), scopes: map[string]string{}}
 	j.peers = peers{server: known.Capabilities, serverIDs: map[string]bool{}}
 	return j
 }
@@ -76,7 +78,7 @@ func (j *Judge) Review(events []*wire.Event, final bool) []Finding {
 			j.settleStatus(e.Exchange)
 			j.checkEnd(e)
 		case wire.Overflow:
-			j.report(spec.RuleTrouble, evidence{}, "%s", e.Note)
+			j.report(spec.RuleTrouble, evidence{err: e.Err}, "%s", e.Note)
 		}
 	}
 	j.settleStrays(final)
@@ -105,6 +107,7 @@ type evidence struct {
 	sent, received *wire.Event
 	cause          string
 	standing       bool
+	err            error
 }
 
 func (ev evidence) because(cause string) evidence {
@@ -113,13 +116,14 @@ func (ev evidence) because(cause string) evidence {
 }
 
 func (j *Judge) report(id string, ev evidence, format string, args ...any) {
-	rule := spec.Lookup(id)
-	if rule == nil {
-		panic("judge: no rule " + id + " in the catalogue")
+	rule := j.rules.Rule(id)
+	if !rule.Binds(j.rev, j.over) {
+		return
 	}
-	if rule.Binds(j.rev, j.over) {
-		j.findings = append(j.findings, Finding{id, fmt.Sprintf(format, args...), ev.cause, ev.sent, ev.received, ev.standing})
-	}
+	j.findings = append(j.findings, Finding{
+		Rule: rule, Message: fmt.Sprintf(format, args...), Cause: ev.cause,
+		Sent: ev.sent, Received: ev.received, Standing: ev.standing, Err: ev.err,
+	})
 }
 
 // quote shows a server's raw text in a sentence.

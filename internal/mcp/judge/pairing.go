@@ -106,7 +106,8 @@ func (j *Judge) pair(e *wire.Event, m wire.Message) *request {
 	if sent := j.sent[e.Exchange]; sent != nil && (sent.Verb != http.MethodGet || j.statusOf(e) >= 300) {
 		// The HTTP exchange says what is being answered, whatever the id.
 		candidates = slices.DeleteFunc(slices.Clone(j.carried[e.Exchange]), func(r *request) bool { return r.response != nil })
-		if posted = true; len(j.carried[e.Exchange]) == 0 {
+		posted = true
+		if len(j.carried[e.Exchange]) == 0 {
 			if !sent.HandMade && j.statusOf(e) < 300 && sent.Data != nil {
 				delete(j.streams.unaccepted, e.Exchange) // the status only goes with the answer
 				j.report("jsonrpc.notification-reply", evidence{sent: sent, received: e}, "a notification or response was answered")
@@ -165,7 +166,7 @@ func (j *Judge) checkAbandoned(e *wire.Event) {
 	if j.framing.lastGarbled > sent.Seq {
 		return
 	}
-	ev := evidence{sent: sent, received: j.streams.status[sent.Seq]}
+	ev := evidence{sent: sent, received: j.streams.status[sent.Seq], err: e.Err}
 	if len(requests) == 0 {
 		j.report("http.notification-status", ev, "a notification got no HTTP response: %s", e.Note)
 		return

@@ -17,7 +17,7 @@ func TestAnErrorAfterCancellationIsNoFault(t *testing.T) {
 		}
 		log.Add(&wire.Event{Kind: wire.Received, Data: []byte(`{"jsonrpc":"2.0","id":1,"error":{"code":0,"message":"cancelled"}}`)})
 		events, _ := log.Since(0)
-		if got := New(spec.NewestModern, spec.Stdio, Known{}).Review(events, true); len(got) != want {
+		if got := New(spec.Builtin(), spec.NewestModern, spec.Stdio, Known{}).Review(events, true); len(got) != want {
 			t.Errorf("cancelled: %v: got %+v; want %d findings", cancelled, got, want)
 		}
 	}

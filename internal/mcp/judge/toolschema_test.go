@@ -26,8 +26,8 @@ func TestEverySubschemaOfAnInputSchemaIsJudged(t *testing.T) {
 	} {
 		events := transcriptOf([]byte(`>{"jsonrpc":"2.0","id":1,"method":"tools/list","params":{"_meta":{"`+spec.MetaVersion+`":"2026-07-28"}}}
 {"jsonrpc":"2.0","id":1,"result":{"resultType":"complete","tools":[{"name":"t","inputSchema":{"type":"object",`+tt.keywords+`}}]}}`), spec.HTTP)
-		findings := New(spec.NewestModern, spec.HTTP, Known{}).Review(events, true)
-		got := slices.ContainsFunc(findings, func(f Finding) bool { return f.Rule == tt.rule && strings.Contains(f.Message, tt.place) })
+		findings := New(spec.Builtin(), spec.NewestModern, spec.HTTP, Known{}).Review(events, true)
+		got := slices.ContainsFunc(findings, func(f Finding) bool { return f.Rule.ID == tt.rule && strings.Contains(f.Message, tt.place) })
 		if got != tt.want {
 			t.Errorf("%s: %s is reported at %q: %v; want %v", tt.keywords, tt.rule, tt.place, got, tt.want)
 		}

@@ -1,7 +1,5 @@
 package spec
 
-import "strings"
-
 // Transport is a way of carrying messages.
 type Transport string
 
@@ -81,11 +79,4 @@ func ClientFeature(method string) string {
 		return "roots"
 	}
 	return ""
-}
-
-// IsHeaderToken reports whether s can be the name of an HTTP header.
-func IsHeaderToken(s string) bool {
-	return s != "" && !strings.ContainsFunc(s, func(r rune) bool {
-		return r <= ' ' || r > '~' || strings.ContainsRune(`"(),/:;<=>?@[\]{}`, r)
-	})
 }

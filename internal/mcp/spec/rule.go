@@ -1,15 +1,8 @@
 package spec
 
 import (
-	"bytes"
-	"embed"
-	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
-	"sync"
-
-	"go.yaml.in/yaml/v3"
 )
 
 // Level says how much a broken rule weighs.
@@ -96,52 +89,4 @@ func (r *Rule) URL(rev Revision) string {
 func (r *Rule) Area() string {
 	area, _, _ := strings.Cut(r.ID, ".")
 	return area
-}
-
-//go:embed rules/*.yaml
-var ruleFiles embed.FS
-
-// catalogue is read once. A mistake in it is a bug that any test finds.
-var catalogue = sync.OnceValue(func() []*Rule {
-	names, _ := fs.Glob(ruleFiles, "rules/*.yaml")
-	var all []*Rule
-	for _, name := range names {
-		data, _ := ruleFiles.ReadFile(name)
-		dec := yaml.NewDecoder(bytes.NewReader(data))
-		dec.KnownFields(true)
-		var rules []*Rule
-		if err := dec.Decode(&rules); err != nil {
-			panic(fmt.Sprintf("%s: %v", name, err))
-		}
-		all = append(all, rules...)
-	}
-	slices.SortFunc(all, func(a, b *Rule) int { return strings.Compare(a.ID, b.ID) })
-	return all
-})
-
-// Rules returns the catalogue, ordered by id.
-func Rules() []*Rule { return slices.Clone(catalogue()) }
-
-// Lookup returns the rule with an id, or nil.
-func Lookup(id string) *Rule {
-	all := catalogue()
-	if i, ok := slices.BinarySearchFunc(all, id, func(r *Rule, id string) int { return strings.Compare(r.ID, id) }); ok {
-		return all[i]
-	}
-	return nil
-}
-
-// Count returns how many rules of a level a revision has that the runner
-// checks, and how many that it cannot.
-func Count(rev Revision, level Level) (checked, unseen int) {
-	for _, r := range catalogue() {
-		switch {
-		case r.Level != level || !r.In(rev):
-		case r.Unseen == "":
-			checked++
-		default:
-			unseen++
-		}
-	}
-	return checked, unseen
 }

@@ -7,26 +7,23 @@ import (
 	"testing"
 )
 
-func TestIDsAreUniqueAndWellFormed(t *testing.T) {
+func TestIDsAreWellFormed(t *testing.T) {
 	const words = `[a-z][a-z0-9]*(-[a-z0-9]+)*`
 	form := regexp.MustCompile(`^` + words + `\.` + words + `$`)
-	for _, r := range Rules() {
+	for _, r := range Builtin().Rules() {
 		if !form.MatchString(r.ID) {
 			t.Errorf("the id %q is not area.name in lower case", r.ID)
 		}
-		if Lookup(r.ID) != r {
-			t.Errorf("two rules have the id %s", r.ID)
-		}
 	}
 	for _, id := range []string{RuleExpect, RuleGolden, RuleTrouble, RuleResponse} {
-		if Lookup(id) == nil {
+		if Builtin().Lookup(id) == nil {
 			t.Errorf("the runner needs the rule %s", id)
 		}
 	}
 }
 
 func TestRulesHaveTheFieldsOfTheirLevel(t *testing.T) {
-	for _, r := range Rules() {
+	for _, r := range Builtin().Rules() {
 		required := map[string]string{"asks": r.Asks}
 		switch r.Level {
 		case Must, Should, Robust, Client:
@@ -54,7 +51,7 @@ func TestRulesHaveTheFieldsOfTheirLevel(t *testing.T) {
 }
 
 func TestRulesNameRealRevisionsAndTransports(t *testing.T) {
-	for _, r := range Rules() {
+	for _, r := range Builtin().Rules() {
 		for _, rev := range []Revision{r.Since, r.Until} {
 			if rev != "" && !rev.Known() {
 				t.Errorf("%s names the revision %q", r.ID, rev)

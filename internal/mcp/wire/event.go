@@ -41,6 +41,7 @@ type Event struct {
 	HandMade bool   // Sent: a scenario wrote it, so it may break the client's own duties
 	ByClient bool   // Ended, Closed, Abandoned: the client chose this, and the server is not at fault
 	Note     string // Ended, Closed, Abandoned, Overflow: the cause, if it was not an orderly end
+	Err      error  // Abandoned, Overflow: the same cause, for code that must tell its kind
 
 	Verb   string // the HTTP method
 	Code   int    // the HTTP status

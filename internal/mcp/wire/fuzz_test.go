@@ -66,7 +66,8 @@ func FuzzStdioLines(f *testing.F) {
 			}
 			rebuilt = append(append(rebuilt, e.Data...), '\n')
 		}
-		if rebuilt = append(rebuilt, c.Unfinished(0)...); !bytes.Equal(rebuilt, output) {
+		rebuilt = append(rebuilt, c.Unfinished(0)...)
+		if !bytes.Equal(rebuilt, output) {
 			t.Fatalf("the lines add up to %q; want %q", rebuilt, output)
 		}
 	})

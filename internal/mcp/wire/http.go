@@ -49,7 +49,7 @@ func NewHTTP(base *url.URL, header http.Header) *HTTP {
 	c.client = &http.Client{
 		// No proxy, since only the target may be contacted. No reuse, since a POST
 		// that races with the server closing an idle connection would look like a fault.
-		Transport: &http.Transport{DisableKeepAlives: true, ForceAttemptHTTP2: true, MaxResponseHeaderBytes: maxHeader},
+		Transport: &http.Transport{DialContext: dialCounting, DisableKeepAlives: true, ForceAttemptHTTP2: true, MaxResponseHeaderBytes: maxHeader},
 		CheckRedirect: func(req *http.Request, via []*http.Request) error {
 			if len(via) > maxRedirects || req.Method != via[0].Method || !sameOrigin(req.URL, base) {
 				return http.ErrUseLastResponse
@@ -123,11 +123,13 @@ func (c *HTTP) send(f Frame) *Event {
 
 func (c *HTTP) perform(x *exchange, f Frame, address *url.URL, header http.Header) (err error) {
 	if f.URL != "" {
-		if address, err = c.resolve(f.URL); err != nil {
+		address, err = c.resolve(f.URL)
+		if err != nil {
 			return err
 		}
 	}
-	req, err := http.NewRequestWithContext(x.ctx, f.Verb, address.String(), bytes.NewReader(f.Data))
+	ctx, received := countReceived(x.ctx)
+	req, err := http.NewRequestWithContext(ctx, f.Verb, address.String(), bytes.NewReader(f.Data))
 	if err != nil {
 		return err
 	}
@@ -140,7 +142,7 @@ func (c *HTTP) perform(x *exchange, f Frame, address *url.URL, header http.Heade
 	}
 	resp, err := c.client.Do(req)
 	if err != nil {
-		if strings.Contains(err.Error(), "response headers exceeded") {
+		if received.Load() >= maxHeader {
 			c.log.overflow("the headers of a response are larger than %d MiB", maxHeader>>20)
 		}
 		if ue, ok := errors.AsType[*url.Error](err); ok {

@@ -58,7 +58,9 @@ type heldReader struct {
 
 func (r *heldReader) Read(p []byte) (int, error) {
 	n, err := r.source.Read(p)
-	if r.size += 2 * n; !r.log.reserve(2 * n) { // the pieces, and then the whole
+	needed := 2 * n // the pieces, and then the whole
+	r.size += needed
+	if !r.log.reserve(needed) {
 		return n, io.ErrShortBuffer
 	}
 	return n, err
@@ -100,7 +102,8 @@ func (c *HTTP) readStream(x *exchange, body io.Reader) error {
 		if size > maxFrame {
 			c.log.frameTooLarge()
 		}
-		if held += grown; !c.log.reserve(grown) || errors.Is(err, io.EOF) {
+		held += grown
+		if !c.log.reserve(grown) || errors.Is(err, io.EOF) {
 			return nil
 		}
 		if err != nil {

@@ -2,8 +2,9 @@ package wire
 
 import (
 	"crypto/sha256"
+	"encoding/json"
+	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
@@ -17,18 +18,57 @@ const (
 	maxEvents = 200_000
 )
 
-const limitMark = ", the runner's limit"
+// maxDepth is how deeply encoding/json lets arrays and objects nest.
+const maxDepth = 10_000
 
-// Limit describes going beyond one of the runner's limits.
-func Limit(format string, args ...any) string { return fmt.Sprintf(format, args...) + limitMark }
+// LimitError says that a server went beyond one of the runner's limits.
+type LimitError struct{ what string }
 
-// IsLimit reports whether a message holds what Limit made.
-func IsLimit(message string) bool { return strings.Contains(message, limitMark) }
+func (e *LimitError) Error() string { return e.what + ", the runner's limit" }
+
+// Limit returns a LimitError that says what the server did.
+func Limit(format string, args ...any) error { return &LimitError{fmt.Sprintf(format, args...)} }
+
+// IsLimit reports whether err is, or wraps, a LimitError.
+func IsLimit(err error) bool {
+	_, ok := errors.AsType[*LimitError](err)
+	return ok
+}
+
+func overflowEvent(format string, args ...any) *Event {
+	err := Limit(format, args...)
+	return &Event{Kind: Overflow, Note: err.Error(), Err: err}
+}
 
 func (t *Transcript) overflow(format string, args ...any) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.append(&Event{Kind: Overflow, Note: Limit(format, args...)})
+	t.append(overflowEvent(format, args...))
+}
+
+// tooDeep reports whether decoding data failed where its nesting passed maxDepth.
+func tooDeep(data []byte, decodeErr error) bool {
+	syntax, ok := errors.AsType[*json.SyntaxError](decodeErr)
+	if !ok || syntax.Offset <= maxDepth {
+		return false
+	}
+	depth := 0
+	inString := false
+	read := data[:min(int(syntax.Offset), len(data))]
+	for i := 0; i < len(read); i++ {
+		switch c := read[i]; {
+		case c == '"':
+			inString = !inString
+		case inString && c == '\\':
+			i++
+		case inString:
+		case c == '[' || c == '{':
+			depth++
+		case c == ']' || c == '}':
+			depth--
+		}
+	}
+	return depth > maxDepth
 }
 
 func (t *Transcript) frameTooLarge() { t.overflow("a message is larger than %d MiB", maxFrame>>20) }
@@ -38,8 +78,9 @@ func (t *Transcript) frameTooLarge() { t.overflow("a message is larger than %d M
 func (t *Transcript) reserve(size int) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.memory += size; t.memory > maxMemory {
-		t.append(&Event{Kind: Overflow, Note: Limit("the messages of one connection take more than %d MiB of memory", maxMemory>>20)})
+	t.memory += size
+	if t.memory > maxMemory {
+		t.append(overflowEvent("the messages of one connection take more than %d MiB of memory", maxMemory>>20))
 	}
 	return !t.overflowed()
 }
@@ -54,8 +95,8 @@ func (t *Transcript) Overflowed() bool {
 	return t.overflowed()
 }
 
-// Worn reports whether so much of a limit is used that new work should get a new connection.
-func (t *Transcript) Worn() bool {
+// NearLimit reports whether so much of a limit is used that new work should get a new connection.
+func (t *Transcript) NearLimit() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.memory > maxMemory/8 || len(t.events) > maxEvents/8
@@ -64,7 +105,7 @@ func (t *Transcript) Worn() bool {
 // shareList lets equal pages of a huge list of tools have one value, so that a
 // scenario can read the list several times. The frame's value takes size bytes.
 func (t *Transcript) shareList(e *Event, size int) {
-	if e.Kind != Received || jsonval.Array(e.Value, "result", "tools") == nil || !t.Worn() {
+	if e.Kind != Received || jsonval.Array(e.Value, "result", "tools") == nil || !t.NearLimit() {
 		return
 	}
 	message := jsonval.Map(e.Value)

@@ -22,7 +22,7 @@ func (c *HTTP) OpenSSE(ctx context.Context) error {
 			case e.Kind == Status && e.Code != http.StatusOK:
 				return fmt.Errorf("GET gave HTTP %d", e.Code)
 			case e.Kind == Overflow:
-				return errors.New(e.Note)
+				return e.Err
 			case e.Kind == Closed:
 				return errors.New("GET gave no endpoint event")
 			case e.SSE != nil && e.SSE.Name == "endpoint":

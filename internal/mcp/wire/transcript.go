@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -25,7 +24,8 @@ type Transcript struct {
 // Add records e, after parsing its frame, and returns it. Beyond a limit it
 // records an Overflow in its place, and nothing after that.
 func (t *Transcript) Add(e *Event) *Event {
-	isFrame, size := e.Kind == Received || e.Kind == Sent && e.Data != nil, e.size()
+	isFrame := e.Kind == Received || e.Kind == Sent && e.Data != nil
+	size := e.size()
 	if isFrame {
 		size += jsonval.DecodedSize(e.Data)
 	}
@@ -33,15 +33,16 @@ func (t *Transcript) Add(e *Event) *Event {
 		t.decoding.Add(1)
 		defer t.decoding.Add(-1)
 		e.Value, e.Bad = jsonval.Decode(e.Data)
-		if e.Kind == Received && e.Bad != nil && strings.Contains(e.Bad.Error(), "exceeded max depth") {
+		if e.Kind == Received && tooDeep(e.Data, e.Bad) {
 			t.overflow("a message is nested more than 10,000 levels deep")
 		}
 		t.shareList(e, size-e.size())
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.append(e); len(t.events) >= maxEvents {
-		t.append(&Event{Kind: Overflow, Note: Limit("one connection carried more than %d frames", maxEvents)})
+	t.append(e)
+	if len(t.events) >= maxEvents {
+		t.append(overflowEvent("one connection carried more than %d frames", maxEvents))
 	}
 	return e
 }

@@ -143,7 +143,8 @@ func (f Folder) record(n int, run Run) error {
 // unlike a pid, is neither reused nor kept by a zombie.
 func (f Folder) begin() (n int, lock *os.File, err error) {
 	for n = 1; n <= maxRuns; n++ {
-		if lock, err = hold(f.file(n, "lock")); !errors.Is(err, fs.ErrExist) {
+		lock, err = hold(f.file(n, "lock"))
+		if !errors.Is(err, fs.ErrExist) {
 			return n, lock, err
 		}
 	}

@@ -6,33 +6,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"sync"
 )
-
-// An Installer puts the stand-in into folders under one scratch folder.
-type Installer struct {
-	executable func() (string, error)
-}
-
-// NewInstaller returns an Installer that keeps a file of its own in scratch.
-func NewInstaller(scratch string) Installer {
-	return Installer{sync.OnceValues(func() (string, error) {
-		self, err := os.Executable()
-		if err != nil {
-			return "", err
-		}
-		if self, err = filepath.EvalSymlinks(self); err != nil {
-			return "", err
-		}
-		near := filepath.Join(scratch, "stand-in")
-		return near, linkOrCopy(self, near)
-	})}
-}
 
 // Install fills f. Beside Program, it holds the stand-in as claude, so that with f on
 // the PATH a server that ignores its settings still does not find the real one.
-func (in Installer) Install(f Folder) error {
-	source, err := in.executable()
+func (f Folder) Install(scratch string) error {
+	source, err := copyOfSelf(scratch)
 	if err == nil {
 		err = errors.Join(os.MkdirAll(string(f), 0o700), linkOrCopy(source, f.Program()), linkOrCopy(source, f.executable("claude")))
 	}
@@ -40,6 +19,24 @@ func (in Installer) Install(f Folder) error {
 		return fmt.Errorf("installing the stand-in CLI: %w", err)
 	}
 	return nil
+}
+
+// copyOfSelf puts the runner's executable in scratch, once. It may lie on another
+// file system, and from there it would have to be copied for every server.
+func copyOfSelf(scratch string) (string, error) {
+	near := filepath.Join(scratch, "stand-in")
+	if _, err := os.Stat(near); err == nil {
+		return near, nil
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	self, err = filepath.EvalSymlinks(self)
+	if err != nil {
+		return "", err
+	}
+	return near, linkOrCopy(self, near)
 }
 
 // linkOrCopy makes no symlink, since a server that resolved one would start the runner, or a user's tests.

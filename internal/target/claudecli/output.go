@@ -127,7 +127,7 @@ func (o output) write(line string) {
 		}
 		fmt.Fprint(o.to, line[:wide+1])
 		line = line[wide+1:]
-		time.Sleep(glance)
+		time.Sleep(pollInterval)
 	}
 	fmt.Fprintln(o.to, line)
 }

@@ -15,10 +15,10 @@ import (
 )
 
 const (
-	maxLife   = 3 * time.Minute
-	maxStdin  = 10 << 20
-	glance    = 10 * time.Millisecond
-	childFlag = "--be-the-stand-ins-child"
+	maxLife      = 3 * time.Minute
+	maxStdin     = 10 << 20
+	pollInterval = 10 * time.Millisecond
+	childFlag    = "--be-the-stand-ins-child"
 )
 
 // Under go test the executable is the user's test binary, whose main is not ours to
@@ -96,8 +96,9 @@ func (f Folder) answer(n int, run Run, plan Plan) (status int, err error) {
 	if err := f.record(n, run); err != nil {
 		return 0, err
 	}
-	for held := plan; held.Hold; time.Sleep(glance) {
-		if held, err = f.plan(); err != nil {
+	for held := plan; held.Hold; time.Sleep(pollInterval) {
+		held, err = f.plan()
+		if err != nil {
 			return 0, err
 		}
 	}
@@ -111,7 +112,7 @@ func (f Folder) answer(n int, run Run, plan Plan) (status int, err error) {
 
 // expire ends a process that its server has forgotten, once the scenario is over.
 func (f Folder) expire() {
-	for end := time.Now().Add(maxLife); time.Now().Before(end); time.Sleep(5 * glance) {
+	for end := time.Now().Add(maxLife); time.Now().Before(end); time.Sleep(5 * pollInterval) {
 		if _, err := os.Stat(string(f)); err != nil {
 			break
 		}

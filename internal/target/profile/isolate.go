@@ -27,22 +27,29 @@ var folderVariable = regexp.MustCompile(`\$(WORK|DATA|CLI)\b|\$\{(WORK|DATA|CLI)
 // serverWord stands for the server's command in a set-up command.
 const serverWord = "$SERVER"
 
-// UsesStandIn reports whether the server is to be given the stand-in CLI.
-func (p *Profile) UsesStandIn() bool {
-	return p != nil && slices.ContainsFunc(slices.Collect(maps.Values(p.Env)), func(value string) bool { return value == "$CLI" || value == "${CLI}" })
+// Folders are where a confined server may work.
+type Folders struct {
+	Work    string // $WORK: the files that a scenario gives it
+	Data    string // $DATA: its own files, such as its database
+	Scratch string // the runner's folder for the whole run, which holds the other two
 }
 
-// Confine makes the profile's files in data, runs its set-up command, and returns
-// the target as it must be started to keep to the two folders.
-func (p *Profile) Confine(ctx context.Context, t target.Target, work, data string) (*target.Target, error) {
+// Confine makes the profile's files in the data folder, runs its set-up command,
+// and returns the target as it must be started to keep to the folders.
+func (p *Profile) Confine(ctx context.Context, t target.Target, folders Folders) (*target.Target, error) {
 	if p == nil {
 		return &t, nil
 	}
-	values := map[string]string{"WORK": work, "DATA": data, "CLI": claudecli.In(data).Program()}
+	data := folders.Data
+	values := map[string]string{"WORK": folders.Work, "DATA": data, "CLI": claudecli.In(data).Program()}
 	expand := func(text string) string { return fill(text, values) }
 	var env []string
-	if p.UsesStandIn() {
-		env = append(env, "PATH="+string(claudecli.In(data))+string(os.PathListSeparator)+os.Getenv("PATH"))
+	if p.usesStandIn() {
+		path, err := p.installStandIn(folders)
+		if err != nil {
+			return nil, err
+		}
+		env = append(env, path)
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Env)) {
 		env = append(env, name+"="+expand(p.Env[name]))

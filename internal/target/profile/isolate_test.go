@@ -10,7 +10,7 @@ import (
 
 func TestFoldersAreEscapedInJSONFilesOnly(t *testing.T) {
 	p, data := &Profile{Files: map[string]string{"a.json": `["$WORK"]`, "a.txt": "$WORK"}}, t.TempDir()
-	if _, err := p.Confine(t.Context(), target.Target{}, `C:\temp\"x`, data); err != nil {
+	if _, err := p.Confine(t.Context(), target.Target{}, Folders{Work: `C:\temp\"x`, Data: data}); err != nil {
 		t.Fatal(err)
 	}
 	for name, want := range map[string]string{"a.json": `["C:\\temp\\\"x"]`, "a.txt": `C:\temp\"x`} {

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mcpconform/mcpconform/internal/text/jq"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
@@ -21,6 +22,7 @@ import (
 const (
 	formatVersion = 1
 	folder        = "fixtures/profiles"
+	suitesFolder  = "testdata/scripts"
 )
 
 // Reference is the name of the only profile that is chosen without being asked for.
@@ -43,6 +45,8 @@ type Profile struct {
 	// Languages is jq that makes, from the server's tools, the names of the languages that it indexes.
 	Languages string
 	languages *jq.Program
+
+	installing sync.Mutex // servers start side by side, and share one copy of the stand-in
 }
 
 // Tool adapts one tool.
@@ -61,7 +65,7 @@ func Load(builtin fs.FS, name string) (*Profile, error) {
 		data, err = textfile.Read(name)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("profile %q is neither a file nor one of %s", name, strings.Join(names(builtin), ", "))
+		return nil, fmt.Errorf("profile %q is neither a file nor one of %s", name, strings.Join(Names(builtin), ", "))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("profile: %w", err)
@@ -71,12 +75,33 @@ func Load(builtin fs.FS, name string) (*Profile, error) {
 		return nil, fmt.Errorf("profile %s: %w", name, err)
 	}
 	p.Name = name
+	if err := p.checkSuites(builtin); err != nil {
+		return nil, fmt.Errorf("profile %s: %w", name, err)
+	}
 	return p, nil
+}
+
+// checkSuites catches a typo, which would otherwise only skip a suite.
+func (p *Profile) checkSuites(builtin fs.FS) error {
+	entries, err := fs.ReadDir(builtin, suitesFolder)
+	if err != nil {
+		return err
+	}
+	var suites []string
+	for _, entry := range entries {
+		suites = append(suites, entry.Name())
+	}
+	for _, name := range p.Suites {
+		if !slices.Contains(suites, name) {
+			return fmt.Errorf("unknown suite %q; there are %s", name, strings.Join(suites, ", "))
+		}
+	}
+	return nil
 }
 
 // For returns the built-in profile written for a server, or nil.
 func For(builtin fs.FS, server string) *Profile {
-	for _, name := range names(builtin) {
+	for _, name := range Names(builtin) {
 		if p, err := Load(builtin, name); err == nil && p.Server == server {
 			return p
 		}
@@ -84,7 +109,8 @@ func For(builtin fs.FS, server string) *Profile {
 	return nil
 }
 
-func names(builtin fs.FS) []string {
+// Names lists the built-in profiles.
+func Names(builtin fs.FS) []string {
 	files, _ := fs.Glob(builtin, folder+"/*.yaml")
 	for i, file := range files {
 		files[i] = strings.TrimSuffix(path.Base(file), ".yaml")
@@ -104,7 +130,8 @@ func parse(data []byte) (*Profile, error) {
 	}
 	if p.Languages != "" {
 		var err error
-		if p.languages, err = jq.Compile(p.JQ+"\n", p.Languages, nil); err != nil {
+		p.languages, err = jq.Compile(p.JQ+"\n", p.Languages, nil)
+		if err != nil {
 			return nil, fmt.Errorf("languages: %w", err)
 		}
 	}
@@ -117,7 +144,8 @@ func parse(data []byte) (*Profile, error) {
 			continue
 		}
 		var err error
-		if tool.data, err = jq.Compile(p.JQ+"\n", tool.Data, jq.Vars{"args": nil}); err != nil {
+		tool.data, err = jq.Compile(p.JQ+"\n", tool.Data, jq.Vars{"args": nil})
+		if err != nil {
 			return nil, fmt.Errorf("tools.%s.data: %w", name, err)
 		}
 	}

@@ -67,7 +67,8 @@ func (f fragments) find(text string) []span {
 			}
 			copy(window[:], window[1:])
 			window[minFragment-1], starts[n%minFragment] = lower(c), at
-			if at += size; n+1 >= minFragment && f[window] {
+			at += size
+			if n+1 >= minFragment && f[window] {
 				found = append(found, span{starts[(n+1)%minFragment], at})
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
@@ -24,8 +25,9 @@ const (
 
 var secretName = regexp.MustCompile(`(?i)token|secret|passw|credential|(^|[_-]|api)key($|[_-])|^(proxy-)?authorization$|cookie`)
 
-// Set is what no output may hold.
+// Set is what no output may hold. It is safe for concurrent use.
 type Set struct {
+	mu     sync.RWMutex
 	values []string
 	pieces fragments
 }
@@ -78,6 +80,13 @@ func Find(from Sources) *Set {
 	return s
 }
 
+// Add hides one more secret from now on, such as a token that was issued during the run.
+func (s *Set) Add(value string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.add("secret", value)
+}
+
 func (s *Set) add(name, value string) {
 	named := secretName.MatchString(name)
 	if len(value) < minNamedSecret || len(value) < minSecret && !named {
@@ -95,6 +104,8 @@ func (s *Set) add(name, value string) {
 // Redact hides each secret however it is escaped, in base64, and also where a
 // message was cut in the middle of one.
 func (s *Set) Redact(text string) string {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
 	// All are found before any is replaced, since hiding one could break up another.
 	found := s.pieces.find(text)
 	escaped := strings.ContainsAny(text, `\%+…`)

@@ -3,6 +3,7 @@ package secret
 import (
 	"encoding/base64"
 	"strings"
+	"sync"
 	"testing"
 )
 
@@ -40,5 +41,17 @@ func TestRedactFindsBase64AtEveryAlignment(t *testing.T) {
 				t.Errorf("after %q: %s is left", lead, got)
 			}
 		}
+	}
+}
+
+func TestASecretCanBeAddedWhileOthersRedact(t *testing.T) {
+	const token = "issued-0123456789"
+	s := Find(Sources{})
+	var readers sync.WaitGroup
+	readers.Go(func() { s.Redact(token) })
+	s.Add(token)
+	readers.Wait()
+	if got, want := s.Redact("Bearer "+token), "Bearer "+Hidden; got != want {
+		t.Errorf("got %q; want %q", got, want)
 	}
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/mcpconform/mcpconform"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
-	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/testkit"
 	"github.com/mcpconform/mcpconform/internal/testkit/product"
 )
@@ -91,7 +90,7 @@ func TestMutantsAreCaught(t *testing.T) {
 
 // failsItsOwnCheck is false for a skip, and for a failure that a broken proxy would cause.
 func failsItsOwnCheck(res mcpconform.Result) bool {
-	return res.Outcome == report.Fail && !slices.ContainsFunc(res.Findings, func(f mcpconform.Finding) bool {
+	return res.Outcome == mcpconform.Fail && !slices.ContainsFunc(res.Findings, func(f mcpconform.Finding) bool {
 		return f.Rule != spec.RuleExpect && f.Rule != spec.RuleGolden
 	})
 }

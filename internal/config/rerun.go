@@ -1,29 +1,39 @@
-package suite
+package config
 
 import (
 	"regexp"
 	"strings"
 
 	"github.com/mcpconform/mcpconform/internal/config/clientfile"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/text/quote"
 )
 
-// rerun returns a subcommand with the flags that repeat one attempt. Secrets are left for the user to fill in.
-func (r *run) rerun(a *attempt, cfg Config, subcommand ...string) string {
-	args := append([]string{"conformance"}, subcommand...)
+// Repeat says what a rerun line repeats.
+type Repeat struct {
+	Command  []string // the subcommand and its own arguments
+	Scenario string   // the one to select, if there are several
+	Revision spec.Revision
+	Tool     string // the only one to allow, in place of those of the run
+}
+
+// Rerun returns the command line that repeats one result. Secrets are left for the user to fill in.
+func (s *Settings) Rerun(what Repeat) string {
+	args := append([]string{"conformance"}, what.Command...)
 	flag := func(name, value string) {
 		if value != "" {
 			args = append(args, name, value)
 		}
 	}
-	s := a.scenario
-	if s.path != "" {
-		args = append(args, s.path)
+	cfg := s.Config
+	if what.Tool != "" {
+		cfg.Call = []string{what.Tool}
+		cfg.CallReadOnly = false
 	}
-	if s.File != "" && !s.single { // a result with no file, such as the handshake's, cannot be selected
-		flag("--run", regexp.QuoteMeta(s.Name)+"$")
+	if what.Scenario != "" {
+		flag("--run", regexp.QuoteMeta(what.Scenario)+"$")
 	}
-	flag("--revision", string(a.revision))
+	flag("--revision", string(what.Revision))
 	flag("--profile", cfg.Profile)
 	flag("--golden", cfg.Golden)
 	if cfg.Timeout != DefaultTimeout {
@@ -42,27 +52,27 @@ func (r *run) rerun(a *attempt, cfg Config, subcommand ...string) string {
 	for _, entry := range cfg.Env {
 		flag("--env", entry)
 	}
-	args = r.redacted(args)
+	args = s.redacted(args)
 	for _, entry := range cfg.Header {
 		name, value, _ := strings.Cut(entry, ":")
-		flag("--header", r.secrets.Redact(name)+": "+clientfile.ShowHeader(value))
+		flag("--header", s.Secrets.Redact(name)+": "+clientfile.ShowHeader(value))
 	}
 	if cfg.ConfigFile != "" {
 		flag("--config", cfg.ConfigFile)
 		flag("--server", cfg.Server)
 		return quote.Shell(args...)
 	}
-	flag("--url", r.secrets.Redact(cfg.URL))
+	flag("--url", s.Secrets.Redact(cfg.URL))
 	if len(cfg.Command) > 0 {
-		args = append(append(args, "--"), r.redacted(cfg.Command)...)
+		args = append(append(args, "--"), s.redacted(cfg.Command)...)
 	}
 	return quote.Shell(args...)
 }
 
-func (r *run) redacted(words []string) []string {
+func (s *Settings) redacted(words []string) []string {
 	hidden := make([]string, len(words))
 	for i, word := range words {
-		hidden[i] = r.secrets.Redact(word)
+		hidden[i] = s.Secrets.Redact(word)
 	}
 	return hidden
 }

@@ -1,5 +1,3 @@
-// Package fuzz calls one tool with generated arguments, and shrinks what goes
-// wrong to a scenario. It reaches the server only through a Subject.
 package fuzz
 
 import (
@@ -23,21 +21,11 @@ const (
 	maxShrinks = 8
 )
 
-// Linger is how long a server is watched after its last reply.
-const Linger = 500 * time.Millisecond
+// lingerTime is how long a server is watched after its last reply.
+const lingerTime = 500 * time.Millisecond
 
-// Subject is the server. An error from it means that it cannot be judged any further.
-type Subject interface {
-	// Call makes a call and then a harmless request, opening a conversation if there is none.
-	Call(ctx context.Context, args jsonval.Object) (Reaction, error)
-	// End ends the conversation, if any. With linger it first waits for late faults.
-	End(ctx context.Context, linger bool) []Fault
-	// Replay runs a case's scenario on a fresh server.
-	Replay(ctx context.Context, c Case) ([]Fault, error)
-}
-
-// Reaction is what came of a call.
-type Reaction struct {
+// reaction is what came of a call.
+type reaction struct {
 	Faults   []Fault
 	Took     time.Duration
 	Silent   bool // a reply did not come, so the conversation is over
@@ -63,13 +51,13 @@ const (
 	Unchecked                // no fresh server could be had
 )
 
-// Campaign is the fuzzing of one tool.
-type Campaign struct {
-	Tool    string
-	Series  *sample.Series
-	Subject Subject
-	Timeout time.Duration
-	Note    func(format string, args ...any)
+// campaign is the fuzzing of one tool.
+type campaign struct {
+	tool    string
+	series  *sample.Series
+	target  *fuzzTarget
+	timeout time.Duration
+	note    func(format string, args ...any)
 
 	findings []Finding
 	history  []jsonval.Object // the calls of this conversation
@@ -80,23 +68,23 @@ type Campaign struct {
 	hangs, crashes, shrinks int
 }
 
-// Random returns a tool's source of choices, on which no other tool has a bearing.
-func Random(seed uint64, tool string) *rand.Rand {
+// randomFor returns a tool's source of choices, on which no other tool has a bearing.
+func randomFor(seed uint64, tool string) *rand.Rand {
 	h := fnv.New64a()
 	h.Write([]byte(tool))
 	return rand.New(rand.NewPCG(seed, h.Sum64()))
 }
 
-// Run makes count calls. With an error it returns what was found until then.
-func (c *Campaign) Run(ctx context.Context, count int) ([]Finding, error) {
+// run makes count calls. With an error it returns what was found until then.
+func (c *campaign) run(ctx context.Context, count int) ([]Finding, error) {
 	c.seen, c.tooLong = map[string]bool{}, math.Inf(1)
-	defer c.Subject.End(ctx, false)
+	defer c.target.end(ctx, false)
 	for made := range count {
 		if c.hangs >= maxHangs || c.crashes >= maxCrashes {
-			c.Note("%s was given up after %d calls, of which %d got no reply", jsonval.Show(c.Tool), made, c.hangs+c.crashes)
+			c.note("%s was given up after %d calls, of which %d got no reply", jsonval.Show(c.tool), made, c.hangs+c.crashes)
 			break
 		}
-		args, _ := c.Series.Hurry(c.Series.Next(), c.tooLong)
+		args, _ := c.series.Hurry(c.series.Next(), c.tooLong)
 		if err := c.step(ctx, args); err != nil {
 			return c.findings, err
 		}
@@ -105,15 +93,16 @@ func (c *Campaign) Run(ctx context.Context, count int) ([]Finding, error) {
 	return c.findings, err
 }
 
-func (c *Campaign) step(ctx context.Context, args jsonval.Object) error {
+func (c *campaign) step(ctx context.Context, args jsonval.Object) error {
 	r, err := c.call(ctx, args)
 	// The unit of a wait is unknown, so it may be seconds.
-	if hurried, wait := c.Series.Hurry(args, c.Timeout.Seconds()/2); err == nil && r.TimedOut && wait > 0 {
-		c.Subject.End(ctx, false)
+	if hurried, wait := c.series.Hurry(args, c.timeout.Seconds()/2); err == nil && r.TimedOut && wait > 0 {
+		c.target.end(ctx, false)
 		c.history = nil
-		if r, err = c.call(ctx, hurried); err == nil && !r.TimedOut {
+		r, err = c.call(ctx, hurried)
+		if err == nil && !r.TimedOut {
 			c.tooLong = min(c.tooLong, wait)
-			c.Note("%s outlasted the timeout when it was asked for a long wait, which is no fault", jsonval.Show(c.Tool))
+			c.note("%s outlasted the timeout when it was asked for a long wait, which is no fault", jsonval.Show(c.tool))
 		}
 	}
 	if err != nil {
@@ -134,31 +123,33 @@ func (c *Campaign) step(ctx context.Context, args jsonval.Object) error {
 	return nil
 }
 
-func (c *Campaign) call(ctx context.Context, args jsonval.Object) (Reaction, error) {
+func (c *campaign) call(ctx context.Context, args jsonval.Object) (reaction, error) {
 	c.history = append(c.history, args)
-	return c.Subject.Call(ctx, args)
+	return c.target.call(ctx, args)
 }
 
 // conclude ends the conversation, and follows up the faults in it that are new.
-func (c *Campaign) conclude(ctx context.Context, faults []Fault, linger bool) error {
+func (c *campaign) conclude(ctx context.Context, faults []Fault, linger bool) error {
 	history := c.history
 	c.history = nil
-	for _, f := range append(faults, c.Subject.End(ctx, linger)...) {
+	for _, f := range append(faults, c.target.end(ctx, linger)...) {
 		if c.seen[f.cause()] || len(history) == 0 {
 			continue
 		}
-		if c.shrinks++; c.shrinks > maxShrinks {
-			c.Note("%s has more faults than the %d that were followed up", jsonval.Show(c.Tool), maxShrinks)
+		c.shrinks++
+		if c.shrinks > maxShrinks {
+			c.note("%s has more faults than the %d that were followed up", jsonval.Show(c.tool), maxShrinks)
 			break
 		}
 		found, err := c.followUp(ctx, f, history)
 		if ctx.Err() != nil {
-			found = &Finding{f, Case{Tool: c.Tool, Calls: history, Pause: longPause}, Unchecked}
+			found = &Finding{f, Case{Tool: c.tool, Calls: history, Pause: longPause}, Unchecked}
 		}
 		if found != nil {
 			c.keep(*found)
 		}
-		if c.seen[f.cause()] = true; err != nil {
+		c.seen[f.cause()] = true
+		if err != nil {
 			return fmt.Errorf("fuzzing cannot go on: %w", err)
 		}
 	}
@@ -166,7 +157,7 @@ func (c *Campaign) conclude(ctx context.Context, faults []Fault, linger bool) er
 }
 
 // keep adds a finding unless shrinking has shown it to be an earlier one.
-func (c *Campaign) keep(f Finding) {
+func (c *campaign) keep(f Finding) {
 	cause, calls := f.cause(), f.symptom()+fmt.Sprint(f.Case.Calls)
 	if !c.seen[cause] && !c.seen[calls] {
 		f.Cause = cause

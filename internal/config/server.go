@@ -1,85 +1,25 @@
-// Package suite plans and runs scenarios, and turns their findings into a verdict.
-package suite
+package config
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"slices"
 	"strings"
-	"time"
+
+	"golang.org/x/net/http/httpguts"
 
 	"github.com/mcpconform/mcpconform/internal/config/clientfile"
-	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/target"
 )
-
-// Defaults.
-const (
-	DefaultTimeout      = 10 * time.Second
-	DefaultStartTimeout = 60 * time.Second
-	DefaultGolden       = "golden"
-)
-
-const (
-	allRevisions = "all"
-	maxParallel  = 64
-)
-
-// Config is mcpconform.Config, which documents the fields.
-type Config struct {
-	Command      []string
-	URL          string
-	Env          []string
-	Header       []string
-	ConfigFile   string
-	Server       string
-	Paths        []string
-	Suites       []string
-	Run          string
-	Shard        string
-	Revision     string
-	Profile      string
-	Golden       string
-	Update       bool
-	Baseline     string
-	Strict       bool
-	Call         []string
-	CallReadOnly bool
-	Timeout      time.Duration
-	StartTimeout time.Duration
-	Parallel     int
-	Progress     io.Writer
-}
-
-// check fills in the defaults and refuses values that cannot be meant.
-func (c *Config) check() error {
-	c.Timeout, c.StartTimeout = cmp.Or(c.Timeout, DefaultTimeout), cmp.Or(c.StartTimeout, DefaultStartTimeout)
-	switch rev := spec.Revision(c.Revision); {
-	case c.Timeout < 0 || c.StartTimeout < 0:
-		return errors.New("a timeout cannot be negative")
-	case c.Parallel < 0 || c.Parallel > maxParallel:
-		return fmt.Errorf("--parallel is %d; want 1 to %d", c.Parallel, maxParallel)
-	case rev != "" && rev != allRevisions && !rev.Known():
-		return fmt.Errorf("unknown revision %q; want all or one of %v", rev, spec.Revisions())
-	case c.Update && len(c.Paths) == 0 && c.Golden == "":
-		return errors.New("--update needs scenarios of your own, or --golden DIR: the built-in goldens are part of the program")
-	case c.ConfigFile == "" && c.Server != "":
-		return errors.New("--server names an entry of a file; give --config FILE too")
-	case c.ConfigFile != "" && (c.URL != "" || len(c.Command) > 0):
-		return errors.New("--config says how to reach the server; leave out --url and -- COMMAND")
-	}
-	return nil
-}
 
 // server returns the server as the file and the flags describe it together.
 func (c *Config) server() (*clientfile.Server, error) {
 	s := &clientfile.Server{Command: c.Command, URL: c.URL}
 	if c.ConfigFile != "" {
 		var err error
-		if s, err = clientfile.Load(c.ConfigFile, c.Server, clientfile.Overrides{Env: c.Env, Header: c.Header}); err != nil {
+		s, err = clientfile.Load(c.ConfigFile, c.Server, clientfile.Overrides{Env: c.Env, Header: c.Header})
+		if err != nil {
 			return nil, fmt.Errorf("--config: %w", err)
 		}
 	}
@@ -90,13 +30,15 @@ func (c *Config) server() (*clientfile.Server, error) {
 			if err != nil {
 				return nil, fmt.Errorf("--header number %d: %w", i+1, err)
 			}
-			entry, s.Private = name+": "+value, append(s.Private, used...)
+			entry = name + ": " + value
+			s.Private = append(s.Private, used...)
 		}
 		s.Header = append(s.Header, entry)
 	}
 	return s, nil
 }
 
+// target says how to reach the server, or why the flags do not fit together.
 func (c *Config) target(s *clientfile.Server) (_ *target.Target, err error) {
 	t := &target.Target{Command: s.Command, Env: s.Env, Unset: s.Unset, Dir: s.Dir, Header: http.Header{}, StartTimeout: c.StartTimeout}
 	switch {
@@ -121,13 +63,14 @@ func (c *Config) target(s *clientfile.Server) (_ *target.Target, err error) {
 	}
 	for i, entry := range s.Header {
 		name, value, ok := strings.Cut(entry, ":")
-		if !ok || !spec.IsHeaderToken(name) || strings.ContainsAny(value, "\r\n\x00") {
+		if !ok || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
 			return nil, fmt.Errorf("--header number %d is not 'Name: value' on one line", i+1+len(c.Header)-len(s.Header))
 		}
 		t.Header.Add(name, strings.TrimSpace(value))
 	}
 	if s.URL != "" {
-		if t.URL, err = clientfile.ParseURL(s.URL); err != nil {
+		t.URL, err = clientfile.ParseURL(s.URL)
+		if err != nil {
 			return nil, fmt.Errorf("--url is %w", err)
 		}
 	}

@@ -1,4 +1,4 @@
-package suite
+package lock
 
 import (
 	"context"
@@ -8,41 +8,43 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/mcpconform/mcpconform/internal/config"
 	"github.com/mcpconform/mcpconform/internal/golden"
-	"github.com/mcpconform/mcpconform/internal/lock"
 	"github.com/mcpconform/mcpconform/internal/mcp/client"
-	"github.com/mcpconform/mcpconform/internal/mcp/judge"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/mcp/wire"
-	"github.com/mcpconform/mcpconform/internal/script"
+	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/target"
+	"github.com/mcpconform/mcpconform/internal/target/detect"
+	"github.com/mcpconform/mcpconform/internal/target/session"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 	"github.com/mcpconform/mcpconform/internal/text/secret"
 )
 
-// Catalogue reads all that a server offers, or fails. Given an earlier catalogue,
+// ReadServer reads all that a server offers, or fails. Given an earlier catalogue,
 // it keeps to that one's revision while the server speaks it, and hides the same values in both.
-func Catalogue(ctx context.Context, cfg Config, locked *lock.Catalogue) (*lock.Catalogue, error) {
-	if cfg.Revision == allRevisions {
+func ReadServer(ctx context.Context, cfg config.Config, locked *Catalogue) (*Catalogue, error) {
+	if cfg.Revision == detect.AllRevisions {
 		return nil, errors.New("a lock holds one revision; use a file for each")
 	}
-	p, err := newPlan(embed.FS{}, cfg)
+	settings, err := config.Check(embed.FS{}, cfg) // no profile: a lock shows the server as its users start it
 	if err != nil {
 		return nil, err
 	}
-	if locked != nil && cfg.Revision == "" {
-		p.cfg.Revision = string(locked.Revision)
+	revision := cfg.Revision
+	if locked != nil && revision == "" {
+		revision = string(locked.Revision)
 	}
-	live, err := p.readCatalogue(ctx)
-	if errors.Is(err, errUnspoken) && cfg.Revision == "" {
-		p.cfg.Revision = ""
-		live, err = p.readCatalogue(ctx)
+	live, err := readRevision(ctx, settings, revision)
+	if errors.Is(err, detect.ErrUnspoken) && cfg.Revision == "" {
+		live, err = readRevision(ctx, settings, "")
 	}
-	if err != nil {
+	if err := settings.Explain(ctx, err); err != nil {
 		return nil, err
 	}
-	redact := redactor(p.secrets)
-	if live.Hide(redact); locked != nil {
+	redact := redactor(settings.Secrets)
+	live.Hide(redact)
+	if locked != nil {
 		locked.Hide(redact)
 		live.HideLike(locked)
 	}
@@ -58,32 +60,43 @@ func redactor(secrets *secret.Set) func(string) string {
 	return func(text string) string { return secrets.Redact(golden.ReplacePath(text, dir, secret.Hidden)) }
 }
 
-func (p *Plan) readCatalogue(ctx context.Context) (found *lock.Catalogue, err error) {
-	_, err = p.visit(ctx, func(r *run, ctx context.Context, lanes []*script.Facts) error {
-		if len(lanes) == 0 {
-			return errors.New("no conversation could be opened; conformance run shows why")
-		}
-		server, err := r.startServer(ctx, r.scratch, filepath.Join(r.scratch, "data"))
-		if err != nil {
-			return err
-		}
-		defer server.Stop()
-		facts := lanes[len(lanes)-1] // of two eras the older, which every transport has
-		s, err := r.open(ctx, server, facts.Revision, facts.Transport, judge.Known{})
-		if err != nil {
-			return err
-		}
-		defer s.Client.Close(ctx)
-		if found, err = r.askCatalogue(ctx, s.Client, facts.Revision); err != nil && s.Died() {
-			return target.WithStderr(err, server.Stderr())
-		}
-		return err
-	})
-	return found, err
+func readRevision(ctx context.Context, settings *config.Settings, revision string) (*Catalogue, error) {
+	launcher, err := settings.NewLauncher(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer launcher.Close()
+	progress := report.NewProgress(settings.Progress)
+	progress.Stage("waiting for the server", 0)
+	defer progress.Clear()
+
+	found, err := detect.Run(ctx, launcher, detect.Options{Revision: revision})
+	if err != nil {
+		return nil, err
+	}
+	if len(found.Revisions) == 0 {
+		return nil, errors.New("no conversation could be opened; conformance run shows why")
+	}
+	facts := found.Revisions[len(found.Revisions)-1] // of two eras the older, which every transport has
+	work, err := launcher.NewDir()
+	if err != nil {
+		return nil, err
+	}
+	s, err := launcher.Connect(ctx, facts, work)
+	if err != nil {
+		return nil, err
+	}
+	defer s.End(ctx)
+	live, err := ask(ctx, s, facts.Revision)
+	if err != nil && s.Died() {
+		return nil, target.WithStderr(err, s.Server.Stderr())
+	}
+	return live, err
 }
 
-func (r *run) askCatalogue(ctx context.Context, c *client.Client, rev spec.Revision) (*lock.Catalogue, error) {
-	reply, err := c.Open(ctx, r.cfg.StartTimeout)
+func ask(ctx context.Context, s *session.Session, rev spec.Revision) (*Catalogue, error) {
+	c := s.Client
+	reply, err := c.Open(ctx, s.Server.StartTimeout())
 	if err := replyFailure(c.Greeting().Method, reply, err); err != nil {
 		return nil, err
 	}
@@ -95,11 +108,12 @@ func (r *run) askCatalogue(ctx context.Context, c *client.Client, rev spec.Revis
 		if jsonval.Get(greeting, "capabilities", list.Capability) == nil {
 			continue
 		}
-		if lists[list.Member], err = wholeList(ctx, c, list); err != nil {
+		lists[list.Member], err = wholeList(ctx, c, list)
+		if err != nil {
 			return nil, err
 		}
 	}
-	return lock.New(rev, greeting, lists)
+	return New(rev, greeting, lists)
 }
 
 func wholeList(ctx context.Context, c *client.Client, list spec.List) ([]any, error) {

@@ -1,7 +1,10 @@
-package script
+// Package session holds a judged conversation with the server under test: how
+// to start one, what is known of the server beforehand, and what is found in it.
+package session
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/client"
@@ -16,27 +19,26 @@ type Session struct {
 	Server *target.Server
 	Judge  *judge.Judge
 
-	greeting *client.Reply // set once the conversation is open
-	reviewed int           // the events that the judge has had
-	examined int           // and those that Died has
-}
+	Greeting *client.Reply // the reply that opened the conversation; nil until then
 
-// MaxRepeats is how often one fault is counted in a scenario. Faulty definitions are all counted.
-const MaxRepeats = 1000
+	reviewed int // how many events the judge has seen
+	examined int // how many Died has seen
+}
 
 // Review returns the findings in the frames that have come since the last review.
 // The first of each root cause has the frames around it.
 func (s *Session) Review(final bool) (findings []Finding) {
 	events, _ := s.Client.Conn().Log().Since(s.reviewed)
 	s.reviewed += len(events)
-	repeats := map[[2]string]int{}
+	repeats := repeatCounter{}
 	for _, found := range s.Judge.Review(events, final) {
-		f, root := Finding{Finding: found}, [2]string{found.Rule, found.Cause}
-		if repeats[root]++; repeats[root] > MaxRepeats && !f.Standing {
+		f := Finding{Finding: found}
+		count, keep := repeats.add(f)
+		if !keep {
 			continue
 		}
-		if repeats[root] == 1 {
-			f.Events = s.around(found)
+		if count == 1 {
+			f.Events = s.Around(found)
 		}
 		findings = append(findings, f)
 	}
@@ -49,8 +51,8 @@ const (
 	eventsAfter  = 6
 )
 
-// around returns the events near a finding's own, or else the latest.
-func (s *Session) around(f judge.Finding) []*wire.Event {
+// Around returns the events near a finding's own, or else the latest.
+func (s *Session) Around(f judge.Finding) []*wire.Event {
 	all, _ := s.Client.Conn().Log().Since(0)
 	at := len(all)
 	if own := cmp.Or(f.Received, f.Sent); own != nil {
@@ -80,5 +82,11 @@ func (s *Session) Died() bool {
 
 // Usable reports whether another scenario could go on with the conversation.
 func (s *Session) Usable() bool {
-	return s.greeting != nil && s.Client.Conn().Log().End() == nil && !s.Server.Exited()
+	return s.Greeting != nil && s.Client.Conn().Log().End() == nil && !s.Server.Exited()
+}
+
+// End closes the conversation and stops its server.
+func (s *Session) End(ctx context.Context) {
+	s.Client.Close(ctx)
+	s.Server.Stop()
 }

@@ -1,40 +1,28 @@
-package suite
+package detect
 
 import (
 	"bytes"
 	"context"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/client"
-	"github.com/mcpconform/mcpconform/internal/mcp/judge"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/mcp/wire"
-	"github.com/mcpconform/mcpconform/internal/script"
-	"github.com/mcpconform/mcpconform/internal/target"
+	"github.com/mcpconform/mcpconform/internal/target/session"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 const (
-	// nudgeAfter is when a silent stdio server is also sent initialize: a legacy
+	// initializeAfter is when a silent stdio server is also sent initialize: a legacy
 	// server may ignore server/discover, and only a reply tells it from a slow one.
-	nudgeAfter = time.Second
+	initializeAfter = time.Second
 	// replyGrace is how much longer a greeting may take once the server has replied to something.
 	replyGrace = 2 * time.Second
 	// secondChance is how long a greeting may take once another has had the whole start timeout in vain.
 	secondChance = 5 * time.Second
-	glance       = 50 * time.Millisecond
+	pollInterval = 50 * time.Millisecond
 )
-
-// prober greets the server to learn what it speaks.
-type prober struct {
-	*run
-	transport spec.Transport
-	server    *target.Server // over HTTP, one serves every probe
-	patience  time.Duration
-	lists     map[string][]any // the newest that were read, by member
-}
 
 // probe is what came of one greeting.
 type probe struct {
@@ -42,72 +30,79 @@ type probe struct {
 	transport spec.Transport
 	reply     wire.Message
 	err       error
-	answered  bool // something came that was meant as a JSON-RPC response
-	heard     bool // anything at all came
-	facts     *script.Facts
-	findings  []script.Finding
+	asSSE     error          // what came of trying the same address as HTTP+SSE
+	answered  bool           // something came that was meant as a JSON-RPC response
+	heard     bool           // anything at all came
+	facts     *session.Facts // nil unless the greeting was accepted
+	findings  []session.Finding
 	stderr    string
 }
 
 func (p *probe) result(keys ...string) any { return jsonval.Get(p.reply["result"], keys...) }
 
-// greet opens a conversation in rev, and surveys the server if accept likes
-// the outcome. An error means that there is no server to greet.
-func (pr *prober) greet(ctx context.Context, rev spec.Revision, accept func(*probe, *client.Client) bool) (*probe, error) {
-	if pr.server == nil || pr.server.Exited() {
-		pr.stop()
-		var err error
-		if pr.server, err = pr.startServer(ctx, pr.scratch, filepath.Join(pr.scratch, "data")); err != nil {
+// An acceptance decides whether a probe has opened a conversation.
+type acceptance func(*probe, *client.Client) bool
+
+// greet opens a conversation in rev, and reads the server's facts if accept
+// agrees. An error means that there is no server to greet.
+func (d *detector) greet(ctx context.Context, rev spec.Revision, accept acceptance) (*probe, error) {
+	if d.server == nil || d.server.Exited() {
+		d.stopServer()
+		server, err := d.launcher.StartInScratch(ctx)
+		if err != nil {
 			return nil, err
 		}
+		d.server = server
 	}
-	p := &probe{revision: rev, transport: pr.transport}
-	opts := pr.clientOptions(rev)
-	opts.Timeout = pr.learnt.pace.Timeout(opts.Timeout)
-	if len(pr.learnt.unending) > 0 {
-		opts.ListTime = pr.cfg.Timeout // in another revision, a list has had all its time in vain
+	p := &probe{revision: rev, transport: d.transport}
+	waits := session.Waits{Reply: d.launcher.Pace.Timeout(d.launcher.Timeout)}
+	if d.sawUnending {
+		waits.List = d.launcher.Timeout // in another revision, a list has had all its time in vain
 	}
-	s, err := openWith(ctx, pr.server, pr.transport, judge.Known{}, opts)
-	if p.err = err; err != nil {
+	s, err := d.launcher.Open(ctx, d.server, d.launcher.NewFacts(rev, d.transport), waits)
+	if err != nil {
+		p.err = err
 		return p, ctx.Err()
 	}
-	reply, err := pr.firstReply(ctx, s.Client, rev)
-	if p.err = err; err == nil {
+	reply, err := d.firstReply(ctx, s.Client, rev)
+	p.err = err
+	if err == nil {
 		p.reply = reply.Message
 	}
 	if accept(p, s.Client) {
-		p.facts = pr.survey(ctx, s.Client, p)
+		p.facts = d.readFacts(ctx, s.Client, p)
 	}
-	p.answered, p.heard = answered(s.Client.Conn(), 0), heard(s.Client.Conn())
+	p.answered = answered(s.Client.Conn(), 0)
+	p.heard = heard(s.Client.Conn())
 	if p.err != nil {
-		s.Died() // so that its last words are in, and the next probe starts another
-		p.stderr = pr.server.Stderr()
+		s.Died() // this waits for the end of its stderr, and lets the next probe start another
+		p.stderr = d.server.Stderr()
 	}
 	s.Client.Close(ctx)
-	if pr.transport == spec.Stdio {
-		pr.stop()
+	if d.transport == spec.Stdio {
+		d.stopServer()
 	}
 	if p.facts == nil { // or else scenarios will see the same
-		p.findings = lighten(s.Review(true))
+		p.findings = session.Trim(s.Review(true))
 	}
 	return p, ctx.Err()
 }
 
-func (pr *prober) stop() {
-	if pr.server != nil {
-		pr.server.Stop()
-		pr.server = nil
+func (d *detector) stopServer() {
+	if d.server != nil {
+		d.server.Stop()
+		d.server = nil
 	}
 }
 
 // firstReply waits long for a server that is starting, but not for one that
 // has started and whose reply cannot be read.
-func (pr *prober) firstReply(ctx context.Context, c *client.Client, rev spec.Revision) (*client.Reply, error) {
+func (d *detector) firstReply(ctx context.Context, c *client.Client, rev spec.Revision) (*client.Reply, error) {
 	call, began := c.Start(c.Greeting()), time.Now()
-	limit := pr.learnt.pace.StartTimeout(pr.patience, pr.cfg.Timeout)
-	nudge := rev.Modern() && pr.transport == spec.Stdio
+	limit := d.launcher.Pace.StartTimeout(d.startTimeout, d.launcher.Timeout)
+	tryInitialize := rev.Modern() && d.transport == spec.Stdio
 	for time.Since(began) < limit {
-		_, err := c.Peek(ctx, call, glance)
+		_, err := c.Peek(ctx, call, pollInterval)
 		if !client.TimedOut(err) {
 			if err != nil {
 				return nil, c.Abandon(call, err)
@@ -115,10 +110,10 @@ func (pr *prober) firstReply(ctx context.Context, c *client.Client, rev spec.Rev
 			return c.Await(ctx, call, 0)
 		}
 		if answered(c.Conn(), call.Sent.Seq) {
-			limit = min(limit, time.Since(began)+min(replyGrace, pr.cfg.Timeout))
+			limit = min(limit, time.Since(began)+min(replyGrace, d.launcher.Timeout))
 		}
-		if nudge && time.Since(began) > min(nudgeAfter, limit/2) {
-			nudge = false
+		if tryInitialize && time.Since(began) > min(initializeAfter, limit/2) {
+			tryInitialize = false
 			c.SendRaw(wire.Frame{Data: jsonval.Encode(jsonval.Object{
 				"jsonrpc": "2.0", "id": "fallback", "method": "initialize",
 				"params": jsonval.Object{"protocolVersion": string(spec.NewestLegacy), "capabilities": jsonval.Object{}, "clientInfo": client.Identity()},

@@ -1,0 +1,87 @@
+package config
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+
+	"github.com/mcpconform/mcpconform/internal/config/clientfile"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/target/profile"
+	"github.com/mcpconform/mcpconform/internal/target/session"
+	"github.com/mcpconform/mcpconform/internal/text/secret"
+)
+
+// Settings is a Config that has been checked, with the files that it names read.
+type Settings struct {
+	Config // with its defaults, and with the Command and URL of a client's file
+
+	Builtin fs.FS // the built-in scenarios, goldens, fixtures and profiles
+	Rules   *spec.Catalogue
+	Secrets *secret.Set
+
+	server  *clientfile.Server
+	profile *profile.Profile
+}
+
+// Check reads the files that cfg names, without touching the server.
+func Check(builtin fs.FS, cfg Config) (*Settings, error) {
+	if err := cfg.check(); err != nil {
+		return nil, err
+	}
+	server, err := cfg.server()
+	if err != nil {
+		return nil, err
+	}
+	cfg.Command = server.Command
+	cfg.URL = server.URL
+	s := &Settings{Config: cfg, Builtin: builtin, Rules: spec.Builtin(), Secrets: server.Secrets(), server: server}
+	if cfg.Profile != "" {
+		s.profile, err = profile.Load(builtin, cfg.Profile)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+// NewLauncher returns what starts the server and opens sessions with it. The caller closes it.
+func (s *Settings) NewLauncher(ctx context.Context) (*session.Launcher, error) {
+	t, err := s.target(s.server)
+	if err != nil {
+		return nil, err
+	}
+	return session.NewLauncher(ctx, t, s.profile, s.Rules, s.Timeout)
+}
+
+// ChooseProfile is for a launcher without a profile, once the server has given its
+// name. The reference server's profile is applied unasked. Any other that fits is only
+// returned, for the caller to mention: a name is not proof enough to let scenarios write.
+func (s *Settings) ChooseProfile(launcher *session.Launcher, serverName string) (suggested *profile.Profile) {
+	if launcher.Profile != nil {
+		return nil
+	}
+	fits := profile.For(s.Builtin, serverName)
+	if fits != nil && fits.Name == profile.Reference && len(s.Command) > 0 {
+		launcher.Profile = fits
+		return nil
+	}
+	return fits
+}
+
+// ErrInterrupted is the error for a command whose context ended first.
+var ErrInterrupted = errors.New("interrupted before the run was complete")
+
+// Explain returns the error that a command which ended with err shows to the user.
+func (s *Settings) Explain(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return ErrInterrupted
+	}
+	if err == nil {
+		return nil
+	}
+	if text := s.Secrets.Redact(err.Error()); text != err.Error() {
+		return errors.New(text) // the wrapped errors hold the secret too
+	}
+	return err
+}

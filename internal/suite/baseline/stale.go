@@ -1,0 +1,56 @@
+package baseline
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcpconform/mcpconform/internal/report"
+)
+
+// Scope says what a run has looked at. A baseline may also serve runs of other scenarios.
+type Scope struct {
+	Executions []*report.Execution
+	// Whole is set if the protocol suite, or all of the user's scenarios, were selected.
+	Whole bool
+	// Missing reports whether a scenario would have been loaded if it existed, and was not.
+	Missing func(scenario string) bool
+}
+
+// Review adds to a finished report the entries that excused nothing, although the run would have shown their faults.
+func (b *Baseline) Review(r *report.Report, scope Scope) {
+	executions := map[string][]*report.Execution{"": scope.Executions}
+	for _, run := range scope.Executions {
+		executions[run.Scenario] = append(executions[run.Scenario], run)
+	}
+	for _, e := range b.entries {
+		name := fmt.Sprintf("%s: entry %d (%s)", b.file, e.number, strings.TrimSpace(e.Rule+" "+e.Scenario))
+		fixed := name + " no longer fails; remove it"
+		disproves := func(run *report.Execution) bool { return e.disprovedBy(run, scope.Whole) }
+		forMerge := r.Shard != nil && e.Scenario == "" // another shard may see its fault
+		switch {
+		case e.matched && forMerge:
+			r.Shard.Seen = append(r.Shard.Seen, e.number)
+		case e.matched:
+		case e.Scenario != "" && scope.Missing(e.Scenario):
+			r.Stale = append(r.Stale, name+" names no scenario; correct or remove it")
+		case e.Flaky || !slices.ContainsFunc(executions[e.Scenario], disproves):
+		case forMerge:
+			r.Shard.Unseen[e.number] = fixed
+		default:
+			r.Stale = append(r.Stale, fixed)
+		}
+	}
+	slices.Sort(r.Stale)
+}
+
+func (e *entry) disprovedBy(run *report.Execution, wholeRun bool) bool {
+	if !e.covers(run) || run.Skip != "" || run.Stopped {
+		return false
+	}
+	if e.rule != nil && !e.rule.Binds(run.Revision, run.Transport) {
+		return false
+	}
+	// A rule's fault may show in any scenario, so only all of them together clear it.
+	return e.Scenario != "" || wholeRun
+}

@@ -1,0 +1,27 @@
+package suite
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"github.com/mcpconform/mcpconform/internal/target/session"
+)
+
+// maxOverflows is how many scenarios may run into a limit of a connection before
+// the rest of the protocol suite is skipped. The status can no longer be 0 by then.
+const maxOverflows = 4
+
+// limitsSeen records which of its limits a run has met, so that it does not pay
+// for the same misbehaviour in every scenario.
+type limitsSeen struct {
+	overflows atomic.Int32
+	shortened atomic.Bool // some scenario had less than the whole timeout
+}
+
+func (l *limitsSeen) add(findings []session.Finding) {
+	if slices.ContainsFunc(findings, session.Finding.IsLimit) {
+		l.overflows.Add(1)
+	}
+}
+
+func (l *limitsSeen) tooMany() bool { return l.overflows.Load() >= maxOverflows }

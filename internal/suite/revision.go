@@ -1,0 +1,136 @@
+package suite
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+
+	"github.com/sourcegraph/conc"
+	"github.com/sourcegraph/conc/pool"
+
+	"github.com/mcpconform/mcpconform/internal/report"
+	"github.com/mcpconform/mcpconform/internal/target/session"
+)
+
+// maxStalls is how many scenarios in a row may end without a reply before the
+// rest of their suite is skipped, since each would only wait as long for the same.
+const maxStalls = 4
+
+// revisionRun runs the selected scenarios in one revision.
+type revisionRun struct {
+	run    *run
+	facts  *session.Facts
+	proven map[string]string // why a proof failed, by its name; "" if it held
+}
+
+// job is one scenario in one revision.
+type job struct {
+	scenario *Scenario
+	result   *report.Execution
+	stalled  bool // it ended because a reply did not come
+}
+
+func newRevisionRun(r *run, facts *session.Facts) *revisionRun {
+	return &revisionRun{run: r, facts: facts, proven: map[string]string{}}
+}
+
+func (r *revisionRun) newJob(s *Scenario) *job {
+	return &job{scenario: s, result: &report.Execution{
+		Scenario: s.Name, Suite: s.Suite, File: s.File, Order: s.order, Rules: s.Rules, Builtin: s.builtin,
+		Revision: r.facts.Revision, Transport: r.facts.Transport, Repeat: s.repeat(),
+	}}
+}
+
+func (r *revisionRun) execute(ctx context.Context) (results []*report.Execution) {
+	selected := r.run.plan.Selected
+	for _, suite := range suiteNames(selected) {
+		var todo []*job
+		for _, s := range selected {
+			if s.Suite != suite {
+				continue
+			}
+			j := r.newJob(s)
+			j.result.Skip = r.whyNot(ctx, s)
+			if j.result.Skip == "" {
+				todo = append(todo, j)
+			}
+			results = append(results, j.result)
+		}
+		if len(todo) > 0 {
+			r.runSuite(ctx, suite, todo)
+		}
+	}
+	if r.run.limits.shortened.Load() {
+		r.run.results.Note("after replies had failed to come within %v, the runner waited less for others", r.run.settings.Timeout)
+	}
+	return results
+}
+
+func (r *revisionRun) runSuite(ctx context.Context, suite string, todo []*job) {
+	r.run.progress.Stage(fmt.Sprintf("%s, %s", suite, r.facts.Revision), len(todo))
+	if todo[0].scenario.isProtocol() {
+		slices.SortStableFunc(todo, func(a, b *job) int { return cmp.Compare(sharingOrder(a.scenario), sharingOrder(b.scenario)) })
+	}
+	for _, tracks := range stages(todo, canOverlap(r.run.settings.Config, r.facts)) {
+		running := pool.New().WithMaxGoroutines(maxTracks)
+		for _, track := range tracks {
+			running.Go(func() { r.runTrack(ctx, track) })
+		}
+		running.Wait()
+	}
+}
+
+func (r *revisionRun) runTrack(ctx context.Context, todo track) {
+	queue := make(chan *job, len(todo))
+	for _, j := range todo {
+		queue <- j
+	}
+	close(queue)
+	var workers conc.WaitGroup
+	for range min(r.parallelism(todo[0].scenario), len(todo)) {
+		workers.Go(func() { r.work(ctx, queue) })
+	}
+	workers.Wait()
+}
+
+// work runs jobs, one after another, until there are no more.
+func (r *revisionRun) work(ctx context.Context, queue <-chan *job) {
+	w := newWorker(r.run, r.facts)
+	defer w.stop(ctx)
+	stalls := 0
+	for j := range queue {
+		switch {
+		case ctx.Err() != nil:
+			j.result.Skip = "interrupted"
+		case r.run.limits.tooMany() && j.scenario.isProtocol():
+			j.result.Skip = fmt.Sprintf("the server went beyond the runner's limits in %d scenarios", maxOverflows)
+		case stalls >= maxStalls && j.scenario.builtin:
+			j.result.Skip = fmt.Sprintf("the server left %d scenarios in a row without a reply", maxStalls)
+		default:
+			r.run.progress.Step(j.scenario.Name)
+			w.do(ctx, j)
+			if j.stalled {
+				stalls++
+			} else {
+				stalls = 0
+			}
+		}
+	}
+}
+
+// parallelism is 1 unless asked for or known to be safe: many servers hold a
+// lock or a port, so that a second copy fails.
+func (r *revisionRun) parallelism(s *Scenario) int {
+	settings := r.run.settings
+	switch {
+	case settings.URL != "" && len(settings.Command) > 0:
+		return 1
+	case settings.Parallel > 0:
+		return settings.Parallel
+	case s.isBehaviour() && settings.URL == "" && !r.run.launcher.Profile.Shared:
+		return min(runtime.GOMAXPROCS(0), 4)
+	}
+	return 1
+}

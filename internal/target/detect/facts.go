@@ -1,0 +1,75 @@
+package detect
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"slices"
+
+	"github.com/mcpconform/mcpconform/internal/mcp/client"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/mcp/wire"
+	"github.com/mcpconform/mcpconform/internal/target/session"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
+)
+
+// maxUnendingItems is how much is kept of a list that has no last page.
+const maxUnendingItems = 1000
+
+// readFacts reads what the needs of scenarios, the client and the judge depend on.
+func (d *detector) readFacts(ctx context.Context, c *client.Client, p *probe) *session.Facts {
+	f := d.launcher.NewFacts(p.revision, p.transport)
+	if exposed, known := d.server.Exposed(); known {
+		f.Exposed = &exposed
+	}
+	f.Capabilities = jsonval.Map(p.result("capabilities"))
+	f.Sessions = c.Session() != ""
+	info := p.result("_meta", spec.MetaServerInfo)
+	if info == nil {
+		info = p.result("serverInfo")
+	}
+	f.Name = jsonval.String(info, "name")
+	f.Version = jsonval.String(info, "version")
+	if !p.revision.Modern() {
+		f.Revision = spec.Revision(jsonval.String(p.result("protocolVersion")))
+		if _, err := c.Notify(ctx, "notifications/initialized", nil); err != nil {
+			return f
+		}
+	}
+	d.readLists(ctx, c, f)
+	return f
+}
+
+// readLists leaves out a list that cannot be read: the protocol suite says why.
+func (d *detector) readLists(ctx context.Context, c *client.Client, f *session.Facts) {
+	f.Unending = map[string]error{}
+	for _, list := range spec.Lists() {
+		wanted := list.Member == "tools" || slices.Contains(d.opts.Lists, list.Member)
+		if !wanted || f.Capabilities[list.Capability] == nil {
+			continue
+		}
+		items, last, err := c.List(ctx, list)
+		endless := errors.Is(err, client.ErrEndless)
+		switch {
+		case err == nil && !last.Message.Failed():
+			f.SetList(list.Member, d.deduplicate(list, items))
+		case endless || wire.IsLimit(err) && len(items) > 0:
+			d.sawUnending = true
+			f.Unending[list.Method] = err
+			f.SetList(list.Member, slices.Clone(items[:min(len(items), maxUnendingItems)]))
+			if !endless {
+				return // the connection or the time is used up
+			}
+		case client.TimedOut(err) && d.launcher.Pace.Timeout(d.launcher.Timeout) < d.launcher.Timeout:
+			return // it has let several requests wait, and the rest would only wait too
+		}
+	}
+}
+
+// deduplicate returns an equal list from another revision if there is one, which saves holding both.
+func (d *detector) deduplicate(list spec.List, items []any) []any {
+	if !reflect.DeepEqual(d.lists[list.Member], items) {
+		d.lists[list.Member] = items
+	}
+	return d.lists[list.Member]
+}

@@ -1,0 +1,47 @@
+package session
+
+import (
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/schema/sample"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
+)
+
+// Facts is what is known of a server, in one revision, before any scenario runs.
+type Facts struct {
+	Revision     spec.Revision
+	Transport    spec.Transport
+	Name         string
+	Version      string
+	NewestLegacy spec.Revision // "" if it has no handshake
+	Capabilities jsonval.Object
+	Lists        map[string][]any          // by the list's member, for those that could be read
+	Unending     map[string]error          // by the list's method, why it has no last page
+	Tools        map[string]jsonval.Object // the listed tools by name
+	Allowed      []Allowed
+	Languages    []string // those that it indexes; nil if that is not known
+
+	// Over HTTP only.
+	URL      string
+	Headers  []string // the names of those that the user adds
+	Exposed  *bool    // it listens on every interface; nil if that cannot be seen
+	Sessions bool     // its handshake gave a session id
+	Locked   bool     // it refuses the runner's credentials, so nothing else is known
+}
+
+// Allowed is a tool that the user lets the protocol suite call.
+type Allowed struct {
+	Tool jsonval.Object
+	sample.Arguments
+}
+
+// SetList records the items of one of the server's lists.
+func (f *Facts) SetList(member string, items []any) {
+	f.Lists[member] = items
+	if member != "tools" {
+		return
+	}
+	f.Tools = map[string]jsonval.Object{}
+	for _, tool := range items {
+		f.Tools[jsonval.String(tool, "name")] = jsonval.Map(tool)
+	}
+}
