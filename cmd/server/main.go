@@ -1,4 +1,4 @@
-// Command server is mcpconform's reference MCP server. See docs/server.md.
+// Command server is mcpconform's reference MCP server. See docs/server/README.md.
 package main
 
 import (

@@ -1,4 +1,4 @@
-// Package symbols finds declarations by name in source trees. See docs/symbols.md.
+// Package symbols finds declarations by name in source trees. See docs/server/symbols.md.
 package symbols
 
 import (

@@ -10,7 +10,7 @@ import (
 // trySnippets saves each client's configuration from the docs under its usual name, and runs the server from it.
 func trySnippets(t *testing.T, bin string) {
 	files := []string{"claude_desktop_config.json", ".mcp.json", ".cursor/mcp.json", ".vscode/mcp.json"}
-	_, section, _ := strings.Cut(read(t, checkout(t, "docs/server.md")), "\n## Clients\n")
+	_, section, _ := strings.Cut(read(t, checkout(t, "docs/server/README.md")), "\n## Clients\n")
 	section, _, _ = strings.Cut(section, "\n## ")
 	snippets := regexp.MustCompile("(?s)```json\n(.*?)```").FindAllStringSubmatch(section, -1)
 	if len(snippets) != len(files) {
