@@ -22,8 +22,8 @@ import (
 //go:embed testdata/scripts golden fixtures
 var builtin embed.FS
 
-// Files returns the built-in scenarios, goldens, fixtures and profiles, under the
-// folders testdata/scripts, golden and fixtures.
+// Files returns the built-in scenarios, goldens, fixtures and profiles. They are
+// there to be read; their paths and contents change between releases.
 func Files() fs.FS { return builtin }
 
 // Config says which server to test, and how. Each field but Progress matches a flag or

@@ -127,6 +127,10 @@ func (b *Builder) outsideScenarios(name string, rev spec.Revision, findings ...s
 	}
 }
 
+// rootVersion changes whenever root causes are told apart in a new way. Shards
+// that differ in it are not merged, since one fault would be counted twice.
+const rootVersion = 2
+
 // Finish makes the report. shard is nil for a whole run.
 func (b *Builder) Finish(excuse Excuser, shard *Shard) *Report {
 	secrets := b.settings.Secrets
@@ -140,7 +144,7 @@ func (b *Builder) Finish(excuse Excuser, shard *Shard) *Report {
 	r.Results = Fold(attempts)
 	r.Summary = Summarise(r.Results)
 	if shard != nil {
-		r.Shard = &Shard{Index: shard.Index, Count: shard.Count, Plan: Digest(shard.Plan, r.Server.Transport), Attempts: attempts, Unseen: map[int]string{}}
+		r.Shard = &Shard{Index: shard.Index, Count: shard.Count, Plan: Digest(rootVersion, shard.Plan, r.Server.Transport), Attempts: attempts, Unseen: map[int]string{}}
 		b.Note("%s", shard.Note())
 	}
 	notes := make([]string, len(b.notes))
@@ -175,7 +179,7 @@ func (b *Builder) summarise(e *Execution, excuse Excuser) Attempt {
 		}
 		if _, seen := index[key]; !seen {
 			index[key] = len(out.Sightings)
-			out.Sightings = append(out.Sightings, Sighting{Root: Digest(key), First: b.describe(f, e.Revision, known)})
+			out.Sightings = append(out.Sightings, Sighting{Root: Digest(key.rule, key.cause, key.scenario, key.excuse), First: b.describe(f, e.Revision, known)})
 		}
 		out.Sightings[index[key]].add(f)
 	}

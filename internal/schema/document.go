@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"errors"
 	"net/url"
 	"reflect"
@@ -39,10 +40,16 @@ type scope struct {
 }
 
 // NewDocument indexes the identifiers and anchors of a schema.
-func NewDocument(root any) *Document {
+func NewDocument(root any) *Document { return newDocument(root, "") }
+
+// Document indexes root, which is s or a changed copy of it, in the dialect that s was compiled in.
+func (s *Schema) Document(root any) *Document { return newDocument(root, s.dialect) }
+
+// newDocument assumes a dialect for a schema that declares none.
+func newDocument(root any, assumed string) *Document {
 	base, _ := url.Parse(baseURL) // The constant is well formed.
 	d := &Document{objects: Walk(root, InData), scopes: map[uintptr]*scope{}, byURI: map[string]*scope{}}
-	d.root = &scope{schema: root, uri: base, dialect: jsonval.String(root, "$schema")}
+	d.root = &scope{schema: root, uri: base, dialect: cmp.Or(jsonval.String(root, "$schema"), assumed)}
 	for _, s := range d.objects {
 		outer := d.root
 		if s.Parent != nil {

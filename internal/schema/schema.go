@@ -43,6 +43,8 @@ type Schema struct {
 	mu    sync.Mutex // The compiled schema has one meter, so validations take turns.
 	meter *meter
 	root  *jsonschema.Schema
+
+	dialect string // It is the one that was assumed where the schema declares none.
 }
 
 // baseURL is where the compiler believes the document to be.
@@ -104,7 +106,7 @@ func compileAs(doc any, draft *jsonschema.Draft) (*Schema, *Error) {
 	c.UseLoader(noLoader{})
 	c.UseRegexpEngine(func(source string) (jsonschema.Regexp, error) { return newPattern(source, m) })
 
-	document := NewDocument(doc)
+	document := newDocument(doc, draft.String())
 	if err := c.AddResource(baseURL, doc); err != nil {
 		return nil, classify(err, document)
 	}
@@ -131,7 +133,7 @@ func compileAs(doc any, draft *jsonschema.Draft) (*Schema, *Error) {
 	for _, n := range g {
 		m.attach(n)
 	}
-	return &Schema{meter: m, root: root}, nil
+	return &Schema{dialect: draft.String(), meter: m, root: root}, nil
 }
 
 // Validate returns nil if v fits s, and otherwise one line that names the first

@@ -80,7 +80,8 @@ func (s *state) finishCall(p *pending, in invocation) error {
 	result := toolResult(reply)
 	failed := result["isError"] == true
 	if !failed {
-		if result["data"], err = s.env.Profile.Data(s.ctx, p.tool, p.args, result); err != nil {
+		result["data"], err = s.env.Profile.Data(s.ctx, p.tool, p.args, result)
+		if err != nil {
 			return &unreadableReply{err, jsonval.String(result, "text")}
 		}
 	}

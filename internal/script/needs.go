@@ -27,7 +27,7 @@ type Need struct {
 func (n Need) String() string { return n.Kind + ":" + strings.Join(n.Values, ",") }
 
 // Exclusive names the state of the server that a scenario must have to itself.
-// Scenarios that name the same state never run at the same time.
+// Scenarios that name the same state take turns, unless --parallel says otherwise.
 type Exclusive string
 
 // The values of the need "exclusive". A scenario without it runs in turn with all others of its kind.

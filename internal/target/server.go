@@ -94,11 +94,11 @@ type Exit struct {
 	Survivors []string // descendants that outlived it
 }
 
-// HangUp closes a stdio server's stdin and waits, at most patience, for it and
+// HangUp closes a stdio server's stdin and waits, at most timeout, for it and
 // its descendants to end.
-func (s *Server) HangUp(ctx context.Context, patience time.Duration) Exit {
+func (s *Server) HangUp(ctx context.Context, timeout time.Duration) Exit {
 	s.stdio.HangUp()
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	select {
 	case <-s.group.Done():

@@ -75,7 +75,7 @@ func TestAHundredSessionsLeaveNothing(t *testing.T) {
 	}
 	e.close()
 	for _, pid := range pids {
-		for limit := time.Now().Add(patience); alive(pid); time.Sleep(time.Millisecond) { // a kill takes a moment
+		for limit := time.Now().Add(timeout); alive(pid); time.Sleep(time.Millisecond) { // a kill takes a moment
 			if time.Now().After(limit) {
 				t.Fatalf("process %s is left", pid)
 			}
@@ -125,7 +125,7 @@ func TestInputThatCannotBeDeliveredIsAnError(t *testing.T) {
 	}
 	s := begin(t, e, "true", true)
 	settle(t, s)
-	if err := s.send(t.Context(), "x\n", time.Now().Add(patience)); err == nil || !strings.Contains(err.Error(), "exited") {
+	if err := s.send(t.Context(), "x\n", time.Now().Add(timeout)); err == nil || !strings.Contains(err.Error(), "exited") {
 		t.Errorf("got %v; want to hear that it has exited", err)
 	}
 }
@@ -134,19 +134,19 @@ func TestInputLargerThanAPipeIsAllAnswered(t *testing.T) {
 	needLinux(t)
 	s := begin(t, testEngine(t), "cat", false)
 	say(t, s, strings.Repeat("x", 1<<20))
-	if st, _ := s.await(t.Context(), time.Now().Add(patience), false); st.State != stateWaiting || s.lookUp(1, 1).next != 1<<20+1 {
+	if st, _ := s.await(t.Context(), time.Now().Add(timeout), false); st.State != stateWaiting || s.lookUp(1, 1).next != 1<<20+1 {
 		t.Errorf("got %+v with %d bytes of output", st, s.lookUp(1, 1).next)
 	}
 }
 
 func TestCancellingAWaitKeepsTheOutput(t *testing.T) {
 	s := begin(t, testEngine(t), "echo kept; sleep 100", false)
-	if _, err := s.await(t.Context(), time.Now().Add(patience), true); err != nil {
+	if _, err := s.await(t.Context(), time.Now().Add(timeout), true); err != nil {
 		t.Fatal(err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := s.await(ctx, time.Now().Add(patience), false); !errors.Is(err, context.Canceled) || s.take(1).text != "kept\n" {
+	if _, err := s.await(ctx, time.Now().Add(timeout), false); !errors.Is(err, context.Canceled) || s.take(1).text != "kept\n" {
 		t.Errorf("got %v; want the cancellation, and the output still there", err)
 	}
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/mcpconform/mcpconform/tools/process/internal/blocklist"
 )
 
-// patience is far more than anything here needs, even on a busy machine.
-const patience = time.Minute
+// timeout is far more than anything here needs, even on a busy machine.
+const timeout = time.Minute
 
 func TestMain(m *testing.M) {
 	if err := os.Setenv("CLAUDE_CLI_PATH", os.DevNull); err != nil {
@@ -61,7 +61,7 @@ func begin(t *testing.T, e *engine, command string, withTerminal bool) *session 
 // settle waits until the process wants input or has exited, and returns its new output.
 func settle(t *testing.T, s *session) (status, string) {
 	t.Helper()
-	st, err := s.await(t.Context(), time.Now().Add(patience), false)
+	st, err := s.await(t.Context(), time.Now().Add(timeout), false)
 	if err != nil {
 		t.Error(err)
 	}
@@ -70,7 +70,7 @@ func settle(t *testing.T, s *session) (status, string) {
 
 func say(t *testing.T, s *session, input string) {
 	t.Helper()
-	if err := s.send(t.Context(), input+"\n", time.Now().Add(patience)); err != nil {
+	if err := s.send(t.Context(), input+"\n", time.Now().Add(timeout)); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -79,7 +79,7 @@ func say(t *testing.T, s *session, input string) {
 func readUntil(t *testing.T, s *session, text string) {
 	t.Helper()
 	for output := ""; !strings.Contains(output, text); {
-		st, err := s.await(t.Context(), time.Now().Add(patience), true)
+		st, err := s.await(t.Context(), time.Now().Add(timeout), true)
 		output += s.take(defaultLines).text
 		if err != nil || st.State != stateRunning || st.TimedOut {
 			t.Fatalf("got %+v, %v and %q; want it running until %q", st, err, output, text)

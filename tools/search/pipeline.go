@@ -11,8 +11,8 @@ import (
 const (
 	firstBatch = 4 // small, so that the first rows come soon
 	maxBatch   = 64
-	// patience is how many files the walk may pass while a batch waits to fill.
-	patience = 512
+	// timeout is how many files the walk may pass while a batch waits to fill.
+	timeout = 512
 	// With blockBytes, these bound the rows that wait for their turn.
 	batchesPerWorker = 8
 	piecesPerBatch   = 8
@@ -88,7 +88,7 @@ func (p *plan) sendBatches(ctx context.Context, out findings, hand func(batch) b
 			files = append(files, f)
 		}
 		waited++
-		return len(files) == 0 || (len(files) < size && waited < patience) || flush()
+		return len(files) == 0 || (len(files) < size && waited < timeout) || flush()
 	})
 	if len(files) > 0 {
 		flush()

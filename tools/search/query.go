@@ -126,7 +126,7 @@ func (p *plan) searchNames(ctx context.Context, out findings) error {
 			}
 		}
 		passed++
-		if rows.rows > 0 && (found <= firstRows || passed%patience == 0 || rows.full()) {
+		if rows.rows > 0 && (found <= firstRows || passed%timeout == 0 || rows.full()) {
 			cut = out.add(rows.take())
 		}
 		return cut == nil

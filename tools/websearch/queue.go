@@ -12,11 +12,11 @@ const maxWaiting = 100
 type queue struct {
 	running  chan struct{}
 	admitted chan struct{} // those running and those waiting
-	patience time.Duration
+	timeout  time.Duration
 }
 
-func newQueue(slots int, patience time.Duration) queue {
-	return queue{make(chan struct{}, slots), make(chan struct{}, slots+maxWaiting), patience}
+func newQueue(slots int, timeout time.Duration) queue {
+	return queue{make(chan struct{}, slots), make(chan struct{}, slots+maxWaiting), timeout}
 }
 
 // do runs work in a slot. It fails only if work was not run.
@@ -40,7 +40,7 @@ func (q queue) do(ctx context.Context, work func()) error {
 
 func (q queue) take(ctx context.Context) error {
 	select {
-	case q.running <- struct{}{}: // a free slot wins even if there is no patience
+	case q.running <- struct{}{}: // a free slot wins even if there is no timeout
 		return nil
 	default:
 	}
@@ -49,7 +49,7 @@ func (q queue) take(ctx context.Context) error {
 		return nil
 	case <-ctx.Done():
 		return context.Cause(ctx)
-	case <-time.After(q.patience):
-		return fmt.Errorf("the search waited %v in the queue and no slot came free; try again, or raise CLAUDE_MAX_CONCURRENT from %d", q.patience, cap(q.running))
+	case <-time.After(q.timeout):
+		return fmt.Errorf("the search waited %v in the queue and no slot came free; try again, or raise CLAUDE_MAX_CONCURRENT from %d", q.timeout, cap(q.running))
 	}
 }

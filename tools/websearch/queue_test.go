@@ -28,13 +28,13 @@ func TestNoPathLeaksASlot(t *testing.T) {
 			var active atomic.Int32
 			for range random.IntN(400) {
 				arrival := seconds()
-				patience := seconds()
+				timeout := seconds()
 				work := seconds()
 				panics := random.IntN(5) == 0
 				calls.Go(func() {
 					defer func() { _ = recover() }()
 					time.Sleep(arrival)
-					ctx, cancel := context.WithTimeout(t.Context(), patience)
+					ctx, cancel := context.WithTimeout(t.Context(), timeout)
 					defer cancel()
 					_ = q.do(ctx, func() {
 						defer active.Add(-1)

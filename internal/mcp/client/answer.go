@@ -87,8 +87,8 @@ func (c *Client) serve(ctx context.Context) {
 // Complete repeats a modern request with the input that the server asks for,
 // until it has a final reply. If it cannot go on, the last reply is returned
 // and Reply.NeedsInput is true.
-func (c *Client) Complete(ctx context.Context, call *Call, patience time.Duration) (*Reply, error) {
-	reply, err := c.Await(ctx, call, patience)
+func (c *Client) Complete(ctx context.Context, call *Call, timeout time.Duration) (*Reply, error) {
+	reply, err := c.Await(ctx, call, timeout)
 	for round := 0; err == nil && round < maxRounds && c.opts.Revision.Modern() && reply.NeedsInput(); round++ {
 		result, params := reply.Message["result"], jsonval.Map(call.Params)
 		responses := jsonval.Object{}
@@ -105,7 +105,7 @@ func (c *Client) Complete(ctx context.Context, call *Call, patience time.Duratio
 		if state := jsonval.Get(result, "requestState"); state != nil {
 			params = With(params, "requestState", state)
 		}
-		reply, err = c.Await(ctx, c.Start(Request{Method: call.Method, Params: params, HandMade: call.HandMade}), patience)
+		reply, err = c.Await(ctx, c.Start(Request{Method: call.Method, Params: params, HandMade: call.HandMade}), timeout)
 	}
 	return reply, err
 }

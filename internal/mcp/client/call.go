@@ -72,10 +72,10 @@ func (c *Client) claimID(id any) any {
 	return id
 }
 
-// Await waits at most patience for the reply. Without one the call is given
+// Await waits at most timeout for the reply. Without one the call is given
 // up, which the transcript records.
-func (c *Client) Await(ctx context.Context, call *Call, patience time.Duration) (*Reply, error) {
-	reply, err := c.Peek(ctx, call, patience)
+func (c *Client) Await(ctx context.Context, call *Call, timeout time.Duration) (*Reply, error) {
+	reply, err := c.Peek(ctx, call, timeout)
 	if TimedOut(err) {
 		c.opts.Pace.noteSilence(call.Request)
 	}
@@ -89,8 +89,8 @@ func (c *Client) Await(ctx context.Context, call *Call, patience time.Duration) 
 func (c *Client) Abandon(call *Call, err error) error { return c.abandon(call.Sent.Seq, err) }
 
 // Peek is Await without giving up: after a timeout it may be called again.
-func (c *Client) Peek(ctx context.Context, call *Call, patience time.Duration) (*Reply, error) {
-	deadline := time.Now().Add(patience)
+func (c *Client) Peek(ctx context.Context, call *Call, timeout time.Duration) (*Reply, error) {
+	deadline := time.Now().Add(timeout)
 	for call.reply.Message == nil {
 		var ended *wire.Event
 		err := c.watch(ctx, call.seen, time.Until(deadline), func(e *wire.Event) bool {
@@ -102,7 +102,7 @@ func (c *Client) Peek(ctx context.Context, call *Call, patience time.Duration) (
 			return ended != nil || call.reply.Message != nil
 		})
 		if TimedOut(err) {
-			err = Silence(patience)
+			err = Silence(timeout)
 		}
 		if err == nil && !call.HandMade {
 			err = refusal(call.reply.Status)

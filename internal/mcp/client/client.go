@@ -81,10 +81,10 @@ func (c *Client) Greeting() Request {
 	}}
 }
 
-// Open sends the greeting, waits patience for its reply and, in the legacy era,
+// Open sends the greeting, waits timeout for its reply and, in the legacy era,
 // completes a handshake that succeeded.
-func (c *Client) Open(ctx context.Context, patience time.Duration) (*Reply, error) {
-	reply, err := c.Await(ctx, c.Start(c.Greeting()), patience)
+func (c *Client) Open(ctx context.Context, timeout time.Duration) (*Reply, error) {
+	reply, err := c.Await(ctx, c.Start(c.Greeting()), timeout)
 	if err != nil || reply.Message.Failed() || c.opts.Revision.Modern() {
 		return reply, err
 	}

@@ -28,8 +28,8 @@ func (c *Client) Fetch(ctx context.Context, f wire.Frame) (*Response, error) {
 	r := &Response{Sent: c.SendRaw(f)}
 	seen, at := r.Sent.Seq, stream{exchange: r.Sent.Seq}
 	var ended *wire.Event
-	until := func(patience time.Duration, enough func(*wire.Event) bool) error {
-		return c.watch(ctx, seen, patience, func(e *wire.Event) bool {
+	until := func(timeout time.Duration, enough func(*wire.Event) bool) error {
+		return c.watch(ctx, seen, timeout, func(e *wire.Event) bool {
 			seen = e.Seq
 			if e.Exchange != at.exchange {
 				return false
@@ -48,9 +48,9 @@ func (c *Client) Fetch(ctx context.Context, f wire.Frame) (*Response, error) {
 	}
 	// Some servers hold back the headers of a stream until they have an event for it.
 	opensStream := f.Verb == http.MethodGet && f.URL == "" && c.conn.Transport() == spec.HTTP
-	answered, patience := false, c.opts.Timeout
+	answered, timeout := false, c.opts.Timeout
 	if opensStream {
-		patience = min(patience, streamGrace)
+		timeout = min(timeout, streamGrace)
 	}
 	enough := func(e *wire.Event) bool {
 		for _, m := range e.Messages() {
@@ -58,8 +58,8 @@ func (c *Client) Fetch(ctx context.Context, f wire.Frame) (*Response, error) {
 		}
 		return answered || e.Kind == wire.Status && f.Verb == http.MethodGet && wire.MediaType(e.Header) == wire.MediaStream
 	}
-	deadline := time.Now().Add(patience)
-	err := until(patience, enough)
+	deadline := time.Now().Add(timeout)
+	err := until(timeout, enough)
 	for err == nil && r.Ended && !answered && f.Verb == http.MethodPost && c.resume(ctx, &at, deadline) {
 		r.Ended = false
 		err = until(time.Until(deadline), enough)

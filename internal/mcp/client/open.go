@@ -11,12 +11,12 @@ import (
 
 // NextWhileOpen is Next, but it does not wait for what cannot come: over Streamable
 // HTTP a server can speak only in a response that has not ended.
-func (c *Client) NextWhileOpen(ctx context.Context, seq int, patience time.Duration, want func(*wire.Event, wire.Message) bool) (found wire.Message, in *wire.Event, err error) {
+func (c *Client) NextWhileOpen(ctx context.Context, seq int, timeout time.Duration, want func(*wire.Event, wire.Message) bool) (found wire.Message, in *wire.Event, err error) {
 	if c.conn.Transport() != spec.HTTP {
-		return c.Next(ctx, seq, patience, want)
+		return c.Next(ctx, seq, timeout, want)
 	}
 	open := map[int]bool{}
-	err = c.watch(ctx, 0, patience, func(e *wire.Event) bool {
+	err = c.watch(ctx, 0, timeout, func(e *wire.Event) bool {
 		switch {
 		case e.Kind == wire.Sent:
 			open[e.Seq] = true

@@ -64,8 +64,8 @@ const (
 )
 
 // watch shows done each event after seq until it returns true.
-func (c *Client) watch(ctx context.Context, seq int, patience time.Duration, done func(*wire.Event) bool) error {
-	timer := time.NewTimer(patience)
+func (c *Client) watch(ctx context.Context, seq int, timeout time.Duration, done func(*wire.Event) bool) error {
+	timer := time.NewTimer(timeout)
 	defer timer.Stop()
 	log := c.conn.Log()
 	counted, extensions := log.Len(), 0
@@ -86,7 +86,7 @@ func (c *Client) watch(ctx context.Context, seq int, patience time.Duration, don
 		case end != nil:
 			return &NoReply{Reason: end.Note}
 		case expired:
-			return Silence(patience)
+			return Silence(timeout)
 		}
 		select {
 		case <-more:
@@ -94,7 +94,7 @@ func (c *Client) watch(ctx context.Context, seq int, patience time.Duration, don
 		case <-timer.C:
 			// If the reply is being decoded, or queued behind a flood, the delay is the runner's own.
 			behind := log.Decoding() || log.Len()-counted > floodEvents
-			expired = !behind || patience < time.Second || extensions == maxExtensions
+			expired = !behind || timeout < time.Second || extensions == maxExtensions
 			if !expired {
 				counted = log.Len()
 				extensions++
@@ -118,8 +118,8 @@ func (c *Client) abandon(exchange int, err error) error {
 }
 
 // Next returns the first message after seq for which want is true, and its event.
-func (c *Client) Next(ctx context.Context, seq int, patience time.Duration, want func(*wire.Event, wire.Message) bool) (found wire.Message, in *wire.Event, err error) {
-	err = c.watch(ctx, seq, patience, func(e *wire.Event) bool {
+func (c *Client) Next(ctx context.Context, seq int, timeout time.Duration, want func(*wire.Event, wire.Message) bool) (found wire.Message, in *wire.Event, err error) {
+	err = c.watch(ctx, seq, timeout, func(e *wire.Event) bool {
 		if e.Kind != wire.Received {
 			return false
 		}

@@ -24,8 +24,8 @@ func TestAnUnknownRuleIsTheRunnersTrouble(t *testing.T) {
 
 func TestAFaultyCatalogueIsRefused(t *testing.T) {
 	for text, want := range map[string]string{
-		"- {id: a.b}\n- {id: a.b}": "rules/a.yaml: two rules have the id a.b",
-		"- {id: a.b, levle: MUST}": "levle",
+		"- {id: a.b}\n- {id: a.b}":  "rules/a.yaml: two rules have the id a.b",
+		"- {id: a.b, weight: MUST}": "weight",
 	} {
 		_, err := ParseCatalogue(fstest.MapFS{"rules/a.yaml": {Data: []byte(text)}})
 		if err == nil || !strings.Contains(err.Error(), want) {

@@ -28,7 +28,7 @@ func For(doc any, rev spec.Revision) Arguments {
 	if unusable != nil {
 		return Arguments{}
 	}
-	document := schema.NewDocument(doc)
+	document := compiled.Document(doc)
 	for attempt := range uint64(attempts) {
 		g := &generator{document: document, budget: maxValues}
 		if attempt > 0 {

@@ -111,3 +111,15 @@ func TestNothingIsMadeUp(t *testing.T) {
 		t.Errorf("a schema that takes anything gives %+v; want valid arguments only", args)
 	}
 }
+
+// The array of items makes this draft-07, where an $id does not affect the $ref beside it.
+func TestReferencesAreFollowedInTheDialectThatCompiled(t *testing.T) {
+	doc, err := jsonval.Decode([]byte(`{"type": "object", "required": ["a", "t"], "definitions": {"n": {"type": "integer", "minimum": 5}},
+		"properties": {"a": {"$id": "A", "$ref": "#/definitions/n"}, "t": {"type": "array", "items": [{"type": "string"}]}}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if For(doc, spec.V20250618).Valid == nil {
+		t.Error("no arguments were made")
+	}
+}

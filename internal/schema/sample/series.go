@@ -47,7 +47,7 @@ func NewSeries(doc any, rev spec.Revision, random *rand.Rand) (*Series, error) {
 	}
 	s := &Series{compiled: compiled, random: random, waits: describedAsWaits(doc), swept: map[string]bool{}}
 	s.doc = withoutHarmfulSuggestions(doc)
-	s.document = schema.NewDocument(s.doc)
+	s.document = compiled.Document(s.doc)
 	for attempt := 0; s.plain == nil; attempt++ {
 		if attempt == attempts {
 			return nil, errors.New("no harmless arguments could be made from its schema")

@@ -11,7 +11,8 @@ import (
 const (
 	// maxRepeats is how often one fault is counted in a scenario. Faulty definitions are all counted.
 	maxRepeats = 1000
-	// maxKeptFrame is how many bytes of a frame are kept until the report is written.
+	// maxKeptFrame is how many bytes of a frame are kept until the report is written:
+	// more than a report shows, so that a secret at the cut is still recognised.
 	maxKeptFrame = 4000
 )
 
