@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -30,9 +31,12 @@ const conversation = `{ printf '%s\n' '{"jsonrpc":"2.0","id":1,"method":"tools/c
 	`"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}}'
 	for _ in $(seq 600); do grep -qs '^call' recordings/*.txtar && break; sleep 0.1; done; }`
 
+// runSaved runs the scenarios that a page has saved, none of which may be skipped.
+const runSaved = `conformance run --update --json r.json s -- server; grep -q '"skip": 0' r.json`
+
 func settings() map[string]setting {
 	return map[string]setting{
-		"README.md": {
+		"../README.md": {
 			files:  []string{"scenarios/todo.txtar", "test.go"},
 			before: `echo '{"mcpServers": {"notes": {"command": "node"}}}' >.mcp.json`,
 			after: `test -s golden/todo/rows.json
@@ -41,7 +45,7 @@ func settings() map[string]setting {
 				go build -C "$CLONE" -overlay "$PWD/overlay.json" ./docs/example`,
 		},
 		"ci.md":            {files: []string{"", ""}},
-		"configuration.md": {before: `export TOKEN=a-long-enough-token; mkdir .vscode; echo '{"servers": {"files": {"command": "node"}}}' >.vscode/mcp.json`},
+		"configuration.md": {files: []string{".vscode/mcp.json"}},
 		"profiles.md":      {files: []string{"my-server.yaml"}},
 		"record.md": {
 			files:  []string{"client.json"},
@@ -54,11 +58,13 @@ func settings() map[string]setting {
 			after:  `test -s report.html; conformance run --run id-types --baseline known.yaml -- node`,
 		},
 		"scenarios.md": {
-			files: []string{"s/paging.txtar", "s/cli.txtar"},
-			after: `conformance run --update --json r.json s -- server; grep -q '"skip": 0' r.json`,
+			files: []string{"s/paging.txtar"}, after: runSaved,
 		},
-		"search.md": {files: []string{""}},
-		"server.md": {files: []string{"", "", "", ""}, before: `mkdir project`},
+		"secrets.md":       {before: `export TOKEN=a-long-enough-token`},
+		"stand-in.md":      {files: []string{"cli.yaml", "s/cli.txtar"}, after: `conformance run --profile cli.yaml s -- server`},
+		"tutorial.md":      {files: []string{"known.yaml", "scenarios/todo.txtar"}, after: `test -s golden/todo/rows.json; test -s report.html`},
+		"server/search.md": {files: []string{""}},
+		"server/README.md": {files: []string{"", "", "", ""}, before: `mkdir project`},
 	}
 }
 
@@ -73,7 +79,9 @@ func pages(t *testing.T) []string {
 	t.Helper()
 	names, err := filepath.Glob("*.md")
 	must(t, err)
-	return append(names, "../README.md")
+	nested, err := filepath.Glob("*/*.md")
+	must(t, err)
+	return slices.Concat(names, nested, []string{"../README.md"})
 }
 
 // TestExamplesWork runs each page's commands in order. Wherever they name the reader's server, there is a fake one.
@@ -110,7 +118,7 @@ func scriptOf(t *testing.T, page, dir string) string {
 	t.Helper()
 	data, err := os.ReadFile(page)
 	must(t, err)
-	given := settings()[filepath.Base(page)]
+	given := settings()[filepath.ToSlash(page)]
 	text := strings.NewReplacer("~/project", "project", "/project", dir).Replace(string(data))
 	script := []string{given.before}
 	for _, match := range block.FindAllStringSubmatch(text, -1) {
@@ -118,6 +126,9 @@ func scriptOf(t *testing.T, page, dir string) string {
 		case language == "sh":
 			for line := range strings.Lines(body) {
 				if runnable.MatchString(line) {
+					if command, fails := strings.CutSuffix(line, "# exits with 1\n"); fails {
+						line = "status=0; " + command + "|| status=$?; test $status = 1"
+					}
 					script = append(script, address.ReplaceAllStringFunc(line, func(string) string { return "--url " + fake.Listen(t.Cleanup, fake.Modern) + "/mcp" }))
 				}
 			}

@@ -103,8 +103,8 @@ func cancelCommand() *command {
 func answerCommand() *command {
 	return &command{
 		name: "answer", params: []param{oneOf("KIND", "sampling", "elicitation", "roots"), arg("JQ", program)}, offline: true,
-		doc: "From here on, answer the server's `sampling`, `elicitation` or `roots` requests with JQ, whose input is the request's params. " +
-			"The client declares the capability. It serves both a legacy server's requests and a modern one's input requests during a `call`.",
+		doc: "From here on, answer the server's `sampling`, `elicitation` or `roots` requests with the output of JQ, whose input is the request's params. " +
+			"The runner declares that capability. It works in both eras.",
 		lint: func(l *linter, in invocation) error {
 			sc := l.scenario
 			sc.Features = slices.Compact(slices.Sorted(slices.Values(append(sc.Features, in.get("KIND")))))

@@ -16,9 +16,11 @@ func callCommand() *command {
 			optional("-any", toggle), optional("-each", toggle), optional("-meta", program), optional("-bg", label), optional("-timeout", duration),
 			arg("TOOL", plain), optional("JQ", program),
 		},
-		doc: "Call a tool with JQ as its arguments, which must succeed unless `-any` is given. `.` becomes the result, plus `.text` (its text blocks joined) " +
-			"and `.data` (what the profile extracts, else `structuredContent`, else the text as JSON). The text is also testscript's `stdout`. " +
-			"`-each` makes one call for each output of JQ, in turn, and `.` becomes the array of results.",
+		doc: "Call a tool, with the output of JQ as its arguments. The call must succeed. `.` becomes the result, with two more members. " +
+			"`.text` is its text blocks, joined, and is also testscript's `stdout`. `.data` is what the profile extracts, or else `structuredContent`, or else the text as JSON. " +
+			"<br>`-any` also accepts a call that fails. " +
+			"<br>`-each` makes one call for each output of JQ, in turn. `.` becomes the array of results. " +
+			"<br>`-meta` is the request's `_meta`.",
 		negated: "it must fail, and a JSON-RPC error appears as `{isError: true, error, text}`",
 		lint: func(l *linter, in invocation) error {
 			if in.has("-each") && (in.has("-bg") || !in.has("JQ")) {

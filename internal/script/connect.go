@@ -14,9 +14,10 @@ import (
 func connectCommand() *command {
 	return &command{
 		name: "connect", params: []param{optional("-raw", toggle), optional("-alone", toggle), optional("-env", program)}, offline: true,
-		doc: "Start or reach the server and, unless `-raw`, open the conversation as the revision requires; `.` becomes the response. " +
-			"A second `connect` starts afresh. `-alone` keeps a built-in scenario from sharing its server process. " +
-			"`-env` is an object of variables to start the server with; the scenario is skipped if the runner does not start it.",
+		doc: "Start or reach the server, and open a conversation. `.` becomes the server's first response. A second `connect` starts afresh. " +
+			"<br>`-env` is an object of variables to start the server with. The scenario is then skipped unless the runner starts the server. " +
+			"<br>`-raw` sends nothing, so that the scenario can write its own greeting. " +
+			"<br>`-alone` gives a built-in scenario a server process of its own.",
 		lint: func(l *linter, in invocation) error {
 			l.connects++
 			l.scenario.Alone = l.scenario.Alone || in.has("-raw") || in.has("-alone") || in.has("-env") || l.connects > 1

@@ -18,9 +18,10 @@ func expectCommand() *command {
 		params: []param{
 			arg("JQ", program), oneOf("OP", "==", "!=", "<", "<=", ">", ">=", "~", "!~"), arg("VALUE", loose), optional("-as", plain),
 		},
-		doc: "Check a value with `==`, `!=`, `<`, `<=`, `>`, `>=`, `~` or `!~`. VALUE is jq, but a single word other than a number, `true`, `false` or `null` is a string, " +
-			"and after `~` it is a regexp. JQ must have exactly one output, and null fails unless VALUE is `null`, so a typo cannot pass. " +
-			"`-as` gives the value a name for the failure message.",
+		doc: "Compare the output of JQ with VALUE. OP is `==`, `!=`, `<`, `<=`, `>` or `>=`, or else `~` or `!~` to match a regexp. " +
+			"VALUE is jq, but plain text such as `Oslo` or `1.2.3` is a string. Write text with spaces as `'\"two words\"'`. " +
+			"JQ must have exactly one output. Null fails unless VALUE is `null`, so a typo cannot pass. " +
+			"<br>`-as` names the value in the failure message.",
 		negated: "the comparison must be possible, and false",
 		offline: true,
 		lint: func(l *linter, in invocation) error {

@@ -17,9 +17,9 @@ var goldenName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.-]*$`)
 func goldenCommand() *command {
 	return &command{
 		name: "golden", params: []param{optional("-varying", toggle), optional("-mask", loose), arg("NAME", plain), optional("JQ", program)}, offline: true,
-		doc: "Compare `.`, or the output of JQ, with the golden `NAME.json`. The work folder and captured ids are masked. " +
-			"Each `-mask` hides another value: a jq path such as `.rows[].time`, or a member's name at any depth. " +
-			"`-varying` also [masks](record.md#what-is-masked) the server's folders, times, durations, random ids and secrets.",
+		doc: "Compare `.`, or the output of JQ, with the [golden](#goldens) `NAME.json`. " +
+			"<br>`-mask` hides a value that varies. Give a jq path such as `.rows[].time`, or the name of a member at any depth. It can be repeated. " +
+			"<br>`-varying` also [hides](record.md#what-is-masked) the server's folders, times, durations, random ids and secrets.",
 		lint: func(l *linter, in invocation) error {
 			name := in.get("NAME")
 			if !goldenName.MatchString(name) || strings.HasSuffix(name, ".json") {

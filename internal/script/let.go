@@ -19,8 +19,8 @@ func letCommand() *command {
 	tilde.optional = true
 	return &command{
 		name: "let", params: []param{optional("-folder", toggle), arg("NAME", label), optional("JQ", program), tilde, optional("REGEXP", loose)}, offline: true,
-		doc: "Bind jq's `$NAME` to the output of JQ, which must not be null, or to the first group of the regexp in it. " +
-			"With `-folder` and no JQ, NAME is one of the server's [folders](record.md#folders), such as `ROOT`.",
+		doc: "Save the output of JQ, which must not be null, as `$NAME`. With `~ REGEXP`, save the regexp's first group instead. " +
+			"<br>`-folder`, without JQ, saves one of the server's [folders](record.md#folders), such as `ROOT`.",
 		lint: func(l *linter, in invocation) error {
 			name := in.get("NAME")
 			if _, preset := presetVars()[name]; preset || !identifier.MatchString(name) {

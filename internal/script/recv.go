@@ -38,9 +38,9 @@ func (b *inbox) expect(sent *wire.Event) {
 func recvCommand() *command {
 	return &command{
 		name: "recv", params: []param{optional("-maybe", toggle), optional("-timeout", duration), optional("JQ", program)},
-		doc: "Take the first message for which JQ is true, or without JQ the next response to a hand-made frame; `.` becomes it. " +
-			"`-maybe` does not wait beyond the answer to a follow-up request, and then gives null. " +
-			"Over Streamable HTTP the wait ends when no stream is open.",
+		doc: "Wait for the first message for which JQ is true. Without JQ, wait for the next response to a `send`. `.` becomes the message. " +
+			"Over Streamable HTTP, the wait ends when no stream is open. " +
+			"<br>`-maybe` sends a harmless request, and gives null if its answer comes first.",
 		negated: "there must be none by the time a follow-up request has been answered",
 		passive: true,
 		lint: func(l *linter, in invocation) error {

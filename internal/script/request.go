@@ -18,10 +18,11 @@ func requestCommand() *command {
 			optional("-any", toggle), optional("-each", toggle), optional("-slow", toggle), optional("-id", program), optional("-split", count),
 			optional("-bg", label), optional("-timeout", duration), arg("METHOD", plain), optional("JQ", program),
 		},
-		doc: "Send a request with JQ as its params; `.` becomes the response, which must be a result unless `-any` is given. " +
-			"`-each` sends one request for each output of JQ, several at once, and `.` becomes the responses, errors too, each with its `params`. " +
-			"With `-slow` as well they go one at a time, and one that outlasts the timeout is cancelled and appears as `{timedOut: true}`. " +
-			"`-split` pauses after N bytes of the frame.",
+		doc: "Send any request, with the output of JQ as its params. `.` becomes the response, which must be a result. " +
+			"<br>`-any` also accepts an error. " +
+			"<br>`-each` sends one request for each output of JQ, several at once. `.` becomes the array of responses, errors too, each with its `params`. " +
+			"<br>`-slow` sends those one at a time. One that outlasts the timeout is cancelled, and appears as `{timedOut: true}`. " +
+			"<br>`-id` sets the request's id, and `-split` pauses after N bytes of the frame.",
 		negated: "the response must be an error",
 		lint: func(l *linter, in invocation) error {
 			if in.has("-each") && (in.negated || in.has("-bg") || in.has("-id") || !in.has("JQ")) {

@@ -136,7 +136,7 @@ func Reference() string {
 	for _, c := range commands() {
 		doc := c.doc
 		if c.negated != "" {
-			doc += " After `!`, " + c.negated + "."
+			doc += " <br>After `!`, " + c.negated + "."
 		}
 		fmt.Fprintf(&out, "| `%s` | %s |\n", cell(c.usage()), cell(doc))
 	}
@@ -145,8 +145,8 @@ func Reference() string {
 
 func commands() []*command {
 	return []*command{
-		connectCommand(), requestCommand(), notifyCommand(), callCommand(), listCommand(),
-		expectCommand(), letCommand(), goldenCommand(), collectCommand(), pollCommand(),
+		connectCommand(), callCommand(), expectCommand(), letCommand(), goldenCommand(), pollCommand(), collectCommand(),
+		listCommand(), requestCommand(), notifyCommand(),
 		fixtureCommand(), writeCommand(), readCommand(),
 		awaitCommand(), cancelCommand(), answerCommand(),
 		sendCommand(), recvCommand(), httpCommand(), aliveCommand(), hangupCommand(),

@@ -38,9 +38,9 @@ type Rule struct {
 	Over   []Transport         // nil for all
 	Link   string              // a page of the specification, an anchor on its front page, or a whole URL
 	Links  map[Revision]string // for revisions that keep it elsewhere
-	Asks   string
-	Why    string // what breaks for users
-	Unseen string // why the runner cannot check it; "" if it does
+	Asks   string              // what it requires, in one sentence
+	Why    string              // what breaks for users
+	Unseen string              // why the runner cannot check it; "" if it does
 }
 
 // Binds reports whether the rule holds for a revision and transport.

@@ -37,10 +37,13 @@ type Folders struct {
 // Confine makes the profile's files in the data folder, runs its set-up command,
 // and returns the target as it must be started to keep to the folders.
 func (p *Profile) Confine(ctx context.Context, t target.Target, folders Folders) (*target.Target, error) {
+	data := folders.Data
+	if err := os.MkdirAll(data, 0o700); err != nil {
+		return nil, err
+	}
 	if p == nil {
 		return &t, nil
 	}
-	data := folders.Data
 	values := map[string]string{"WORK": folders.Work, "DATA": data, "CLI": claudecli.In(data).Program()}
 	expand := func(text string) string { return fill(text, values) }
 	var env []string
@@ -57,9 +60,6 @@ func (p *Profile) Confine(ctx context.Context, t target.Target, folders Folders)
 	t.Env = slices.Concat(env, t.Env) // the user's come last, and so win
 	if p.Dir != "" {
 		t.MoveTo(expand(p.Dir))
-	}
-	if err := os.MkdirAll(data, 0o700); err != nil {
-		return nil, err
 	}
 	for name, content := range p.Files {
 		if err := textfile.Write(filepath.Join(data, name), []byte(fill(content, spelledFor(name, values)))); err != nil {

@@ -19,3 +19,14 @@ func TestFoldersAreEscapedInJSONFilesOnly(t *testing.T) {
 		}
 	}
 }
+
+func TestTheDataFolderIsMadeWithoutAProfile(t *testing.T) {
+	var none *Profile
+	data := filepath.Join(t.TempDir(), "data")
+	if _, err := none.Confine(t.Context(), target.Target{}, Folders{Data: data}); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := os.Stat(data); err != nil {
+		t.Error(err)
+	}
+}

@@ -24,7 +24,7 @@
   level: MUST
   since: 2026-07-28
   link: server/tools#x-mcp-header
-  asks: An x-mcp-header is a header name, unique in its tool, on a string, integer or boolean that properties alone lead to.
+  asks: An x-mcp-header is a header name, unique in its tool, on a string, integer or boolean that is reached only through properties.
   why: HTTP clients are required to drop the tool.
 - id: tools.structured-output
   level: MUST
