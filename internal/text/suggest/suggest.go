@@ -28,6 +28,11 @@ func Nearest(typed string, candidates []string) []string {
 			nearest = append(nearest, candidate)
 		}
 	}
+	// Two swapped letters take two edits, yet are likelier than two that are missing.
+	sameLength := slices.DeleteFunc(slices.Clone(nearest), func(candidate string) bool { return len(candidate) != len(typed) })
+	if least == maxEdits && len(sameLength) > 0 {
+		return sameLength
+	}
 	return nearest
 }
 
