@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcpconform/mcpconform/internal/testkit"
 	"github.com/mcpconform/mcpconform/internal/testkit/fake"
 	"github.com/mcpconform/mcpconform/internal/testkit/product"
 	"github.com/mcpconform/mcpconform/internal/text/quote"
@@ -98,6 +99,9 @@ func TestExamplesWork(t *testing.T) {
 	}
 	for _, page := range pages(t) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
+			if page == "tutorial.md" { // it runs the whole protocol suite four times
+				testkit.SkipUnlessFull(t)
+			}
 			t.Parallel()
 			dir := t.TempDir()
 			must(t, os.Symlink(bin, filepath.Join(dir, "bin")))

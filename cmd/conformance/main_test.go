@@ -5,6 +5,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/mcpconform/mcpconform/internal/testkit"
 	"github.com/mcpconform/mcpconform/internal/testkit/fake"
 	"github.com/mcpconform/mcpconform/internal/testkit/product"
 	"github.com/mcpconform/mcpconform/internal/text/jq"
@@ -44,6 +46,10 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata", Deadline: deadline, RequireUniqueNames: true,
 		Setup: func(e *testscript.Env) error {
+			// These wait for many hangs and restarts of a server.
+			if tb := e.T().(testing.TB); slices.Contains([]string{"fuzz-sequences", "fuzz-hangs"}, path.Base(tb.Name())) {
+				testkit.SkipUnlessFull(tb)
+			}
 			e.Setenv("CLAUDE_CLI_PATH", filepath.Join(e.WorkDir, "no-such-claude"))
 			e.Setenv("GORACE", "atexit_sleep_ms=0") // else each of many processes takes a second to exit
 			return nil
