@@ -49,8 +49,8 @@ type Config struct {
 	Baseline string // a file of known failures
 	Strict   bool   // warnings fail too
 
-	Call         []string // tools that the protocol suite may call, with arguments made from their schemas
-	CallReadOnly bool     // it may also call every tool that is annotated as read-only
+	Call         []string // tools that the protocol and paging suites may call, with arguments made from their schemas
+	CallReadOnly bool     // they may also call every tool that is annotated as read-only
 
 	Timeout      time.Duration // for a reply; 10 s by default
 	StartTimeout time.Duration // for the server to start; 60 s by default

@@ -1,15 +1,20 @@
 package docs
 
 import (
+	"fmt"
 	"os"
+	"path"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/diff"
 
+	"github.com/mcpconform/mcpconform"
+	"github.com/mcpconform/mcpconform/internal/config"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/script"
+	"github.com/mcpconform/mcpconform/internal/suite"
 )
 
 func TestGeneratedSectionsAreCurrent(t *testing.T) {
@@ -17,6 +22,11 @@ func TestGeneratedSectionsAreCurrent(t *testing.T) {
 		{"scenarios.md", "commands", script.Reference()},
 		{"rules.md", "counts", report.RuleCounts(spec.Builtin())},
 		{"rules.md", "rules", report.RuleTables(spec.Builtin())},
+		{"roles/paging.md", "paging", roleTables(t, "paging")},
+		{"roles/search.md", "search", roleTables(t, "search")},
+		{"roles/process.md", "process", roleTables(t, "process")},
+		{"roles/ranking.md", "ranking", roleTables(t, "ranking")},
+		{"roles/timeouts.md", "timeouts", roleTables(t, "timeouts")},
 	} {
 		t.Run(section.marker, func(t *testing.T) {
 			page, err := os.ReadFile(section.file)
@@ -39,4 +49,28 @@ func TestGeneratedSectionsAreCurrent(t *testing.T) {
 			}
 		})
 	}
+}
+
+// roleTables lists a role's laws and qualities, as the headers of its scenarios state them.
+func roleTables(t *testing.T, role string) string {
+	t.Helper()
+	plan, err := suite.Load(mcpconform.Files(), config.Config{Run: "^" + role + "/any/"})
+	must(t, err)
+	var laws, qualities string
+	cell := strings.NewReplacer("|", `\|`, "<", "&lt;", "_", `\_`, "*", `\*`).Replace
+	for _, s := range plan.Selected {
+		if s.IsQuality {
+			qualities += fmt.Sprintf("| `%s` | %s |\n", path.Base(s.Name), cell(s.Summary))
+			continue
+		}
+		if s.Why == "" {
+			t.Errorf("%s does not say, in a second paragraph, why its law matters", s.Name)
+		}
+		laws += fmt.Sprintf("| `%s` | %s | %s |\n", path.Base(s.Name), cell(s.Summary), cell(s.Why))
+	}
+	tables := "| Law | What must hold | What happens otherwise, or why it comes up |\n|---|---|---|\n" + laws
+	if qualities != "" {
+		tables += "\n| Quality | What it is |\n|---|---|\n" + qualities
+	}
+	return tables
 }

@@ -35,6 +35,11 @@ const conversation = `{ printf '%s\n' '{"jsonrpc":"2.0","id":1,"method":"tools/c
 // runSaved runs the scenarios that a page has saved, none of which may be skipped.
 const runSaved = `conformance run --update --json r.json s -- server; grep -q '"skip": 0' r.json`
 
+// loads is a command that fails if a profile is refused.
+func loads(profile string) string {
+	return "conformance run --profile " + profile + " --run lifecycle/ping -- server"
+}
+
 func settings() map[string]setting {
 	return map[string]setting{
 		"../README.md": {
@@ -61,11 +66,17 @@ func settings() map[string]setting {
 		"scenarios.md": {
 			files: []string{"s/paging.txtar"}, after: runSaved,
 		},
-		"secrets.md":       {before: `export TOKEN=a-long-enough-token`},
-		"stand-in.md":      {files: []string{"cli.yaml", "s/cli.txtar"}, after: `conformance run --profile cli.yaml s -- server`},
-		"tutorial.md":      {files: []string{"known.yaml", "scenarios/todo.txtar"}, after: `test -s golden/todo/rows.json; test -s report.html`},
-		"server/search.md": {files: []string{""}},
-		"server/README.md": {files: []string{"", "", "", ""}, before: `mkdir project`},
+		"roles/README.md":   {files: []string{"bound.yaml", "s/guide.txtar"}, after: loads("bound.yaml") + "; " + runSaved},
+		"roles/paging.md":   {files: []string{"p.yaml"}, after: loads("p.yaml")},
+		"roles/search.md":   {files: []string{"p.yaml"}, after: loads("p.yaml")},
+		"roles/process.md":  {files: []string{"p.yaml"}, after: loads("p.yaml")},
+		"roles/timeouts.md": {files: []string{"p.yaml"}, after: loads("p.yaml")},
+		"roles/ranking.md":  {files: []string{"p.yaml", "s/help.txtar"}, after: runSaved + `; conformance run --profile p.yaml s -- server`},
+		"secrets.md":        {before: `export TOKEN=a-long-enough-token`},
+		"stand-in.md":       {files: []string{"cli.yaml", "s/cli.txtar"}, after: `conformance run --profile cli.yaml s -- server`},
+		"tutorial.md":       {files: []string{"known.yaml", "scenarios/todo.txtar"}, after: `test -s golden/todo/rows.json; test -s report.html`},
+		"server/search.md":  {files: []string{""}},
+		"server/README.md":  {files: []string{"", "", "", ""}, before: `mkdir project`},
 	}
 }
 
@@ -129,7 +140,7 @@ func scriptOf(t *testing.T, page, dir string) string {
 		switch language, body := match[1], match[2]; {
 		case language == "sh":
 			for line := range strings.Lines(body) {
-				if runnable.MatchString(line) {
+				if runnable.MatchString(line) && !strings.Contains(line, "mcp-ripgrep") { // internal/e2e/peers runs that server
 					if command, fails := strings.CutSuffix(line, "# exits with 1\n"); fails {
 						line = "status=0; " + command + "|| status=$?; test $status = 1"
 					}

@@ -45,6 +45,9 @@ func Check(builtin fs.FS, cfg Config) (*Settings, error) {
 	return s, nil
 }
 
+// NamedProfile returns the profile that the user has named, or nil.
+func (s *Settings) NamedProfile() *profile.Profile { return s.profile }
+
 // NewLauncher returns what starts the server and opens sessions with it. The caller closes it.
 func (s *Settings) NewLauncher(ctx context.Context) (*session.Launcher, error) {
 	t, err := s.target(s.server)

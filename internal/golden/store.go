@@ -67,6 +67,9 @@ func NewStore(files fs.FS, dir string, update bool, redact func(string) string) 
 func (s *Store) Check(name, source string, value any, masks []Mask) error {
 	name += ".json"
 	want, err := s.read(name)
+	if near, isNear := value.(Near); isNear {
+		return s.checkNear(name, source, near, want, err)
+	}
 	if v, varies := value.(Varying); varies {
 		value = maskVarying(want, jsonval.Canonical(v.Value), "", masks)
 		masks = nil

@@ -26,6 +26,10 @@ type Execution struct {
 	Rules    []string // those that the scenario is about
 	Builtin  bool     // a fault that several built-in scenarios meet is reported by only one
 
+	Role    string // set for the built-in scenarios of a role
+	Quality bool
+	Lacks   bool
+
 	Revision  spec.Revision
 	Transport spec.Transport
 
@@ -161,6 +165,7 @@ func (b *Builder) summarise(e *Execution, excuse Excuser) Attempt {
 	out := Attempt{Order: e.Order, Rules: e.Rules, Stopped: e.Stopped, Result: Result{
 		Scenario: e.Scenario, Suite: e.Suite, Transport: string(e.Transport), Revision: string(e.Revision), File: e.File,
 		Reason: secrets.Clean(e.Skip, maxMessage), Millis: e.Took.Milliseconds(),
+		Role: e.Role, Quality: e.Quality, Lacks: e.Lacks,
 	}}
 	type rootCause struct {
 		rule, cause, scenario string

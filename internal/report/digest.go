@@ -26,6 +26,8 @@ func verdictOf(r *Report) verdict {
 	switch code := r.ExitCode(); {
 	case code == 1 && r.Summary.Fail == 0:
 		return verdict{"Baseline is stale", "Nothing failed, but the baseline lists failures that no longer happen.", Fail}
+	case code == 1 && faultsByKind(r.Results) != "":
+		return verdict{"Does not conform", "It has " + faultsByKind(r.Results) + ".", Fail}
 	case code == 1:
 		return verdict{"Does not conform", "The server failed at least one scenario.", Fail}
 	case code == 2 && r.Summary.Error > 0:

@@ -32,6 +32,7 @@ type page struct {
 	Verdict verdict
 	Counts  []outcomeCount
 	Grid    grid
+	Scores  []score
 	Found   []pageResult // those with findings, the gravest first
 	Skipped [][]pageResult
 	Passed  []pageResult
@@ -70,7 +71,7 @@ func HTML(r *Report) ([]byte, error) {
 func newPage(r *Report) page {
 	s := r.Summary
 	p := page{
-		Report: r, Verdict: verdictOf(r), Grid: newGrid(r.Results),
+		Report: r, Verdict: verdictOf(r), Grid: newGrid(r.Results), Scores: scorecard(r.Results),
 		Style: template.CSS(pageStyle), Script: template.JS(pageScript),
 		Policy: fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; img-src data:; base-uri 'none'; form-action 'none'", hashSource(pageStyle), hashSource(pageScript)),
 		Counts: []outcomeCount{{Fail, s.Fail}, {Error, s.Error}, {Warn, s.Warn}, {Known, s.Known}, {Pass, s.Pass}, {Skip, s.Skip}},

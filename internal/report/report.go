@@ -66,6 +66,11 @@ type Result struct {
 	File      string    `json:"file,omitempty"`
 	Rerun     string    `json:"rerun,omitempty"` // a command that runs it alone
 	Millis    int64     `json:"durationMs"`
+
+	// These are set for the built-in scenarios of a role.
+	Role    string `json:"role,omitempty"`
+	Quality bool   `json:"quality,omitempty"` // it is about a quality, and not a law
+	Lacks   bool   `json:"lacks,omitempty"`   // the server lacks that quality; unless the profile claims it, the outcome is a skip
 }
 
 // Finding is one root cause.

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -37,6 +38,7 @@ func (t Text) Write(r *Report) {
 	t.lines("", r.Updated)
 	t.lines("orphan golden, named by no scenario: ", r.Orphans)
 	t.lines(t.paint(Fail, "STALE")+" ", r.Stale)
+	t.scorecard(r.Results)
 	t.verdict(r)
 }
 
@@ -97,7 +99,7 @@ func (t Text) lines(prefix string, lines []string) {
 }
 
 func (t Text) skips(results []Result) {
-	groups := skipsByReason(results)
+	groups := skipsByReason(slices.DeleteFunc(slices.Clone(results), func(res Result) bool { return res.Lacks && res.Role != "" })) // the scorecard has those
 	for i, group := range groups {
 		if i == maxSkipReasons && !t.Verbose {
 			t.printf("skipped others for %d more reasons; --verbose lists them\n", len(groups)-i)
@@ -109,7 +111,11 @@ func (t Text) skips(results []Result) {
 
 func (t Text) verdict(r *Report) {
 	v := verdictOf(r)
-	t.printf("\n%s\n%s  %s\n", Plain(whatWasTested(r.Server)), t.paint(v.Outcome, strings.ToUpper(v.Words)), tally(r.Summary))
+	counts := tally(r.Summary)
+	if kinds := faultsByKind(r.Results); kinds != "" {
+		counts += "  (" + kinds + ")"
+	}
+	t.printf("\n%s\n%s  %s\n", Plain(whatWasTested(r.Server)), t.paint(v.Outcome, strings.ToUpper(v.Words)), counts)
 }
 
 func (t Text) label(o Outcome) string { return t.paint(o, Plain(strings.ToUpper(string(o)))) }

@@ -15,6 +15,7 @@ type pending struct {
 	call *client.Call
 	tool string // "" for a plain request
 	args any
+	play *play      // set if it is an operation of a role
 	in   invocation // of the command that sent it
 }
 
@@ -49,6 +50,9 @@ func (s *state) start(in invocation, p *pending) error {
 }
 
 func (s *state) finish(p *pending, in invocation) error {
+	if p.play != nil {
+		return s.finishPlay(p.play, in)
+	}
 	if p.tool != "" {
 		return s.finishCall(p, in)
 	}

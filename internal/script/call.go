@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/client"
+	"github.com/mcpconform/mcpconform/internal/schema"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
@@ -50,18 +51,31 @@ func (s *state) startCall(in invocation) (*pending, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.sendCall(in.get("TOOL"), args, meta), nil
+	return s.sendCall(in.get("TOOL"), args, meta)
 }
 
-func (s *state) sendCall(tool string, args, meta any) *pending {
+func (s *state) sendCall(tool string, args, meta any) (*pending, error) {
 	if args == nil {
 		args = jsonval.Object{}
 	}
-	params := jsonval.Object{"name": s.env.Profile.ToolName(tool), "arguments": s.env.Profile.Arguments(tool, args)}
+	name := s.env.Profile.ToolName(tool)
+	renamed := s.env.Profile.Arguments(tool, args)
+	if s.env.KeepToSchemas {
+		for _, argument := range schema.Unlisted(s.env.Facts.Tools[name]["inputSchema"], jsonval.Map(renamed)) {
+			if !s.env.Profile.OughtToTake(tool, argument) {
+				return nil, skip(fmt.Sprintf("the schema of %s lacks the argument %s, and the profile does not list it under takes", name, argument))
+			}
+		}
+	}
+	return &pending{tool: tool, args: args, call: s.startToolCall(name, renamed, meta)}, nil
+}
+
+func (s *state) startToolCall(name string, args, meta any) *client.Call {
+	params := jsonval.Object{"name": name, "arguments": args}
 	if meta != nil {
 		params["_meta"] = meta
 	}
-	return &pending{tool: tool, args: args, call: s.session.Client.Start(client.Request{Method: "tools/call", Params: params})}
+	return s.session.Client.Start(client.Request{Method: "tools/call", Params: params})
 }
 
 // unreadableReply is the error for a reply that the profile cannot parse.

@@ -3,24 +3,28 @@ package script
 import (
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/client"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/target/session"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 func connectCommand() *command {
 	return &command{
-		name: "connect", params: []param{optional("-raw", toggle), optional("-alone", toggle), optional("-env", program)}, offline: true,
+		name: "connect", params: []param{optional("-raw", toggle), optional("-alone", toggle), optional("-wipe", toggle), optional("-env", program)}, offline: true,
 		doc: "Start or reach the server, and open a conversation. `.` becomes the server's first response. A second `connect` starts afresh. " +
 			"<br>`-env` is an object of variables to start the server with. The scenario is then skipped unless the runner starts the server. " +
 			"<br>`-raw` sends nothing, so that the scenario can write its own greeting. " +
-			"<br>`-alone` gives a built-in scenario a server process of its own.",
+			"<br>`-alone` gives a built-in scenario a server process of its own. " +
+			"<br>`-wipe` empties `$WORK` and `$DATA` before the server starts. Like `-env`, it skips the scenario unless the runner starts the server.",
 		lint: func(l *linter, in invocation) error {
 			l.connects++
-			l.scenario.Alone = l.scenario.Alone || in.has("-raw") || in.has("-alone") || in.has("-env") || l.connects > 1
+			l.scenario.Alone = l.scenario.Alone || in.has("-raw") || in.has("-alone") || in.has("-env") || in.has("-wipe") || l.connects > 1
 			return nil
 		},
 		run: (*state).connect,
@@ -32,6 +36,12 @@ func (s *state) connect(in invocation) error {
 	env, err := s.serverEnv(in)
 	if err != nil {
 		return err
+	}
+	if in.has("-wipe") {
+		if err := s.wipe(); err != nil {
+			return err
+		}
+		env = append([]string{}, env...) // not nil, so that the server is a new one
 	}
 	s.session, err = s.env.Connect(s.ctx, s.work, s.scenario.Features, env)
 	if err != nil {
@@ -58,6 +68,18 @@ func (s *state) connect(in invocation) error {
 	}
 	s.setResponse(s.session.Greeting)
 	return nil
+}
+
+func (s *state) wipe() error {
+	if !s.env.Starts {
+		return skip("the scenario needs a server with new folders, which takes -- COMMAND")
+	}
+	session.RemoveDir(session.DataDir(s.work))
+	entries, err := os.ReadDir(s.work)
+	for _, entry := range entries {
+		session.RemoveDir(filepath.Join(s.work, entry.Name()))
+	}
+	return err
 }
 
 func (s *state) serverEnv(in invocation) (env []string, err error) {
@@ -140,9 +162,10 @@ func (s *state) alive() error {
 
 func hangupCommand() *command {
 	return &command{
-		name: "hangup", params: []param{optional("-timeout", duration)},
+		name: "hangup", params: []param{optional("-term", toggle), optional("-timeout", duration)},
 		doc: "Close a stdio server's stdin and wait for it to end. `.` becomes `{exited, status, survivors}`; " +
-			"the last names the processes that outlived it, on Linux.",
+			"the last names the processes that outlived it, on Linux. " +
+			"<br>`-term` sends SIGTERM to a server that has not ended in time, as clients do, and waits once more.",
 		lint: func(l *linter, _ invocation) error {
 			l.scenario.HangsUp = true
 			return nil
@@ -152,6 +175,10 @@ func hangupCommand() *command {
 				return skip("hangup needs stdio")
 			}
 			exit := s.session.Server.HangUp(s.ctx, in.timeout(s.env.Timeout))
+			if !exit.Exited && in.has("-term") {
+				s.session.Server.Terminate()
+				exit = s.session.Server.HangUp(s.ctx, in.timeout(s.env.Timeout))
+			}
 			survivors := []any{}
 			for _, name := range slices.Sorted(slices.Values(exit.Survivors)) {
 				survivors = append(survivors, name)

@@ -56,7 +56,11 @@ func (s *state) callEach(in invocation) error {
 	}
 	var results, bare []any
 	for _, args := range all {
-		if err := s.finishCall(s.sendCall(in.get("TOOL"), args, meta), in); err != nil {
+		p, err := s.sendCall(in.get("TOOL"), args, meta)
+		if err != nil {
+			return err
+		}
+		if err := s.finishCall(p, in); err != nil {
 			return err
 		}
 		results, bare = append(results, s.dot), append(bare, s.bare)

@@ -3,6 +3,7 @@ package script
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -16,15 +17,21 @@ func expectCommand() *command {
 	return &command{
 		name: "expect",
 		params: []param{
-			arg("JQ", program), oneOf("OP", "==", "!=", "<", "<=", ">", ">=", "~", "!~"), arg("VALUE", loose), optional("-as", plain),
+			arg("JQ", program), oneOf("OP", "==", "!=", "<", "<=", ">", ">=", "~", "!~"), arg("VALUE", loose), optional("-as", plain), optional("-else", plain),
 		},
 		doc: "Compare the output of JQ with VALUE. OP is `==`, `!=`, `<`, `<=`, `>` or `>=`, or else `~` or `!~` to match a regexp. " +
 			"VALUE is jq, but plain text such as `Oslo` or `1.2.3` is a string. Write text with spaces as `'\"two words\"'`. " +
 			"JQ must have exactly one output. Null fails unless VALUE is `null`, so a typo cannot pass. " +
-			"<br>`-as` names the value in the failure message.",
+			"<br>`-as` names the value in the failure message. " +
+			"<br>`-else` is a whole message to fail with. As in a jq string, `\\(JQ)` in it stands for a value.",
 		negated: "the comparison must be possible, and false",
 		offline: true,
 		lint: func(l *linter, in invocation) error {
+			if in.has("-else") {
+				if err := l.program(word{text: asString(in.get("-else"))}); err != nil {
+					return fmt.Errorf(`-else is read as a jq string, in which a quote is written \": %w`, err)
+				}
+			}
 			value := in.word("VALUE")
 			if strings.HasSuffix(in.get("OP"), "~") {
 				_, err := lintRegexp(value)
@@ -41,6 +48,8 @@ func expectCommand() *command {
 		run: (*state).expect,
 	}
 }
+
+func asString(text string) string { return `"` + text + `"` }
 
 // isBareString reports whether a VALUE is a word that stands for itself.
 func isBareString(text string) bool {
@@ -81,6 +90,12 @@ func (s *state) expect(in invocation) error {
 	f.soft = true
 	if why != "" && op != "==" || want == nil && value != "null" {
 		f.message += " (" + why + ")"
+	}
+	if in.has("-else") {
+		// If the data is too odd even for the message, the plain comparison is the best there is.
+		if message, err := s.eval(asString(in.get("-else"))); err == nil {
+			f.message = jsonval.String(message)
+		}
 	}
 	return f
 }
@@ -128,6 +143,23 @@ func assumeCommand() *command {
 			holds, err := s.holds(in.get("JQ"))
 			if err == nil && !holds {
 				return skip(in.get("REASON"))
+			}
+			return err
+		},
+	}
+}
+
+// errFinished ends a scenario that has seen enough.
+var errFinished = errors.New("finished")
+
+func finishCommand() *command {
+	return &command{
+		name: "finish", params: []param{arg("JQ", program)},
+		doc: "If JQ is true, end the scenario here. It passes, unless something has already failed.",
+		run: func(s *state, in invocation) error {
+			holds, err := s.holds(in.get("JQ"))
+			if holds {
+				return errFinished
 			}
 			return err
 		},

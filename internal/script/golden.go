@@ -21,12 +21,8 @@ func goldenCommand() *command {
 			"<br>`-mask` hides a value that varies. Give a jq path such as `.rows[].time`, or the name of a member at any depth. It can be repeated. " +
 			"<br>`-varying` also [hides](record.md#what-is-masked) the server's folders, times, durations, random ids and secrets.",
 		lint: func(l *linter, in invocation) error {
-			name := in.get("NAME")
-			if !goldenName.MatchString(name) || strings.HasSuffix(name, ".json") {
-				return fmt.Errorf("%q cannot name a golden; use letters, digits, - and _, without .json", name)
-			}
-			if !slices.Contains(l.scenario.Goldens, name) {
-				l.scenario.Goldens = append(l.scenario.Goldens, name)
+			if err := l.golden(in.get("NAME")); err != nil {
+				return err
 			}
 			for _, field := range in.values["-mask"] {
 				if err := l.program(word{text: maskProgram(field.text)}); err != nil {
@@ -37,6 +33,17 @@ func goldenCommand() *command {
 		},
 		run: (*state).golden,
 	}
+}
+
+// golden notes that the scenario uses a golden.
+func (l *linter) golden(name string) error {
+	if !goldenName.MatchString(name) || strings.HasSuffix(name, ".json") {
+		return fmt.Errorf("%q cannot name a golden; use letters, digits, - and _, without .json", name)
+	}
+	if !slices.Contains(l.scenario.Goldens, name) {
+		l.scenario.Goldens = append(l.scenario.Goldens, name)
+	}
+	return nil
 }
 
 // maskProgram returns jq that hides a field where it is present, and never adds it.
@@ -68,7 +75,11 @@ func (s *state) golden(in invocation) (err error) {
 	if in.has("-varying") {
 		value, masks = golden.Varying{Value: value}, append(masks, s.folders()...)
 	}
-	err = s.env.Golden(in.get("NAME"), value, masks)
+	return s.checkGolden(in.get("NAME"), value, masks)
+}
+
+func (s *state) checkGolden(name string, value any, masks []golden.Mask) error {
+	err := s.env.Golden(name, value, masks)
 	if m, ok := errors.AsType[*golden.Mismatch](err); ok {
 		return &failure{rule: spec.RuleGolden, message: m.Message, detail: m.Diff, unrelated: true}
 	}

@@ -36,7 +36,8 @@ type linter struct {
 	background []string
 	connects   int
 	connected  bool
-	summarised bool
+	summarised bool // the header's first paragraph is over
+	explained  bool // and so is its second
 }
 
 func newLinter(s *Scenario) *linter {
@@ -55,6 +56,7 @@ func (l *linter) line(line string) (isCommand bool, err error) {
 		return false, l.comment(strings.TrimSpace(text))
 	}
 	l.summarised = l.summarised || l.scenario.Summary != ""
+	l.explained = l.summarised
 	words, err := splitWords(line)
 	if err != nil || len(words) == 0 {
 		return false, err
@@ -87,11 +89,14 @@ func (l *linter) comment(text string) error {
 	if match == nil {
 		if !l.summarised {
 			s.Summary = strings.TrimSpace(s.Summary + " " + text)
+		} else if !l.explained {
+			s.Why = strings.TrimSpace(s.Why + " " + text)
 		}
 		l.summarised = l.summarised || text == "" && s.Summary != ""
 		return nil
 	}
 	l.summarised = l.summarised || s.Summary != ""
+	l.explained = l.summarised
 	for _, item := range strings.Fields(match[2]) {
 		item = strings.TrimSuffix(item, ",")
 		if strings.EqualFold(match[1], "rules") {

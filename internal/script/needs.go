@@ -11,8 +11,7 @@ import (
 	"github.com/rogpeppe/go-internal/imports"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
-	"github.com/mcpconform/mcpconform/internal/target/profile"
-	"github.com/mcpconform/mcpconform/internal/target/session"
+	"github.com/mcpconform/mcpconform/internal/role"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 	"github.com/mcpconform/mcpconform/internal/text/suggest"
 )
@@ -45,6 +44,9 @@ func (s *Scenario) addNeed(need Need) {
 	case "credentials":
 		s.WithoutCredentials = true
 	default:
+		if need.Kind == "role" && s.Subjects == nil {
+			s.Subjects = need.Values
+		}
 		s.Needs = append(s.Needs, need)
 		s.Lists = append(s.Lists, need.lists()...)
 	}
@@ -76,7 +78,7 @@ func needKinds() map[string][]string {
 	return map[string][]string{
 		"tool": nil, "prompt": nil, "resource": nil, "capability": nil, "language": nil, "exec": nil, "os": nil,
 		"has": lists, "transport": {"stdio", "http", "sse"}, "era": {"legacy", "modern"},
-		"since": revisions, "until": revisions,
+		"since": revisions, "until": revisions, "role": nil, "takes": role.Variables(),
 		"exclusive": {string(ExclusiveNone), string(ExclusiveLists), string(ExclusiveLogLevel)}, "credentials": {"none"},
 	}
 }
@@ -85,7 +87,7 @@ func parseNeed(text string) (Need, error) {
 	kind, values, _ := strings.Cut(text, ":")
 	allowed, known := needKinds()[kind]
 	if !known || values == "" {
-		return Need{}, fmt.Errorf("%q is not a need; write KIND:VALUE, where KIND is tool, prompt, resource, capability, has, transport, era, since, until, language, exec, os, exclusive or credentials", text)
+		return Need{}, fmt.Errorf("%q is not a need; write KIND:VALUE, where KIND is tool, prompt, resource, capability, has, transport, era, since, until, language, exec, os, role, takes, exclusive or credentials", text)
 	}
 	need := Need{kind, strings.Split(values, ",")}
 	if !need.isCondition() && len(need.Values) > 1 {
@@ -95,6 +97,9 @@ func parseNeed(text string) (Need, error) {
 		if allowed != nil && !slices.Contains(allowed, value) {
 			return Need{}, fmt.Errorf("%s: %q is not one of %s", text, value, strings.Join(allowed, ", "))
 		}
+		if err := role.CheckName(value); kind == "role" && err != nil {
+			return Need{}, fmt.Errorf("%s: %w", text, err)
+		}
 		if kind == "os" && value != "unix" && !imports.KnownOS[value] {
 			return Need{}, fmt.Errorf("%s: %q is not an operating system that Go knows, nor unix", text, value)
 		}
@@ -103,8 +108,9 @@ func parseNeed(text string) (Need, error) {
 }
 
 // Unmet says why the need is not met, or returns "" if it is.
-func (n Need) Unmet(f *session.Facts, p *profile.Profile) string {
-	if slices.ContainsFunc(n.Values, func(value string) bool { return meets(n.Kind, value, f, p) }) {
+func (n Need) Unmet(env Env) string {
+	f := env.Facts
+	if slices.ContainsFunc(n.Values, func(value string) bool { return meets(n.Kind, value, env) }) {
 		return ""
 	}
 	values := strings.Join(n.Values, " or ")
@@ -117,19 +123,27 @@ func (n Need) Unmet(f *session.Facts, p *profile.Profile) string {
 		return "the server lists no " + values
 	case "language":
 		return "the server indexes only " + strings.Join(f.Languages, ", ")
+	case "role":
+		_, whyNone := f.Roles.Find(n.Values...)
+		return whyNone
+	case "takes":
+		if env.Subject != nil {
+			return fmt.Sprintf("the binding of %s uses no $%s", env.Subject.Name(), strings.Join(n.Values, " or $"))
+		}
 	case "exec":
 		return values + " is not installed"
 	}
 	return "needs " + n.String()
 }
 
-func meets(kind, value string, f *session.Facts, p *profile.Profile) bool {
+func meets(kind, value string, env Env) bool {
+	f := env.Facts
 	lists := func(member, key, name string) bool {
 		return slices.ContainsFunc(f.Lists[member], func(item any) bool { return jsonval.String(item, key) == name })
 	}
 	switch kind {
 	case "tool":
-		return lists("tools", "name", p.ToolName(value))
+		return lists("tools", "name", env.Profile.ToolName(value))
 	case "prompt":
 		return lists("prompts", "name", value)
 	case "resource":
@@ -139,6 +153,11 @@ func meets(kind, value string, f *session.Facts, p *profile.Profile) bool {
 	case "capability":
 		declared := jsonval.Get(f.Capabilities, strings.Split(value, ".")...)
 		return declared != nil && declared != false
+	case "role":
+		found, _ := f.Roles.Find(value)
+		return len(found) > 0
+	case "takes":
+		return env.Subject != nil && env.Subject.Takes(value)
 	case "transport":
 		return f.Transport == spec.Transport(value)
 	case "era":

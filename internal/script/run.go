@@ -15,6 +15,7 @@ import (
 
 	"github.com/mcpconform/mcpconform/internal/golden"
 	"github.com/mcpconform/mcpconform/internal/proc"
+	"github.com/mcpconform/mcpconform/internal/role"
 	"github.com/mcpconform/mcpconform/internal/target/profile"
 	"github.com/mcpconform/mcpconform/internal/target/session"
 )
@@ -35,7 +36,11 @@ type Env struct {
 	Starts  bool   // the runner starts the server
 	Timeout time.Duration
 	Profile *profile.Profile
-	Golden  func(name string, value any, masks []golden.Mask) error
+	Subject *role.Operation   // what play calls; nil unless the scenario needs a role
+	Note    func(text string) // adds a remark to the report
+	// KeepToSchemas skips the scenario where it would send an argument that a tool's schema lacks.
+	KeepToSchemas bool
+	Golden        func(name string, value any, masks []golden.Mask) error
 
 	// Connect provides a session, which may have served other scenarios; Release
 	// takes it back. With features the client has those capabilities, and
@@ -56,6 +61,7 @@ func isGarbledReply(f session.Finding) bool {
 type Outcome struct {
 	Skip     string // why it was skipped
 	Findings []session.Finding
+	Lacks    bool // it is about a quality, which the server lacks
 	Stopped  bool // a finding ended it early
 	Stalled  bool // that was a reply that did not come
 }
@@ -96,7 +102,7 @@ func (sc *Scenario) Run(ctx context.Context, env Env) Outcome {
 	case s.session == nil: // a condition or a stop kept it from the server, so there is nothing to pass
 		s.outcome.Skip = "the scenario ended before it connected"
 	}
-	s.outcome.Stopped = s.stopped && s.outcome.Skip == ""
+	s.outcome.Stopped = s.stopped && !s.finished && s.outcome.Skip == ""
 	s.disconnect()
 	return s.outcome
 }
@@ -111,7 +117,7 @@ func (s *state) params(file string, tag proc.Tag, deadline time.Time) testscript
 			s.work = e.WorkDir
 			s.vars["WORK"] = e.WorkDir
 			s.vars["DATA"] = session.DataDir(e.WorkDir)
-			return nil
+			return s.writePagedFiles()
 		},
 	}
 	for _, c := range commands() {
@@ -136,5 +142,5 @@ func (s *state) condition(name string) (bool, error) {
 		return true, s.ctx.Err()
 	}
 	need, err := conditionNeed(name)
-	return err == nil && need.Unmet(s.env.Facts, s.env.Profile) == "", err
+	return err == nil && need.Unmet(s.env) == "", err
 }

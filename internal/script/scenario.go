@@ -21,6 +21,7 @@ type Scenario struct {
 	Name    string // its path under the folder that it was found in, without .txtar
 	File    string // where a reader finds it
 	Summary string // its first comment
+	Why     string // the second paragraph of its header
 	Rules   []string
 	Needs   []Need
 	Goldens []string
@@ -32,6 +33,10 @@ type Scenario struct {
 	HangsUp  bool
 
 	ReadsLists bool // it would notice if another conversation changed one
+
+	// Subjects names operations of a role. The scenario is run once for each that the server has.
+	Subjects  []string
+	IsQuality bool // it is about a quality, and not a law
 
 	// What its header says about running it.
 	Exclusive          Exclusive

@@ -15,6 +15,7 @@ import (
 	"github.com/mcpconform/mcpconform/internal/mcp/judge"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/mcp/wire"
+	"github.com/mcpconform/mcpconform/internal/role/paging"
 	"github.com/mcpconform/mcpconform/internal/target/session"
 	"github.com/mcpconform/mcpconform/internal/text/jq"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
@@ -26,7 +27,7 @@ def rpc($id; $method; $params): {jsonrpc: "2.0", id: $id, method: $method,
 	params: (if $meta == {} then $params else $params | ._meta = $meta + (._meta // {}) end)};
 def rpc($id; $method): rpc($id; $method; {});
 def greeting: if $meta != {} then rpc("greeting"; "server/discover") else rpc("greeting"; "initialize";
-	{protocolVersion: $server.revision, capabilities: {}, clientInfo: {name: "mcpconform", version: "1"}}) end;`
+	{protocolVersion: $server.revision, capabilities: {}, clientInfo: {name: "mcpconform", version: "1"}}) end;` + rolePrelude
 
 // presetVars are the jq variables that every scenario has.
 func presetVars() jq.Vars {
@@ -57,11 +58,15 @@ type state struct {
 	bare           any // dot without the members that belong to the protocol
 	sent, received *wire.Event
 	vars           jq.Vars
+	detail         string        // more about the last result, for a check that fails on it
+	pager          *paging.Pager // nil until the first page is asked for
+	isQuality      bool          // a failed check only means that the server lacks a quality
 	masks          []golden.Mask
 	rule           string // what a failed check is reported as
 
-	outcome Outcome
-	stopped bool
+	outcome  Outcome
+	stopped  bool
+	finished bool // it stopped because it had seen enough
 }
 
 func newState(ctx context.Context, sc *Scenario, env Env) *state {
@@ -140,6 +145,10 @@ func (s *state) add(f session.Finding) {
 // record notes why a command did not succeed, and whether the scenario goes on.
 func (s *state) record(err error) {
 	s.stopped = true
+	s.finished = errors.Is(err, errFinished)
+	if s.finished {
+		return
+	}
 	if reason, ok := errors.AsType[skip](err); ok {
 		s.outcome.Skip = string(reason)
 		return
@@ -172,6 +181,10 @@ func (s *state) recordFailure(f *failure) {
 		id = s.rule
 	}
 	rule := s.scenario.library.Rules.Rule(id)
+	if id == spec.RuleExpect && s.env.Subject != nil {
+		s.recordRoleFailure(f)
+		return
+	}
 	if !rule.Binds(s.env.Facts.Revision, s.env.Facts.Transport) {
 		s.stopped = !f.soft
 		if s.stopped {
@@ -250,7 +263,10 @@ func (s *state) evalArg(in invocation, name string) (any, error) {
 	return s.eval(in.get(name))
 }
 
-func (s *state) setResult(v any) { s.dot, s.bare = v, v }
+func (s *state) setResult(v any) {
+	s.dot, s.bare = v, v
+	s.detail = ""
+}
 
 // noteReply makes a reply the evidence for the next checks.
 func (s *state) noteReply(r *client.Reply) {

@@ -149,7 +149,8 @@ func commands() []*command {
 		listCommand(), requestCommand(), notifyCommand(),
 		fixtureCommand(), writeCommand(), readCommand(),
 		awaitCommand(), cancelCommand(), answerCommand(),
+		playCommand(), qualityCommand(), pagesCommand(), pageCommand(), rankCommand(), meanwhileCommand(), pauseCommand(),
 		sendCommand(), recvCommand(), httpCommand(), aliveCommand(), hangupCommand(),
-		standInCommand(), runsCommand(), ruleCommand(), assumeCommand(),
+		standInCommand(), runsCommand(), ruleCommand(), assumeCommand(), finishCommand(),
 	}
 }

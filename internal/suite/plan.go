@@ -54,13 +54,16 @@ func Load(builtin fs.FS, cfg config.Config) (*Plan, error) {
 	if err := p.choose(); err != nil {
 		return nil, err
 	}
+	if err := p.checkClaims(l); err != nil {
+		return nil, err
+	}
 	if err := p.split(); err != nil {
 		return nil, err
 	}
 	if err := l.read(p.Selected); err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(p.Selected, (*Scenario).isBehaviour) {
+	if slices.ContainsFunc(p.Selected, func(s *Scenario) bool { return s.isBehaviour() || s.Subjects != nil }) {
 		p.proofs, err = l.builtin(proofsDir)
 		if err != nil {
 			return nil, err

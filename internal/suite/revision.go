@@ -11,6 +11,7 @@ import (
 	"github.com/sourcegraph/conc/pool"
 
 	"github.com/mcpconform/mcpconform/internal/report"
+	"github.com/mcpconform/mcpconform/internal/role"
 	"github.com/mcpconform/mcpconform/internal/target/session"
 )
 
@@ -29,7 +30,8 @@ type revisionRun struct {
 type job struct {
 	scenario *Scenario
 	result   *report.Execution
-	stalled  bool // it ended because a reply did not come
+	subjects []*role.Operation // it is run once for each; outside the roles there is one, which is nil
+	stalled  bool              // it ended because a reply did not come
 }
 
 func newRevisionRun(r *run, facts *session.Facts) *revisionRun {
@@ -37,10 +39,15 @@ func newRevisionRun(r *run, facts *session.Facts) *revisionRun {
 }
 
 func (r *revisionRun) newJob(s *Scenario) *job {
-	return &job{scenario: s, result: &report.Execution{
+	j := &job{scenario: s, result: &report.Execution{
 		Scenario: s.Name, Suite: s.Suite, File: s.File, Order: s.order, Rules: s.Rules, Builtin: s.builtin,
 		Revision: r.facts.Revision, Transport: r.facts.Transport, Repeat: s.repeat(),
 	}}
+	if s.builtin && s.Subjects != nil {
+		j.result.Role = s.Suite
+		j.result.Quality = s.IsQuality
+	}
+	return j
 }
 
 func (r *revisionRun) execute(ctx context.Context) (results []*report.Execution) {
@@ -52,7 +59,7 @@ func (r *revisionRun) execute(ctx context.Context) (results []*report.Execution)
 				continue
 			}
 			j := r.newJob(s)
-			j.result.Skip = r.whyNot(ctx, s)
+			j.result.Skip = r.prepare(ctx, j)
 			if j.result.Skip == "" {
 				todo = append(todo, j)
 			}
@@ -129,7 +136,7 @@ func (r *revisionRun) parallelism(s *Scenario) int {
 		return 1
 	case settings.Parallel > 0:
 		return settings.Parallel
-	case s.isBehaviour() && settings.URL == "" && !r.run.launcher.Profile.Shared:
+	case s.isBehaviour() && s.Suite != role.Paging && settings.URL == "" && !r.run.launcher.Profile.Shared:
 		return min(runtime.GOMAXPROCS(0), 4)
 	}
 	return 1

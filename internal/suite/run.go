@@ -63,6 +63,7 @@ func (r *run) execute(ctx context.Context) (err error) {
 	}
 	if len(revisions) > 0 {
 		r.chooseProfile(revisions[0].Name)
+		r.suggestRoles(revisions[0])
 	}
 	if err := r.allowTools(revisions); err != nil {
 		return err
@@ -73,6 +74,7 @@ func (r *run) execute(ctx context.Context) (err error) {
 		if err != nil {
 			return err
 		}
+		r.bindRoles(facts)
 		r.results.Add(newRevisionRun(r, facts).execute(ctx)...)
 	}
 	if ctx.Err() != nil {

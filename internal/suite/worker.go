@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcpconform/mcpconform/internal/golden"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/role"
 	"github.com/mcpconform/mcpconform/internal/script"
 	"github.com/mcpconform/mcpconform/internal/target"
 	"github.com/mcpconform/mcpconform/internal/target/session"
@@ -34,25 +35,50 @@ func newWorker(r *run, facts *session.Facts) *worker {
 	return &worker{run: r, launcher: r.launcher, facts: facts}
 }
 
-// do runs a job and fills in its result.
+// do runs a job and fills in its result. It is skipped only if it is on every subject.
 func (w *worker) do(ctx context.Context, j *job) {
 	began := time.Now()
+	judged := false
+	for _, subject := range j.subjects {
+		outcome := w.runOn(ctx, j, subject)
+		findings := session.Trim(outcome.Findings)
+		w.run.limits.add(findings)
+		j.result.Findings = append(j.result.Findings, findings...)
+		j.result.Stopped = j.result.Stopped || outcome.Stopped
+		if j.result.Skip == "" || outcome.Lacks {
+			j.result.Skip = outcome.Skip
+		}
+		j.result.Lacks = j.result.Lacks || outcome.Lacks
+		judged = judged || outcome.Skip == ""
+		if outcome.Stalled {
+			j.stalled = true
+			w.stop(ctx) // it may be stuck, and the next scenario deserves a fair start
+		}
+	}
+	if judged && !j.result.Lacks && ctx.Err() == nil {
+		j.result.Skip = ""
+	}
+	j.result.Took = time.Since(began)
+}
+
+func (w *worker) runOn(ctx context.Context, j *job, subject *role.Operation) script.Outcome {
 	dir, err := w.scenarioDir()
 	if err != nil {
-		j.result.Findings = []session.Finding{session.Trouble(w.launcher.Rules, err)}
-		return
+		return script.Outcome{Findings: []session.Finding{session.Trouble(w.launcher.Rules, err)}}
 	}
 	defer session.RemoveDir(dir)
 	s := j.scenario
 	unreachable := false
 	outcome := s.Run(ctx, script.Env{
 		Facts: w.facts, Dir: dir, Starts: len(w.run.settings.Command) > 0, Timeout: w.timeout(s), Profile: w.launcher.Profile,
+		Subject: subject, KeepToSchemas: s.isBehaviour(),
+		Note: func(text string) { w.run.results.Note("%s", text) },
 		Golden: func(name string, value any, masks []golden.Mask) error {
 			store, folder := w.run.goldens.of(s)
 			return store.Check(path.Join(folder, name), string(w.facts.Revision), value, masks)
 		},
 		Connect: func(ctx context.Context, work string, features, env []string) (*session.Session, error) {
-			opened, err := w.connect(ctx, j, work, features, env)
+			opened, err := w.connect(ctx, j, w.canShare(s, subject) && env == nil, work, features, env)
 			unreachable = err != nil
 			return opened, err
 		},
@@ -61,15 +87,8 @@ func (w *worker) do(ctx context.Context, j *job) {
 	if ctx.Err() != nil {
 		outcome = script.Outcome{Skip: "interrupted"}
 	}
-	j.result.Skip = outcome.Skip
-	j.result.Stopped = outcome.Stopped
-	j.result.Findings = session.Trim(outcome.Findings)
-	w.run.limits.add(j.result.Findings)
-	j.stalled = outcome.Stalled || unreachable
-	if j.stalled {
-		w.stop(ctx) // it may be stuck, and the next scenario deserves a fair start
-	}
-	j.result.Took = time.Since(began)
+	outcome.Stalled = outcome.Stalled || unreachable
+	return outcome
 }
 
 // timeout is how long a scenario waits for a reply. What tools take cannot be told from other replies.
@@ -97,13 +116,15 @@ func (w *worker) scenarioDir() (dir string, err error) {
 }
 
 // canShare reports whether a scenario may use a server that others have used.
-func (w *worker) canShare(s *Scenario) bool {
+func (w *worker) canShare(s *Scenario, subject *role.Operation) bool {
 	stdio := w.facts.Transport == spec.Stdio
 	switch {
 	case s.Alone && (stdio || s.isBehaviour()):
 		return false
 	case s.isProtocol():
 		return true
+	case subject != nil: // the others count on new folders and an empty store
+		return subject.OnlyReads()
 	case w.launcher.Profile != nil:
 		return w.launcher.Profile.Shared
 	}
@@ -118,9 +139,8 @@ func (w *worker) canResume(features []string) bool {
 	return w.facts.Revision.Modern() || slices.Equal(features, w.features)
 }
 
-func (w *worker) connect(ctx context.Context, j *job, work string, features, env []string) (*session.Session, error) {
+func (w *worker) connect(ctx context.Context, j *job, share bool, work string, features, env []string) (*session.Session, error) {
 	s := j.scenario
-	share := w.canShare(s) && env == nil
 	if s.isProtocol() && len(features) > 0 && !w.facts.Revision.Modern() {
 		features = []string{"elicitation", "roots", "sampling"} // so that one handshake serves them all
 	}

@@ -5,9 +5,11 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
@@ -113,6 +115,15 @@ func (s *Server) HangUp(ctx context.Context, timeout time.Duration) Exit {
 			return exit
 		}
 		time.Sleep(20 * time.Millisecond)
+	}
+}
+
+// Terminate asks the server alone to end, as a client does when closing stdin was not enough. Its children are left to it.
+func (s *Server) Terminate() {
+	if process, err := os.FindProcess(s.group.Pid()); err == nil && !s.Exited() {
+		if process.Signal(syscall.SIGTERM) != nil {
+			_ = process.Kill() // there are no signals on Windows
+		}
 	}
 }
 

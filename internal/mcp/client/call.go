@@ -174,9 +174,14 @@ func explainEnd(status, ended *wire.Event) error {
 	return &NoReply{Reason: fmt.Sprintf("the HTTP %d response ended without one", status.Code), Status: status}
 }
 
+// Withdraw records that the client no longer waits for a call, without telling the server.
+func (c *Client) Withdraw(call *Call) {
+	c.conn.Log().Add(&wire.Event{Kind: wire.Abandoned, Exchange: call.Sent.Seq, ByClient: true})
+}
+
 // Cancel withdraws a call in the way that the transport and era prescribe.
 func (c *Client) Cancel(ctx context.Context, call *Call) error {
-	c.conn.Log().Add(&wire.Event{Kind: wire.Abandoned, Exchange: call.Sent.Seq, ByClient: true})
+	c.Withdraw(call)
 	if c.opts.Revision.Modern() && c.conn.Transport() == spec.HTTP {
 		c.conn.Abort(call.stream.exchange)
 		return nil

@@ -22,7 +22,7 @@ import (
 const maxSetupLog = 2000
 
 // folderVariable matches whole names only, which leaves $DATABASE_URL alone.
-var folderVariable = regexp.MustCompile(`\$(WORK|DATA|CLI)\b|\$\{(WORK|DATA|CLI)\}`)
+var folderVariable = regexp.MustCompile(`\$(WORK|DATA|CLI|USER_HOME)\b|\$\{(WORK|DATA|CLI|USER_HOME)\}`)
 
 // serverWord stands for the server's command in a set-up command.
 const serverWord = "$SERVER"
@@ -44,7 +44,8 @@ func (p *Profile) Confine(ctx context.Context, t target.Target, folders Folders)
 	if p == nil {
 		return &t, nil
 	}
-	values := map[string]string{"WORK": folders.Work, "DATA": data, "CLI": claudecli.In(data).Program()}
+	home, _ := os.UserHomeDir() // without one, there is no cache to find in it
+	values := map[string]string{"USER_HOME": home, "WORK": folders.Work, "DATA": data, "CLI": claudecli.In(data).Program()}
 	expand := func(text string) string { return fill(text, values) }
 	var env []string
 	if p.usesStandIn() {
@@ -60,6 +61,12 @@ func (p *Profile) Confine(ctx context.Context, t target.Target, folders Folders)
 	t.Env = slices.Concat(env, t.Env) // the user's come last, and so win
 	if p.Dir != "" {
 		t.MoveTo(expand(p.Dir))
+	}
+	program := t.Command // without the profile's arguments, for a set-up command to add its own
+	for _, word := range p.Args {
+		if len(program) > 0 {
+			t.Command = append(slices.Clone(t.Command), expand(word))
+		}
 	}
 	for name, content := range p.Files {
 		if err := textfile.Write(filepath.Join(data, name), []byte(fill(content, spelledFor(name, values)))); err != nil {
@@ -77,7 +84,7 @@ func (p *Profile) Confine(ctx context.Context, t target.Target, folders Folders)
 		case len(t.Command) == 0:
 			return nil, fmt.Errorf("profile %s: its setup runs the server's command, so give -- COMMAND", p.Name)
 		default:
-			args = append(args, t.Command...)
+			args = append(args, program...)
 		}
 	}
 	if err := runSetup(ctx, args, &t, filepath.Join(data, "setup.log")); err != nil {

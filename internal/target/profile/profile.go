@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/mcpconform/mcpconform/internal/role"
 	"github.com/mcpconform/mcpconform/internal/text/jq"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 	"github.com/mcpconform/mcpconform/internal/text/textfile"
@@ -37,10 +38,14 @@ type Profile struct {
 	Shared  bool     // one server process may serve every scenario
 	Dir     string   // where the server starts
 	Env     map[string]string
+	Args    []string          // added to the end of the server's command
 	Files   map[string]string // made under $DATA before the server starts
 	Setup   []string          // a command to run before the server starts
 	JQ      string            // functions for the tools' Data
 	Tools   map[string]*Tool  // by the name that scenarios use
+
+	Roles  role.Bindings
+	Claims []string // the qualities that the server must have
 
 	// Languages is jq that makes, from the server's tools, the names of the languages that it indexes.
 	Languages string
@@ -51,16 +56,17 @@ type Profile struct {
 
 // Tool adapts one tool.
 type Tool struct {
-	Name string
-	Args map[string]string // from the scenarios' names to the server's
-	Data string            // jq that makes .data from a result
+	Name  string
+	Args  map[string]string // from the scenarios' names to the server's
+	Takes []string          // arguments that the server ought to take, even if its schema lacks them
+	Data  string            // jq that makes .data from a result
 
 	data *jq.Program
 }
 
 // Load returns the built-in profile with that name, or else reads it as a file.
 func Load(builtin fs.FS, name string) (*Profile, error) {
-	data, err := fs.ReadFile(builtin, path.Join(folder, name+".yaml"))
+	data, err := Source(builtin, name)
 	if err != nil {
 		data, err = textfile.Read(name)
 	}
@@ -109,6 +115,11 @@ func For(builtin fs.FS, server string) *Profile {
 	return nil
 }
 
+// Source returns the text of a built-in profile.
+func Source(builtin fs.FS, name string) ([]byte, error) {
+	return fs.ReadFile(builtin, path.Join(folder, name+".yaml"))
+}
+
 // Names lists the built-in profiles.
 func Names(builtin fs.FS) []string {
 	files, _ := fs.Glob(builtin, folder+"/*.yaml")
@@ -127,6 +138,9 @@ func parse(data []byte) (*Profile, error) {
 		if !filepath.IsLocal(name) {
 			return nil, fmt.Errorf("files: %q must be a relative path that stays inside $DATA", name)
 		}
+	}
+	if err := p.Roles.Compile(p.JQ + "\n"); err != nil {
+		return nil, err
 	}
 	if p.Languages != "" {
 		var err error
@@ -201,6 +215,22 @@ func (p *Profile) Arguments(tool string, args any) any {
 		renamed[name] = value
 	}
 	return renamed
+}
+
+// OughtToTake reports whether scenarios may send a tool an argument, under the server's name for it, that its schema lacks.
+func (p *Profile) OughtToTake(tool, argument string) bool {
+	t := p.tool(tool)
+	return slices.ContainsFunc(t.Takes, func(name string) bool { return name == argument || t.Args[name] == argument })
+}
+
+// IsClaim reports whether a claim names the quality that a scenario, such as ranking/any/stems, is about.
+func IsClaim(claim, scenario string) bool {
+	return claim == scenario || claim == path.Base(scenario) || claim == strings.Replace(scenario, "/any/", "/", 1)
+}
+
+// HasClaim reports whether the profile claims the quality that a scenario is about.
+func (p *Profile) HasClaim(scenario string) bool {
+	return p != nil && slices.ContainsFunc(p.Claims, func(claim string) bool { return IsClaim(claim, scenario) })
 }
 
 // Data returns the .data of a tool's result, which has .text and any .data that

@@ -2,6 +2,7 @@ package session
 
 import (
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/role"
 	"github.com/mcpconform/mcpconform/internal/schema/sample"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
@@ -18,7 +19,8 @@ type Facts struct {
 	Unending     map[string]error          // by the list's method, why it has no last page
 	Tools        map[string]jsonval.Object // the listed tools by name
 	Allowed      []Allowed
-	Languages    []string // those that it indexes; nil if that is not known
+	Roles        *role.Set // nil until a run has bound them
+	Languages    []string  // those that it indexes; nil if that is not known
 
 	// Over HTTP only.
 	URL      string

@@ -1,0 +1,44 @@
+package draft
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+
+	"github.com/mcpconform/mcpconform/internal/config"
+	"github.com/mcpconform/mcpconform/internal/target/detect"
+	"github.com/mcpconform/mcpconform/internal/target/profile"
+	"github.com/mcpconform/mcpconform/internal/target/session"
+)
+
+// Read lists a server's tools, and returns the draft of a profile for it.
+func Read(ctx context.Context, builtin fs.FS, cfg config.Config) (string, error) {
+	settings, err := config.Check(builtin, cfg)
+	if err != nil {
+		return "", err
+	}
+	facts, err := readFacts(ctx, settings)
+	if err := settings.Explain(ctx, err); err != nil {
+		return "", err
+	}
+	server := Server{Name: facts.Name, Command: settings.Command, Known: profile.For(builtin, facts.Name)}
+	return settings.Secrets.Redact(New(facts.Lists["tools"], facts.Revision).Profile(server)), nil
+}
+
+func readFacts(ctx context.Context, settings *config.Settings) (*session.Facts, error) {
+	launcher, err := settings.NewLauncher(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer launcher.Close()
+	found, err := detect.Run(ctx, launcher, detect.Options{Revision: settings.Revision})
+	switch {
+	case err != nil:
+		return nil, err
+	case len(found.Revisions) == 0:
+		return nil, errors.New("no conversation could be opened; conformance run shows why")
+	case len(found.Revisions[0].Lists["tools"]) == 0:
+		return nil, errors.New("the server lists no tools; if it should, conformance run says what is wrong")
+	}
+	return found.Revisions[0], nil
+}

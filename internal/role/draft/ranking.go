@@ -1,0 +1,89 @@
+package draft
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpconform/mcpconform/internal/role"
+	"github.com/mcpconform/mcpconform/internal/role/reply"
+	"github.com/mcpconform/mcpconform/internal/schema"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
+)
+
+const (
+	queryNames = "query q search searchquery searchterm text term keyword keywords question"
+	textNames  = "text content observations contents body memory note document documents information fact value entry data"
+	idNames    = "id docid documentid noteid memoryid key name slug title ids"
+	// storeNouns tell a store of texts from a service whose records matter to others, such as tickets or mail.
+	storeNouns = `memor|\bnotes?\b|\bdoc(ument)?s?\b|entit|knowledge|\bfacts?\b|\bnodes?\b|snippet|remember|recall|\bindex|passage|\bentr(y|ies)\b|\btexts?\b`
+)
+
+func (t *tool) usesStore() bool {
+	return !t.searchesFiles() && !t.runsCommands() && !t.named("file web symbol symbols relation relations link tag tags")
+}
+
+func (d *Draft) guessRanking() {
+	add, query := best(d.tools, guessAdd), best(d.tools, guessQuery)
+	if add == nil || query == nil {
+		return
+	}
+	remove := best(d.tools, func(t *tool) *guess { return guessRemove(t, add) })
+	d.add(add, query, remove)
+	if add.tool.says(storeNouns) && jsonval.Get(add.tool.definition, "annotations", "openWorldHint") != true {
+		return
+	}
+	add.comment("This role writes. Remove the # from its lines if the server can be given an empty store of its own.")
+	for _, g := range []*guess{add, query, remove} {
+		if g != nil {
+			g.disabled = true
+		}
+	}
+}
+
+func guessAdd(t *tool) *guess {
+	text := t.argument("string", textNames)
+	if text == nil || !t.usesStore() || t.isReadOnly() || !t.named("add create store save remember insert index put write upsert ingest memorize retain") {
+		return nil
+	}
+	g := newGuess(role.Ranking, "add", t)
+	// An id that the server would make by itself is left to it, since its form is unknown.
+	if id := t.argument("string", idNames); id != nil && (id.Required || id.Schema["format"] == nil && id.Schema["pattern"] == nil) {
+		g.set(id, "$id")
+	}
+	if !t.says(storeNouns) {
+		g.doubts += 2
+	}
+	return g.set(text, "$text")
+}
+
+func guessQuery(t *tool) *guess {
+	query := t.argument("string", queryNames)
+	if query == nil || !t.usesStore() || !t.named("search query recall find retrieve lookup") || matches(`\b(sql|cypher|graphql)\b`, t.description) {
+		return nil
+	}
+	g := newGuess(role.Ranking, "query", t).set(query, "$query").set(t.argument("number", limitNames), "$limit")
+	if !t.says(storeNouns) {
+		g.doubts += 2
+	}
+	return g
+}
+
+func guessRemove(t *tool, add *guess) *guess {
+	if !t.usesStore() || !t.named("delete remove forget") || t.named("all observation collection") {
+		return nil
+	}
+	i := slices.IndexFunc(t.arguments, func(p schema.Property) bool { return matches(`(id|key|name|slug|title)s?$`, p.Name()) })
+	if i < 0 {
+		return nil
+	}
+	target, variable := &t.arguments[i], "$handle"
+	for _, p := range add.tool.arguments {
+		if strings.Contains(add.values[pathOf(p)], "$id") {
+			own := strings.TrimSuffix(reply.Plain(p.Name()), "s")
+			if j := slices.IndexFunc(t.arguments, func(p schema.Property) bool { return matches(own+`s?$`, reply.Plain(p.Name())) }); j >= 0 {
+				target, variable = &t.arguments[j], "$id"
+			}
+		}
+	}
+	return newGuess(role.Ranking, "remove", t).set(target, variable)
+}

@@ -1,0 +1,184 @@
+package role
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"time"
+
+	"github.com/mcpconform/mcpconform/internal/role/reply"
+	"github.com/mcpconform/mcpconform/internal/text/jq"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
+)
+
+// Limits on following a search or a command.
+const (
+	maxReads  = 2000
+	readPause = 50 * time.Millisecond
+	// settleTime is how long nothing new may come before work is taken to have ended, where the server does not say.
+	settleTime = 500 * time.Millisecond
+)
+
+// Caller calls an operation, and waits for its reply.
+type Caller func(op *Operation, vars jq.Vars) (*reply.Reply, error)
+
+// Goal says how long to follow.
+type Goal struct {
+	Want    int                  // how many results are expected; fewer are waited for, unless the server says that it has ended
+	Until   func() (bool, error) // ends it at once; may be nil
+	Timeout time.Duration        // for the next result
+}
+
+// follower reads the pages of one search, or the output of one command.
+type follower struct {
+	observation *Observation
+	op          *Operation
+	vars        jq.Vars
+	paged       map[string]bool // the results on its pages so far
+	isNewPlace  bool            // the server has named the place in vars, and it has not been read
+}
+
+// Follow reads on from the first reply, if the role has an operation for that.
+func (o *Observation) Follow(ctx context.Context, call Caller, goal Goal) error {
+	f, err := o.newFollower(ctx, goal)
+	if f == nil {
+		return err
+	}
+	lastNews := time.Now()
+	for reads := range maxReads {
+		if reached, err := goal.reached(); reached || err != nil {
+			return err
+		}
+		known := len(o.found)
+		r, err := call(f.op, f.vars)
+		if err != nil {
+			return err
+		}
+		if err := f.take(ctx, r); err != nil || r.Failed {
+			return err
+		}
+		if len(o.found) > known {
+			lastNews = time.Now()
+		}
+		if !f.op.Takes("handle") && f.op.Role() == Search && !f.isNewPlace {
+			return nil // it is a search that pages by itself, and this was the last page
+		}
+		if len(o.found) == known && o.isOver(goal, time.Since(lastNews)) {
+			return nil
+		}
+		if len(o.found) == known && reads > 0 {
+			if err := pause(ctx); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (g Goal) reached() (bool, error) {
+	if g.Until == nil {
+		return false, nil
+	}
+	return g.Until()
+}
+
+func pause(ctx context.Context) error {
+	select {
+	case <-time.After(readPause):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// isOver decides whether to stop after a read that brought nothing new. What a reply says of
+// its state is only a guess, so missing results are waited for a little longer in any case.
+func (o *Observation) isOver(goal Goal, quiet time.Duration) bool {
+	enough := len(o.found) >= goal.Want && goal.Until == nil
+	switch {
+	case o.running == nil:
+		return enough && quiet > settleTime || quiet > goal.Timeout
+	case *o.running:
+		return enough && goal.Want > 0 && quiet > 4*settleTime || quiet > goal.Timeout
+	}
+	return enough || quiet > 2*settleTime
+}
+
+// newFollower returns nil if there is nothing to follow.
+func (o *Observation) newFollower(ctx context.Context, goal Goal) (*follower, error) {
+	op := o.op.Sibling(o.op.kind.follower)
+	first := o.replies[0]
+	if op == nil || first.Failed {
+		return nil, nil
+	}
+	f := &follower{observation: o, op: op, vars: maps.Clone(o.vars), paged: map[string]bool{}}
+	f.vars["handle"] = o.handle
+	delete(f.vars, "limit") // there it would be the size of a page
+	delete(f.vars, "seconds")
+	if err := f.advance(ctx, o.op, first); err != nil {
+		return nil, err
+	}
+	switch {
+	case !op.Takes("handle") && op.Role() == Search:
+		// The limit of a search that pages by itself is that of one page.
+		if !f.isNewPlace || o.vars["limit"] != nil {
+			return nil, nil
+		}
+	case op.Takes("handle") && o.handle == nil:
+		if len(o.found) >= goal.Want || o.running != nil && !*o.running {
+			return nil, nil
+		}
+		return nil, fmt.Errorf("no id was found in the reply %s; give roles.%s a handle", jsonval.Show(first.Text), o.op.Name())
+	}
+	return f, nil
+}
+
+func (f *follower) take(ctx context.Context, r *reply.Reply) error {
+	o := f.observation
+	names, err := o.add(ctx, f.op, r, time.Since(o.began))
+	if err != nil {
+		return err
+	}
+	// A page that is read a second time repeats itself, which is no fault.
+	if f.isNewPlace {
+		o.noteRepeats(names, f.paged)
+	}
+	for _, name := range names {
+		f.paged[name] = true
+	}
+	if err := f.advance(ctx, f.op, r); err != nil {
+		return err
+	}
+	if !f.isNewPlace && f.op.Role() == Search && f.op.Takes("offset") {
+		// Each file that a scenario pages through has one line, and so one row.
+		offset, _ := reply.Int(f.vars["offset"])
+		f.vars["offset"] = max(offset, len(f.paged))
+	}
+	return nil
+}
+
+// advance moves to the place that a reply of op names for the next read, if it names one.
+func (f *follower) advance(ctx context.Context, op *Operation, r *reply.Reply) (err error) {
+	variable := "cursor"
+	if f.op.Takes("offset") {
+		variable = "offset"
+	}
+	var next any
+	switch argument := f.op.Carrier(ctx, variable).Name(); {
+	case !f.op.Takes(variable):
+	case op.Reads("next"):
+		next, err = op.Read(ctx, "next", r, f.vars)
+	case variable == "cursor":
+		next, _ = r.Cursor(argument, f.vars["cursor"])
+	default:
+		sent, _ := reply.Int(f.vars["offset"])
+		if offset, found := r.Offset(argument, sent); found {
+			next = offset
+		}
+	}
+	f.isNewPlace = next != nil && !jsonval.Equal(next, f.vars[variable])
+	if f.isNewPlace {
+		f.vars[variable] = next
+	}
+	return err
+}

@@ -1,0 +1,207 @@
+package role
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mcpconform/mcpconform/internal/role/reply"
+	"github.com/mcpconform/mcpconform/internal/text/jq"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
+)
+
+// Observation is all that a server said about one operation, in one reply or several.
+type Observation struct {
+	op     *Operation
+	vars   jq.Vars
+	began  time.Time
+	handle any
+
+	replies []*reply.Reply
+	found   []string // the names of markers
+	seen    map[string]bool
+	repeats []string
+	running *bool // as of the last reply that said so
+	waiting any
+	items   int // the objects in the results of the last reply
+
+	firstReply, firstResult, lastResult, end time.Duration
+	resultsWhileRunning                      bool
+}
+
+// Observe begins an observation with the reply to a call that was sent at began, and came after took.
+func (op *Operation) Observe(ctx context.Context, vars jq.Vars, first *reply.Reply, began time.Time, took time.Duration) (*Observation, error) {
+	o := &Observation{op: op, vars: vars, began: began, handle: vars["handle"], seen: map[string]bool{}, firstReply: took}
+	if _, err := o.add(ctx, op, first, took); err != nil {
+		return nil, err
+	}
+	return o, o.findHandle(ctx, first)
+}
+
+func (o *Observation) findHandle(ctx context.Context, first *reply.Reply) (err error) {
+	if o.handle != nil || first.Failed {
+		return nil
+	}
+	if o.op.Reads("handle") {
+		o.handle, err = o.op.Read(ctx, "handle", first, o.vars)
+		return err
+	}
+	var taker *Operation
+	switch o.op.name {
+	case "add":
+		o.handle = first.Handle("", o.echoed()) // it also tells a document in a later reply
+		return nil
+	case "start":
+		taker = cmp.Or(o.op.Sibling("read"), o.op.Sibling("input"), o.op.Sibling("stop"))
+	case "content", "names":
+		taker = cmp.Or(o.op.Sibling("more"), o.op.Sibling("stop"))
+	}
+	if taker != nil && taker.Takes("handle") {
+		o.handle = first.Handle(taker.Carrier(ctx, "handle").Name(), o.echoed())
+	}
+	return nil
+}
+
+// Handle returns the id that the server gave to the search, the command or the document, or nil.
+func (o *Observation) Handle() any { return o.handle }
+
+// add takes in a reply of op that came at a time after the beginning, and returns the markers in it.
+func (o *Observation) add(ctx context.Context, op *Operation, r *reply.Reply, at time.Duration) ([]string, error) {
+	o.replies = append(o.replies, r)
+	names, err := o.results(ctx, op, r)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		if !o.seen[name] {
+			o.seen[name] = true
+			o.found = append(o.found, name)
+			o.firstResult = cmp.Or(o.firstResult, at)
+			o.lastResult = at
+		}
+	}
+	if r.Failed {
+		return names, nil
+	}
+	running, known := r.Running()
+	if op.Reads("done") {
+		done, err := op.Read(ctx, "done", r, o.vars)
+		if err != nil {
+			return nil, err
+		}
+		running, known = done != true, true
+	}
+	o.running = nil
+	if known {
+		o.running = &running
+	}
+	if known && !running {
+		o.end = cmp.Or(o.end, at)
+	}
+	o.resultsWhileRunning = o.resultsWhileRunning || known && running && len(names) > 0
+	if op.Reads("waiting") {
+		waiting, err := op.Read(ctx, "waiting", r, o.vars)
+		o.waiting = waiting == true
+		return names, err
+	}
+	return names, nil
+}
+
+// results returns the markers of a reply, and notes those that are in more than one of its items.
+func (o *Observation) results(ctx context.Context, op *Operation, r *reply.Reply) ([]string, error) {
+	names := r.Markers()
+	var items []any
+	if op.Reads("items") {
+		value, err := op.Read(ctx, "items", r, o.vars)
+		if err != nil {
+			return nil, err
+		}
+		items = jsonval.Array(value)
+		names = reply.Markers(string(jsonval.Encode(items)))
+	} else if arrays := r.Arrays(); len(arrays) > 0 {
+		items = jsonval.Array(r.Data, arrays[0]...)
+	}
+	o.items = len(slices.DeleteFunc(slices.Clone(items), func(item any) bool { return jsonval.Map(item) == nil }))
+	if op.Role() == Ranking { // a search may rightly give a file several rows
+		var all []string
+		for _, item := range items {
+			all = append(all, reply.Markers(string(jsonval.Encode(item)))...)
+		}
+		o.noteRepeats(all, map[string]bool{})
+	}
+	return names, nil
+}
+
+func (o *Observation) noteRepeats(names []string, earlier map[string]bool) {
+	for _, name := range names {
+		if earlier[name] {
+			o.repeats = append(o.repeats, name)
+		}
+		earlier[name] = true
+	}
+}
+
+// echoed returns the texts of the request, which a reply may repeat.
+func (o *Observation) echoed() (texts []string) {
+	for _, value := range o.vars {
+		texts = append(texts, strings.TrimSpace(jsonval.String(value)))
+	}
+	if o.handle != nil {
+		texts = append(texts, fmt.Sprint(o.handle))
+	}
+	return texts
+}
+
+// cutWord matches the words with which a reply before the last one may tell of a cut.
+// Its other words are no sign of one, since a long result takes more replies than a short one.
+var cutWord = regexp.MustCompile(`(?i)truncat|omit|drop|discard|skipp|elided|clipp|overflow|^cut$|…|\.\.\.`)
+
+// Value returns the observation as a scenario sees it.
+func (o *Observation) Value() jsonval.Object {
+	var texts, words, lastWords, cutWords []string
+	var numbers []int
+	cuts := 0
+	for i, r := range o.replies {
+		texts = append(texts, r.Text)
+		own, ownNumbers := r.Words(o.echoed())
+		words = append(words, own...)
+		numbers = append(numbers, ownNumbers...)
+		if i == 0 || !r.Failed {
+			lastWords = own
+		}
+		cutWords = append(cutWords, slices.DeleteFunc(slices.Clone(own), func(word string) bool { return !cutWord.MatchString(word) })...)
+		if r.CutsMarker() {
+			cuts++
+		}
+	}
+	value := jsonval.Object{
+		"found": array(o.found), "repeats": array(o.repeats), "cuts": cuts,
+		"text": strings.Join(texts, "\n"), "failed": o.replies[0].Failed, "items": o.items, "replies": len(o.replies),
+		"words": set(words), "lastWords": set(slices.Concat(lastWords, cutWords)), "numbers": set(numbers),
+		"handle": o.handle, "waiting": o.waiting, "running": nil, "resultsWhileRunning": o.resultsWhileRunning,
+		"ms": jsonval.Object{
+			"reply": int(o.firstReply.Milliseconds()), "firstResult": int(o.firstResult.Milliseconds()),
+			"end": int(max(o.end, o.lastResult).Milliseconds()),
+		},
+	}
+	if o.running != nil {
+		value["running"] = *o.running
+	}
+	return value
+}
+
+func array[T any](items []T) []any {
+	values := make([]any, len(items))
+	for i, item := range items {
+		values[i] = item
+	}
+	return values
+}
+
+func set[T cmp.Ordered](items []T) []any {
+	return array(slices.Compact(slices.Sorted(slices.Values(items))))
+}

@@ -1,0 +1,54 @@
+package reply
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
+)
+
+var (
+	token  = regexp.MustCompile(`[\pL\pN]+|…|\.\.\.`)
+	number = regexp.MustCompile(`^\d{1,9}$`)
+)
+
+// Words returns the words of the reply that are the server's own, and the whole numbers in it. Two
+// replies with the same words say the same thing, in whatever language. Markers, and the request's
+// own texts in echoed, are left out. A member of JSON is a word unless it is null, zero or empty.
+func (r *Reply) Words(echoed []string) (words []string, numbers []int) {
+	if r.Failed {
+		words = append(words, "isError")
+	}
+	Visit(r.Data, func(name string, leaf any) {
+		n, isNumber := jsonval.Float(leaf)
+		if flag, isFlag := leaf.(bool); isFlag {
+			words = append(words, fmt.Sprintf("%s=%v", name, flag))
+		} else if isNumber && n != 0 || jsonval.String(leaf) != "" {
+			words = append(words, name+"=")
+		}
+	})
+	text := marker.ReplaceAllString(without(r.Text, echoed), " ")
+	for _, word := range token.FindAllString(strings.ToLower(text), -1) {
+		if number.MatchString(word) {
+			n, _ := strconv.Atoi(word) // the pattern admits only digits
+			numbers = append(numbers, n)
+		} else if len(word) > 1 && !strings.ContainsAny(word, "0123456789") && !fragment.MatchString(word) {
+			words = append(words, word)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(words))), slices.Compact(slices.Sorted(slices.Values(numbers)))
+}
+
+// without removes each of parts from a text, the longest first.
+func without(text string, parts []string) string {
+	longestFirst := slices.SortedFunc(slices.Values(parts), func(a, b string) int { return len(b) - len(a) })
+	for _, part := range longestFirst {
+		if len(part) > 2 {
+			text = strings.ReplaceAll(text, part, " ")
+		}
+	}
+	return text
+}
