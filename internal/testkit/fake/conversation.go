@@ -21,6 +21,9 @@ type Request struct {
 	write func(*Reply)
 }
 
+// Context ends when the request is cancelled, or its client leaves.
+func (r *Request) Context() context.Context { return r.ctx }
+
 // Method returns the JSON-RPC method, or "".
 func (r *Request) Method() string { return jsonval.String(r.Message, "method") }
 
