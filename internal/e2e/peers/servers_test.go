@@ -115,16 +115,23 @@ func desktopCommander(t *testing.T) mcpconform.Config {
 func judge(t *testing.T, name string, cfg mcpconform.Config, transport string, revisions ...string) *report.Report {
 	t.Helper()
 	cfg.Suites, cfg.Baseline = []string{"protocol"}, baseline(name)
-	plan, err := suite.Load(mcpconform.Files(), config.Config(cfg))
+	rep := verdict(t, config.Config(cfg))
+	if got := rep.Server; got.Transport != transport || !slices.Equal(got.Revisions, revisions) {
+		t.Errorf("judged %v over %s; want %v over %s", got.Revisions, got.Transport, revisions, transport)
+	}
+	return rep
+}
+
+// verdict runs what cfg selects. The server must fail just what the baseline lists.
+func verdict(t *testing.T, cfg config.Config) *report.Report {
+	t.Helper()
+	plan, err := suite.Load(mcpconform.Files(), cfg)
 	if err != nil {
 		t.Fatal(err)
 	}
 	rep, err := plan.Run(t.Context())
 	if err != nil {
 		t.Fatal(err)
-	}
-	if got := rep.Server; got.Transport != transport || !slices.Equal(got.Revisions, revisions) {
-		t.Errorf("judged %v over %s; want %v over %s", got.Revisions, got.Transport, revisions, transport)
 	}
 	for _, res := range rep.Results {
 		if res.Outcome == report.Fail || res.Outcome == report.Error {
