@@ -12,8 +12,8 @@ import (
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
-// Unfit is the error for arguments that the tool's own schema does not allow.
-// They are never sent, so that a server is not blamed for refusing them.
+// Unfit is the error for bindings that cannot do what a scenario needs, which is no fault of the server.
+// Above all, arguments that the tool's own schema does not allow are never sent.
 type Unfit struct{ Reason string }
 
 func (u *Unfit) Error() string { return u.Reason }
@@ -58,8 +58,8 @@ func (op *Operation) tryArguments(ctx context.Context, vars jq.Vars) (jsonval.Ob
 	if !isObject {
 		return nil, fmt.Errorf("the profile's roles.%s.args gave %s; want an object", op.Name(), jsonval.Show(value))
 	}
-	if names := schema.Unlisted(op.Definition["inputSchema"], args); len(names) > 0 {
-		return nil, &Unfit{fmt.Sprintf("roles.%s would send the argument %s, which the schema of %s lacks", op.Name(), names[0], op.Tool)}
+	if name := unlisted(op.Definition["inputSchema"], args); name != "" {
+		return nil, &Unfit{fmt.Sprintf("roles.%s would send the argument %s, which the schema of %s lacks", op.Name(), name, op.Tool)}
 	}
 	if compiled := op.schema(); compiled != nil {
 		decoded, _ := jsonval.Decode(jsonval.Encode(args)) // the validator does not know jq's own types of number
@@ -68,6 +68,21 @@ func (op *Operation) tryArguments(ctx context.Context, vars jq.Vars) (jsonval.Ob
 		}
 	}
 	return args, nil
+}
+
+// unlisted returns the path of a member, at any depth, that the schema does not list, or "".
+func unlisted(doc any, object jsonval.Object) string {
+	if names := schema.Unlisted(doc, object); len(names) > 0 {
+		return names[0]
+	}
+	for _, name := range jsonval.SortedKeys(object) {
+		inner := jsonval.Map(doc, "properties", name)
+		isOpen := jsonval.Has(inner, "additionalProperties") && inner["additionalProperties"] != false
+		if path := unlisted(inner, jsonval.Map(object[name])); path != "" && !isOpen {
+			return name + "." + path
+		}
+	}
+	return ""
 }
 
 func withDefaults(vars, defaults jq.Vars) jq.Vars {
@@ -130,4 +145,20 @@ func (op *Operation) Carrier(ctx context.Context, variable string) schema.Proper
 		}
 	}
 	return schema.Property{}
+}
+
+// limits returns the whole numbers that a call has as arguments, also by the defaults in the tool's schema.
+// Any of them may be a limit that the client knows of, whether the binding calls it so or not.
+func (op *Operation) limits(ctx context.Context, vars jq.Vars) (numbers []int) {
+	args, _ := op.Arguments(ctx, vars) // a call that is not sent has only the defaults
+	for _, p := range schema.Properties(op.Definition["inputSchema"]) {
+		n, isNumber := jsonval.Int(args, p.Path...)
+		if !isNumber {
+			n, isNumber = jsonval.Int(p.Schema, "default")
+		}
+		if isNumber && n > 1 {
+			numbers = append(numbers, int(n))
+		}
+	}
+	return numbers
 }

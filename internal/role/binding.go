@@ -53,6 +53,12 @@ func (all Bindings) Compile(prelude string) error {
 
 // checkTogether finds operations that are of no use without another.
 func (all Bindings) checkTogether() error {
+	for _, k := range kinds() {
+		isBound := func(name string) bool { return all[k.role][name] != nil }
+		if isBound(k.name) && k.after != nil && !slices.ContainsFunc(k.after, isBound) {
+			return fmt.Errorf("roles.%s.%s: it is of no use without %s", k.role, k.name, strings.Join(k.after, " or "))
+		}
+	}
 	ranks := all[Ranking]["add"] != nil && all[Ranking]["query"] != nil
 	if len(all[Ranking]) > 0 && !ranks {
 		return errors.New("roles.ranking: bind both add and query")

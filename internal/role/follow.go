@@ -17,6 +17,8 @@ const (
 	readPause = 50 * time.Millisecond
 	// settleTime is how long nothing new may come before work is taken to have ended, where the server does not say.
 	settleTime = 500 * time.Millisecond
+	// doubtTime is how long missing results are waited for after a reply that seems to say that the work has ended.
+	doubtTime = 3 * time.Second
 )
 
 // Caller calls an operation, and waits for its reply.
@@ -60,8 +62,8 @@ func (o *Observation) Follow(ctx context.Context, call Caller, goal Goal) error 
 		if len(o.found) > known {
 			lastNews = time.Now()
 		}
-		if !f.op.Takes("handle") && f.op.Role() == Search && !f.isNewPlace {
-			return nil // it is a search that pages by itself, and this was the last page
+		if f.pagesByItself() && !f.hasNextPage(len(o.found) > known) {
+			return nil
 		}
 		if len(o.found) == known && o.isOver(goal, time.Since(lastNews)) {
 			return nil
@@ -73,6 +75,26 @@ func (o *Observation) Follow(ctx context.Context, call Caller, goal Goal) error 
 		}
 	}
 	return nil
+}
+
+// pagesByItself reports whether each read is a search of its own, for another page.
+func (f *follower) pagesByItself() bool { return f.op.Role() == Search && !f.op.Takes("handle") }
+
+// hasNextPage is for a search that pages by itself. Offsets can be counted, so with them only a page without news is the last.
+func (f *follower) hasNextPage(hadNews bool) bool {
+	return f.isNewPlace || hadNews && f.op.Takes("offset")
+}
+
+// isMissing reports whether the first reply leaves something to wait for.
+func (o *Observation) isMissing(goal Goal) (bool, error) {
+	if o.running != nil && !*o.running {
+		return false, nil
+	}
+	if goal.Until == nil {
+		return len(o.found) < goal.Want, nil
+	}
+	reached, err := goal.Until()
+	return !reached, err
 }
 
 func (g Goal) reached() (bool, error) {
@@ -92,7 +114,7 @@ func pause(ctx context.Context) error {
 }
 
 // isOver decides whether to stop after a read that brought nothing new. What a reply says of
-// its state is only a guess, so missing results are waited for a little longer in any case.
+// its state is only a guess, so missing results are waited for a while in any case.
 func (o *Observation) isOver(goal Goal, quiet time.Duration) bool {
 	enough := len(o.found) >= goal.Want && goal.Until == nil
 	switch {
@@ -101,36 +123,47 @@ func (o *Observation) isOver(goal Goal, quiet time.Duration) bool {
 	case *o.running:
 		return enough && goal.Want > 0 && quiet > 4*settleTime || quiet > goal.Timeout
 	}
-	return enough || quiet > 2*settleTime
+	return enough || quiet > min(doubtTime, goal.Timeout)
 }
 
 // newFollower returns nil if there is nothing to follow.
 func (o *Observation) newFollower(ctx context.Context, goal Goal) (*follower, error) {
 	op := o.op.Sibling(o.op.kind.follower)
 	first := o.replies[0]
-	if op == nil || first.Failed {
+	if first.Failed || op == nil && o.op.kind.follower != "read" {
 		return nil, nil
+	}
+	if op == nil || op.Takes("handle") && o.handle == nil {
+		return nil, o.cannotFollow(goal, op)
 	}
 	f := &follower{observation: o, op: op, vars: maps.Clone(o.vars), paged: map[string]bool{}}
 	f.vars["handle"] = o.handle
 	delete(f.vars, "limit") // there it would be the size of a page
 	delete(f.vars, "seconds")
+	o.isStuck = op.Role() == Process && (op.Takes("offset") || op.Takes("cursor"))
 	if err := f.advance(ctx, o.op, first); err != nil {
 		return nil, err
 	}
-	switch {
-	case !op.Takes("handle") && op.Role() == Search:
-		// The limit of a search that pages by itself is that of one page.
-		if !f.isNewPlace || o.vars["limit"] != nil {
-			return nil, nil
-		}
-	case op.Takes("handle") && o.handle == nil:
-		if len(o.found) >= goal.Want || o.running != nil && !*o.running {
-			return nil, nil
-		}
-		return nil, fmt.Errorf("no id was found in the reply %s; give roles.%s a handle", jsonval.Show(first.Text), o.op.Name())
+	// The limit of a search that pages by itself is that of one page.
+	if f.pagesByItself() && (o.vars["limit"] != nil || !f.hasNextPage(len(o.found) > 0)) {
+		return nil, nil
+	}
+	if f.isNewPlace || f.pagesByItself() {
+		f.notePage(o.found)
 	}
 	return f, nil
+}
+
+// cannotFollow says what the profile lacks, unless the first reply was enough. op would read on, and may be nil.
+func (o *Observation) cannotFollow(goal Goal, op *Operation) error {
+	missing, err := o.isMissing(goal)
+	switch {
+	case err != nil || !missing:
+		return err
+	case op == nil:
+		return &Unfit{"no profile binds process.read, and more output may have been on its way"}
+	}
+	return fmt.Errorf("no id was found in the reply %s; give roles.%s a handle", jsonval.Show(o.replies[0].Text), o.op.Name())
 }
 
 func (f *follower) take(ctx context.Context, r *reply.Reply) error {
@@ -143,18 +176,23 @@ func (f *follower) take(ctx context.Context, r *reply.Reply) error {
 	if f.isNewPlace {
 		o.noteRepeats(names, f.paged)
 	}
-	for _, name := range names {
-		f.paged[name] = true
-	}
 	if err := f.advance(ctx, f.op, r); err != nil {
 		return err
+	}
+	f.notePage(names)
+	return nil
+}
+
+// notePage remembers the results of a page, and counts on from them if its reply named no offset.
+func (f *follower) notePage(names []string) {
+	for _, name := range names {
+		f.paged[name] = true
 	}
 	if !f.isNewPlace && f.op.Role() == Search && f.op.Takes("offset") {
 		// Each file that a scenario pages through has one line, and so one row.
 		offset, _ := reply.Int(f.vars["offset"])
 		f.vars["offset"] = max(offset, len(f.paged))
 	}
-	return nil
 }
 
 // advance moves to the place that a reply of op names for the next read, if it names one.
@@ -169,7 +207,12 @@ func (f *follower) advance(ctx context.Context, op *Operation, r *reply.Reply) (
 	case op.Reads("next"):
 		next, err = op.Read(ctx, "next", r, f.vars)
 	case variable == "cursor":
-		next, _ = r.Cursor(argument, f.vars["cursor"])
+		var hasCursor bool
+		next, hasCursor = r.Cursor(argument, f.vars["cursor"])
+		// An empty cursor is how a search that tells of no state says that it has ended.
+		if hasCursor && next == nil && op.Role() == Search && f.observation.running == nil {
+			f.observation.running = new(bool)
+		}
 	default:
 		sent, _ := reply.Int(f.vars["offset"])
 		if offset, found := r.Offset(argument, sent); found {
@@ -179,6 +222,7 @@ func (f *follower) advance(ctx context.Context, op *Operation, r *reply.Reply) (
 	f.isNewPlace = next != nil && !jsonval.Equal(next, f.vars[variable])
 	if f.isNewPlace {
 		f.vars[variable] = next
+		f.observation.isStuck = false
 	}
 	return err
 }

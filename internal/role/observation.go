@@ -29,6 +29,10 @@ type Observation struct {
 	waiting any
 	items   int // the objects in the results of the last reply
 
+	largestPage int   // the most results in one reply
+	limits      []int // that the call had
+	isStuck     bool  // reads take a place, and no reply has named one
+
 	firstReply, firstResult, lastResult, end time.Duration
 	resultsWhileRunning                      bool
 }
@@ -36,10 +40,12 @@ type Observation struct {
 // Observe begins an observation with the reply to a call that was sent at began, and came after took.
 func (op *Operation) Observe(ctx context.Context, vars jq.Vars, first *reply.Reply, began time.Time, took time.Duration) (*Observation, error) {
 	o := &Observation{op: op, vars: vars, began: began, handle: vars["handle"], seen: map[string]bool{}, firstReply: took}
-	if _, err := o.add(ctx, op, first, took); err != nil {
+	o.limits = op.limits(ctx, vars)
+	if err := o.findHandle(ctx, first); err != nil {
 		return nil, err
 	}
-	return o, o.findHandle(ctx, first)
+	_, err := o.add(ctx, op, first, took)
+	return o, err
 }
 
 func (o *Observation) findHandle(ctx context.Context, first *reply.Reply) (err error) {
@@ -76,6 +82,7 @@ func (o *Observation) add(ctx context.Context, op *Operation, r *reply.Reply, at
 	if err != nil {
 		return nil, err
 	}
+	o.largestPage = max(o.largestPage, len(names))
 	for _, name := range names {
 		if !o.seen[name] {
 			o.seen[name] = true
@@ -132,8 +139,11 @@ func (o *Observation) results(ctx context.Context, op *Operation, r *reply.Reply
 			all = append(all, reply.Markers(string(jsonval.Encode(item)))...)
 		}
 		o.noteRepeats(all, map[string]bool{})
+		return names, nil
 	}
-	return names, nil
+	// Now and then a random id holds a marker.
+	inHandle := reply.Markers(jsonval.String(o.handle))
+	return slices.DeleteFunc(names, func(name string) bool { return slices.Contains(inHandle, name) }), nil
 }
 
 func (o *Observation) noteRepeats(names []string, earlier map[string]bool) {
@@ -178,15 +188,20 @@ func (o *Observation) Value() jsonval.Object {
 			cuts++
 		}
 	}
+	last := o.replies[len(o.replies)-1]
 	value := jsonval.Object{
 		"found": array(o.found), "repeats": array(o.repeats), "cuts": cuts,
 		"text": strings.Join(texts, "\n"), "failed": o.replies[0].Failed, "items": o.items, "replies": len(o.replies),
+		"largestPage": o.largestPage, "limits": set(o.limits), "stuck": o.isStuck && len(last.Markers()) > 0, "error": nil,
 		"words": set(words), "lastWords": set(slices.Concat(lastWords, cutWords)), "numbers": set(numbers),
 		"handle": o.handle, "waiting": o.waiting, "running": nil, "resultsWhileRunning": o.resultsWhileRunning,
 		"ms": jsonval.Object{
 			"reply": int(o.firstReply.Milliseconds()), "firstResult": int(o.firstResult.Milliseconds()),
 			"end": int(max(o.end, o.lastResult).Milliseconds()),
 		},
+	}
+	if last.Failed {
+		value["error"] = last.Text
 	}
 	if o.running != nil {
 		value["running"] = *o.running

@@ -26,8 +26,9 @@ type kind struct {
 	role, name string   // the name is "" where the user chooses it
 	needs      []string // a binding must use one of these variables
 	optional   []string
-	follower   string // the operation that reads on from this one
-	seconds    int    // its $seconds, unless a scenario gives another
+	after      []string // a profile that binds it must bind one of these too
+	follower   string   // the operation that reads on from this one
+	seconds    int      // its $seconds, unless a scenario gives another
 }
 
 func kinds() []kind {
@@ -36,13 +37,13 @@ func kinds() []kind {
 		{role: Paging, needs: words("cursor offset page"), optional: words("limit dir pattern")},
 		{role: Search, name: "content", needs: words("pattern"), optional: words("dir limit"), follower: "more"},
 		{role: Search, name: "names", needs: words("glob name"), optional: words("dir limit"), follower: "more"},
-		{role: Search, name: "more", needs: words("handle cursor offset"), optional: words("limit seconds pattern glob name dir"), follower: "more", seconds: 1},
-		{role: Search, name: "stop", needs: words("handle")},
+		{role: Search, name: "more", after: words("content names"), needs: words("handle cursor offset"), optional: words("limit seconds pattern glob name dir"), follower: "more", seconds: 1},
+		{role: Search, name: "stop", after: words("content names"), needs: words("handle")},
 		{role: Process, name: "run", needs: words("command"), optional: words("seconds dir"), seconds: 20},
 		{role: Process, name: "start", needs: words("command"), optional: words("seconds dir"), follower: "read", seconds: 3},
-		{role: Process, name: "input", needs: words("text"), optional: words("handle seconds"), follower: "read", seconds: 3},
-		{role: Process, name: "read", optional: words("handle seconds cursor offset limit"), follower: "read", seconds: 1},
-		{role: Process, name: "stop", optional: words("handle seconds"), seconds: 3},
+		{role: Process, name: "input", after: words("start"), needs: words("text"), optional: words("handle seconds"), follower: "read", seconds: 3},
+		{role: Process, name: "read", after: words("start"), optional: words("handle seconds cursor offset limit"), follower: "read", seconds: 1},
+		{role: Process, name: "stop", after: words("start"), optional: words("handle seconds"), seconds: 3},
 		{role: Ranking, name: "add", needs: words("text"), optional: words("id")},
 		{role: Ranking, name: "query", needs: words("query"), optional: words("limit")},
 		{role: Ranking, name: "remove", needs: words("id handle text")},

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
+
 	"github.com/mcpconform/mcpconform/internal/mcp/judge"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/target/session"
@@ -21,7 +23,8 @@ def looking_for($word): {pattern: $word, glob: "*\($word)*", name: $word};
 def marked_note($name; $text): {id: ($name | mark), text: "\($name | mark) \($text)"};
 def sh_script($name): "sh " + ($WORK + "/" + $name | if test("^[\\w/.+-]+$") then . else @sh end);
 def has_found($name): any(.found[]; . == $name);
-def not_in($words): map(select(. as $word | any($words[]; startswith($word)) | not));`
+def not_in($words): map(select(. as $word | any($words[]; startswith($word)) | not));
+def says_more_than($usual): .failed or (.words | not_in($usual)) != [];`
 
 func qualityCommand() *command {
 	return &command{
@@ -54,7 +57,7 @@ func (l *linter) needsRole(command string, roles ...string) error {
 
 // recordRoleFailure reports a failed check as a breach of the law that the scenario's header states, or as a quality that is lacking.
 func (s *state) recordRoleFailure(f *failure) {
-	message := strings.ReplaceAll(f.message, s.work, "$WORK") // so that it is the same in every run
+	message := strings.ReplaceAll(f.message+s.lastError(), s.work, "$WORK") // so that it is the same in every run
 	if tool := s.env.Subject.Tool; !strings.HasPrefix(message, tool+" ") {
 		message = tool + ": " + message
 	}
@@ -77,4 +80,14 @@ func (s *state) recordRoleFailure(f *failure) {
 		finding.Events = s.session.Around(finding.Finding)
 	}
 	s.add(finding)
+}
+
+// lastError adds to a check that found results missing the error that came in their place, which is the likelier cause.
+func (s *state) lastError() string {
+	text := jsonval.String(s.dot, "error")
+	hasResults := len(jsonval.Array(s.dot, "found")) > 0 && jsonval.Get(s.dot, "failed") == true
+	if text == "" || hasResults {
+		return ""
+	}
+	return "; the last reply was the error " + jsonval.Show(strings.ReplaceAll(text, s.work, "$WORK"))
 }

@@ -196,6 +196,7 @@ func (s *state) observe(p *play, in invocation) (*role.Observation, error) {
 		refusal := reply.New(jsonval.Object{"isError": true, "text": p.why})
 		return p.op.Observe(s.ctx, p.vars, refusal, time.Now(), 0)
 	}
+	s.setResult(nil) // a failure from here on has nothing to do with an earlier reply
 	timeout := in.timeout(s.env.Timeout)
 	first, err := s.awaitOperation(p.op, p.call, timeout+p.op.Wait(p.vars))
 	if err != nil {

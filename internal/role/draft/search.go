@@ -25,7 +25,7 @@ func (t *tool) searchesFiles() bool {
 	if t.argument("string", dirNames) != nil {
 		return t.says(`file|director|folder|grep|glob|line`)
 	}
-	return t.named("grep ripgrep glob file files")
+	return t.named("grep ripgrep glob file files") || t.says(`\b(text|contents?|lines) (of|in) [^.]*\bfiles\b`)
 }
 
 // findsNames reports whether a search is for the names of files, and not for what is in them.

@@ -137,7 +137,9 @@ func (t *tool) seconds(names string) (*schema.Property, string) {
 	if p == nil {
 		return nil, ""
 	}
-	text := camelCase.ReplaceAllString(strings.ReplaceAll(described(p), "_", " "), "$1 $2")
+	// Some SDKs leave the description of the arguments to that of the tool.
+	inTool := regexp.MustCompile(`(?i)\b` + regexp.QuoteMeta(p.Name()) + `\b[^.,;\n]*`).FindString(t.description)
+	text := camelCase.ReplaceAllString(strings.ReplaceAll(described(p)+" "+inTool, "_", " "), "$1 $2")
 	usual, _ := jsonval.Float(p.Schema, "default")
 	switch {
 	case matches(`\b(ms|millis|milliseconds?)\b`, text):

@@ -1,6 +1,7 @@
 package reply
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"regexp"
@@ -10,18 +11,19 @@ import (
 )
 
 var (
-	saysRunning = regexp.MustCompile(`(?i)\b(still (running|searching)|is running|in.progress|waiting for input|not (yet )?(complete|finished|done))|(status|state)\W{1,4}running|[\[(]running[\])]`)
-	saysEnded   = regexp.MustCompile(`(?i)\b(completed?|finished|exited|exit (code|status)|terminated|stopped)\b`)
-
-	// A handle in prose has a digit, which tells it from the next word of a sentence.
-	namedHandle = regexp.MustCompile(`(?i)(?:\b|_)(?:pid|id|handle|token)\b[ :=#"'*\x60]*([\w.:-]*\d[\w:-]*)`)
-	nounHandle  = regexp.MustCompile(`(?i)\b(?:session|search|process|job|task|terminal|shell|command|memory|note|document|as)\b[ :=#"'*\x60]*([\w.:-]*\d[\w:-]*)`)
+	saysRunning = regexp.MustCompile(`(?i)\b(still (running|searching)|is running|in.progress|waiting for input)|(status|state)\W{1,4}running|[\[(]running[\])]`)
+	saysUnended = regexp.MustCompile(`(?i)\b(not|n't) (yet )?(complete|finished|done|exited)`)
+	saysStopped = regexp.MustCompile(`(?i)\b(stopped|cancell?ed|aborted|killed|terminated)\b`)
+	saysEnded   = regexp.MustCompile(`(?i)\b(completed?|finished|exited)\b|\bexit (code|status)\W{1,4}\d`)
 )
 
 // Running reports whether the reply says that its search or command goes on, and whether it says either way.
 func (r *Reply) Running() (running, known bool) {
-	if done, found := r.Flag("done isdone complete iscomplete completed finished isfinished exited hasexited ended"); found {
-		return !done, true
+	// What was stopped is often said not to be complete, so that comes later.
+	for name := range strings.FieldsSeq("stopped isstopped cancelled canceled iscancelled aborted killed terminated") {
+		if r.fields[name] == true {
+			return false, true
+		}
 	}
 	if running, found := r.Flag("running isrunning stillrunning alive isalive"); found {
 		return running, true
@@ -30,40 +32,89 @@ func (r *Reply) Running() (running, known bool) {
 		switch Plain(jsonval.String(r.fields[name])) {
 		case "running", "inprogress", "pending", "searching", "working", "waiting", "waitingforinput", "started", "queued", "busy", "active":
 			return true, true
-		case "complete", "completed", "done", "finished", "exited", "ended", "failed", "stopped", "terminated", "killed", "cancelled", "canceled":
+		case "complete", "completed", "done", "finished", "exited", "ended", "failed", "stopped", "terminated", "killed", "cancelled", "canceled", "aborted":
 			return false, true
 		}
+	}
+	if done, found := r.Flag("done isdone complete iscomplete completed finished isfinished exited hasexited ended"); found {
+		return !done, true
 	}
 	if _, found := r.Number("exitcode exitstatus returncode"); found {
 		return false, true
 	}
-	ends := r.proseEnds()
-	running = saysRunning.MatchString(ends)
-	return running, running || saysEnded.MatchString(ends)
+	switch ends := r.proseEnds(); {
+	case saysRunning.MatchString(ends):
+		return true, true
+	case saysStopped.MatchString(ends):
+		return false, true
+	case saysUnended.MatchString(ends):
+		return true, true
+	default:
+		return false, saysEnded.MatchString(ends)
+	}
 }
+
+// These are parts of regexps that find a handle in prose. A digit tells it from the next word of a
+// sentence, and failing that, quotes or a joining sign do.
+const (
+	idWords    = `pid|id|handle|token`
+	nouns      = `session|search|process|job|task|terminal|shell|command|memory|note|document|as`
+	beforeID   = `\b[ :=#"'*\x60]*`
+	withDigit  = beforeID + `([\w.:-]*\d[\w:-]*)`
+	withJoiner = beforeID + `(\w+[_-][\w-]+)`
+	inQuotes   = `[ :=]+["'\x60]([\w.:-]+)["'\x60]`
+)
 
 // Handle returns the id that the reply gives to a search, a command or a document, or nil.
 // argument is the name under which other tools take that id. The request's own texts in echoed are no ids.
 func (r *Reply) Handle(argument string, echoed []string) any {
-	names := Plain(argument) + " handle sessionid searchid processid jobid taskid terminalid pid id uuid session"
-	for name := range strings.FieldsSeq(names) {
-		value := r.fields[name]
-		if _, isNumber := jsonval.Float(value); isNumber || jsonval.String(value) != "" {
-			return value
-		}
+	prose := without(r.proseEnds(), echoed)
+	// A reply may have several ids, as in "session s1 (pid 12)", and the argument says which is wanted.
+	own := Plain(argument)
+	noun := cmp.Or(strings.TrimSuffix(own, "id"), "id")
+	if id := r.idField(own); id != nil {
+		return id
+	}
+	if id := idAfter(prose, own+"|"+noun+`(?:[ _]id)?`, withDigit); own != "" && id != nil {
+		return id
+	}
+	if id := r.idField("handle sessionid searchid processid jobid taskid terminalid pid id uuid session"); id != nil {
+		return id
 	}
 	for _, name := range jsonval.SortedKeys(jsonval.Map(r.Data)) {
-		if value := jsonval.Get(r.Data, name); idName.MatchString(name) && !isComposite(value) {
+		if value := jsonval.Get(r.Data, name); idName.MatchString(name) && isID(value) {
 			return value
 		}
 	}
-	prose := without(r.proseEnds(), echoed)
-	for _, pattern := range []*regexp.Regexp{namedHandle, nounHandle} {
-		if match := pattern.FindStringSubmatch(prose); match != nil {
-			return strings.TrimRight(match[1], ":")
+	for _, shape := range []string{withDigit, inQuotes, withJoiner} {
+		if id := cmp.Or(idAfter(prose, idWords, shape), idAfter(prose, nouns, shape)); id != nil {
+			return id
 		}
 	}
 	return nil
+}
+
+func (r *Reply) idField(names string) any {
+	for name := range strings.FieldsSeq(names) {
+		if isID(r.fields[name]) {
+			return r.fields[name]
+		}
+	}
+	return nil
+}
+
+func isID(value any) bool {
+	_, isNumber := jsonval.Float(value)
+	return isNumber || jsonval.String(value) != ""
+}
+
+// idAfter returns what has this shape and follows one of these words, or nil.
+func idAfter(prose, words, shape string) any {
+	match := regexp.MustCompile(`(?i)(?:\b|_)(?:` + words + `)` + shape).FindStringSubmatch(prose)
+	if match == nil {
+		return nil
+	}
+	return strings.TrimRight(match[1], ":")
 }
 
 var idName = regexp.MustCompile(`[a-z](_id|Id|ID)$`)

@@ -10,9 +10,14 @@ import (
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
+// unspaced holds the scripts that put no space between a word and a number.
+const unspaced = `\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}`
+
 var (
-	token  = regexp.MustCompile(`[\pL\pN]+|…|\.\.\.`)
-	number = regexp.MustCompile(`^\d{1,9}$`)
+	token  = regexp.MustCompile(`\B-\d+\b|[` + unspaced + `]+|(?:[^\PL` + unspaced + `]|\pN)+|\p{So}|…|\.\.\.`)
+	number = regexp.MustCompile(`^-?\d{1,9}$`)
+	// timing matches the members that are zero in one reply and not in the next, by chance.
+	timing = regexp.MustCompile(`(?i)duration|elapsed|took|runtime|time_?ms$`)
 )
 
 // Words returns the words of the reply that are the server's own, and the whole numbers in it. Two
@@ -26,14 +31,14 @@ func (r *Reply) Words(echoed []string) (words []string, numbers []int) {
 		n, isNumber := jsonval.Float(leaf)
 		if flag, isFlag := leaf.(bool); isFlag {
 			words = append(words, fmt.Sprintf("%s=%v", name, flag))
-		} else if isNumber && n != 0 || jsonval.String(leaf) != "" {
+		} else if isNumber && n != 0 && !timing.MatchString(name) || jsonval.String(leaf) != "" {
 			words = append(words, name+"=")
 		}
 	})
 	text := marker.ReplaceAllString(without(r.Text, echoed), " ")
 	for _, word := range token.FindAllString(strings.ToLower(text), -1) {
 		if number.MatchString(word) {
-			n, _ := strconv.Atoi(word) // the pattern admits only digits
+			n, _ := strconv.Atoi(word) // the pattern admits only numbers
 			numbers = append(numbers, n)
 		} else if len(word) > 1 && !strings.ContainsAny(word, "0123456789") && !fragment.MatchString(word) {
 			words = append(words, word)
