@@ -28,7 +28,7 @@ var whole = flag.Bool("whole", false, "run each mutant against all the scenarios
 
 // roles lists what is tested. Each role has a function in a file of its own.
 func roles() []role {
-	return []role{}
+	return []role{searchRole(), processRole(), timeoutsRole()}
 }
 
 // role has the servers that test the scenarios under NAME/any.
@@ -196,7 +196,7 @@ func run(t *testing.T, cfg mcpconform.Config) *mcpconform.Report {
 // checkLegal wants every law kept, apart from those that need something which the design does not bind.
 func checkLegal(t *testing.T, d design, rep *mcpconform.Report) {
 	t.Helper()
-	unbound := regexp.MustCompile(`does not bind|does not use|has no \$|binds no`)
+	unbound := regexp.MustCompile(`^no profile binds|uses no \$`)
 	for _, res := range rep.Results {
 		name := path.Base(res.Scenario)
 		reason, mustSkip := d.skips[name]
