@@ -16,7 +16,8 @@ const (
 )
 
 func (t *tool) searchesFiles() bool {
-	if !t.named("search grep rg ripgrep find glob locate") && !(t.named("list") && t.named("files")) {
+	listsFiles := t.named("list") && t.named("files")
+	if !t.named("search grep rg ripgrep find glob locate") && !listsFiles {
 		return false
 	}
 	if t.takesHandle() || t.named("replace edit write count delete symbol symbols definition reference web") {

@@ -216,11 +216,11 @@ func (j *job) from(start, size int) (string, int) {
 	return j.decode(j.both[start:end]), end
 }
 
-// unread returns the output that has not been handed out, and for how long there has been no more.
-func (j *job) unread() (string, time.Duration) {
+// quiet returns for how long there has been no output.
+func (j *job) quiet() time.Duration {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	return string(j.both[j.given:]), time.Since(j.lastOutput)
+	return time.Since(j.lastOutput)
 }
 
 func (j *job) ended() bool {
@@ -234,8 +234,7 @@ func (j *job) ended() bool {
 
 // exited is true even while a job in the background holds the streams open.
 func (j *job) exited() bool {
-	_, quiet := j.unread()
-	return j.ended() || j.group.State() != nil && quiet > 500*time.Millisecond
+	return j.ended() || j.group.State() != nil && j.quiet() > 500*time.Millisecond
 }
 
 func (j *job) status() int { return j.group.State().ExitCode() }

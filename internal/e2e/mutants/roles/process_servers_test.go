@@ -187,12 +187,9 @@ func instantTerminal(l *launcher) fake.Behaviour {
 // quietTerminal replies once the output has paused. It answers in prose, and never says whether a command runs.
 func quietTerminal(l *launcher) fake.Behaviour {
 	t := &terminal{
-		launcher: l,
-		newID:    func() string { return "term_" + strings.ToLower(rand.Text()[:6]) },
-		hasPaused: func(j *job) bool {
-			_, quiet := j.unread()
-			return quiet > 400*time.Millisecond
-		},
+		launcher:  l,
+		newID:     func() string { return "term_" + strings.ToLower(rand.Text()[:6]) },
+		hasPaused: func(j *job) bool { return j.quiet() > 400*time.Millisecond },
 		reply: func(id string, j *job, _ callArgs) fake.Object {
 			var status string
 			if j.ended() {
