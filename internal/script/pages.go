@@ -26,14 +26,14 @@ func pagesCommand() *command {
 			if err != nil {
 				return err
 			}
-			if err := s.studyPager(); err != nil {
+			if err := s.studyPager(in); err != nil {
 				return err
 			}
 			outcome := s.pager.Whole()
 			if n, given := jsonval.Int(size); given {
 				outcome, err = s.pager.WithSize(s.ctx, s.pager.NearestSize(s.ctx, int(n)))
 				if err != nil {
-					return skipIfUnfit(err)
+					return s.skipIfUnpaged(err)
 				}
 			}
 			s.setResult(s.pager.Value(outcome))
@@ -55,12 +55,12 @@ func pageCommand() *command {
 			if err != nil {
 				return err
 			}
-			if err := s.studyPager(); err != nil {
+			if err := s.studyPager(in); err != nil {
 				return err
 			}
-			page, err := s.pager.Fetch(s.ctx, at, s.pager.SmallSize(s.ctx))
+			page, err := s.pager.Fetch(s.ctx, at, s.pager.SmallSize())
 			if err != nil {
-				return skipIfUnfit(err)
+				return s.skipIfUnpaged(err)
 			}
 			s.setResult(s.pager.PageValue(page))
 			return nil
@@ -91,7 +91,7 @@ func (s *state) writePagedFiles() error {
 	return nil
 }
 
-func (s *state) studyPager() (err error) {
+func (s *state) studyPager(in invocation) (err error) {
 	if s.pager != nil {
 		return nil
 	}
@@ -105,15 +105,26 @@ func (s *state) studyPager() (err error) {
 			return skipIfUnfit(err)
 		}
 	}
-	s.pager, err = paging.Study(s.ctx, op, func(op *role.Operation, vars jq.Vars) (*reply.Reply, error) {
+	call := func(op *role.Operation, vars jq.Vars) (*reply.Reply, error) {
 		vars["dir"] = s.pagedDir()
 		return s.callOperation(op, vars)
-	}, known)
+	}
+	// A store may take a moment to list what it was given.
+	for w := s.newWaiter(in); ; {
+		s.pager, err = paging.Study(s.ctx, op, call, known)
+		isWhole := err == nil && s.pager.IsSteady() && len(s.pager.Whole().Lost) == 0
+		if isWhole || !op.Fill || !w.pause() {
+			return s.skipIfUnpaged(err)
+		}
+	}
+}
+
+func (s *state) skipIfUnpaged(err error) error {
 	if cannot, ok := errors.AsType[*paging.CannotPage](err); ok {
 		s.env.Note(cannot.Reason)
-		return skip("no tool could be paged; the notes say why")
+		return skip(cannot.Reason)
 	}
-	return err
+	return skipIfUnfit(err)
 }
 
 func (s *state) fillStore(names []string) error {

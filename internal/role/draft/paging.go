@@ -16,6 +16,9 @@ const (
 	afterNames  = "after startingafter startafter afterid sinceid"
 	offsetNames = "offset skip startindex startat startoffset"
 	pageNames   = "page pagenumber pagenum pageno pageindex"
+	// A tool that has one of these as well as a limit means the limit for all its pages together.
+	pageSizeNames = "pagesize perpage pagelimit itemsperpage resultsperpage maxpagesize pagelen "
+	otherUnits    = `\b(utc|gmt|time ?zone|hours?|minutes?|seconds?|days?|bytes?|characters?|chars?|pixels?)\b`
 )
 
 // position returns the argument that says where a page begins, and its variable.
@@ -23,7 +26,7 @@ func (t *tool) position() (*schema.Property, string) {
 	if p := t.argument("", cursorNames); p != nil {
 		return p, "$cursor"
 	}
-	if p := t.argument("number", offsetNames); p != nil {
+	if p := t.argument("number", offsetNames); p != nil && !matches(otherUnits, described(p)) {
 		return p, "$offset"
 	}
 	if p := t.argument("number", pageNames); p != nil {
@@ -51,7 +54,7 @@ func guessPager(t *tool) *guess {
 	if position == nil || isArray(*position) {
 		return nil
 	}
-	return newGuess(role.Paging, t.name, t).set(position, variable).set(t.argument("number", limitNames), "$limit")
+	return newGuess(role.Paging, t.name, t).set(position, variable).set(t.argument("number", pageSizeNames+limitNames), "$limit")
 }
 
 // Pagers returns a binding for each of the tools that seems to page. It gives them no files, so they only read what is there.

@@ -8,9 +8,6 @@ import (
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
-// maxNamed is how many lost or repeated items are named.
-const maxNamed = 5
-
 // Outcome is what a walk shows.
 type Outcome struct {
 	Walk           *Walk // the one that shows it
@@ -18,24 +15,27 @@ type Outcome struct {
 	Steady         bool // the data stayed the same, so Lost, Repeated and the totals mean something
 }
 
+// IsSteady reports whether all the walks with the largest pages have given the same items.
+func (p *Pager) IsSteady() bool { return p.steady }
+
 // Whole returns the outcome of the walk with the largest pages.
 func (p *Pager) Whole() Outcome {
 	w := p.reference
-	if p.shuffled != nil {
-		return Outcome{Walk: p.shuffled, Repeated: surplus(p.keys(p.shuffled.items()), distinct(p.keys(p.shuffled.items()))), Steady: true}
-	}
 	out := Outcome{Walk: w, Steady: p.steady}
-	keys := p.keys(w.items())
 	switch {
-	case p.known != nil && w.Endless == "":
+	case w.Endless != "":
+	case p.known != nil:
 		var want []string
 		for _, name := range p.known {
 			want = append(want, reply.Marker(name))
 		}
-		marked := slices.DeleteFunc(keys, func(key string) bool { return !slices.Contains(want, key) })
-		out.Lost = surplus(want, marked)
+		if w.Complete {
+			out.Lost = surplus(want, p.keys(w.items()))
+		}
 		out.Repeated = p.onTwoPages(w)
 		out.Steady = true // nobody else changes the scenario's own data
+	case p.steady && p.shuffled && p.hasID(w.items()[0]):
+		out.Repeated = p.onTwoPages(w)
 	case p.steady:
 		out.Repeated = p.overlaps(w)
 	}
@@ -45,32 +45,64 @@ func (p *Pager) Whole() Outcome {
 // WithSize walks with pages of a size, and compares that with the largest pages.
 // A difference counts only if it comes again, and the largest pages are still the same after it.
 func (p *Pager) WithSize(ctx context.Context, size int) (Outcome, error) {
-	var out Outcome
-	for range 2 {
+	var outs [2]Outcome
+	for i := range outs {
 		w, err := p.walk(ctx, size, maxSmallPages)
 		if err != nil {
-			return out, err
+			return Outcome{}, err
 		}
-		out = p.compare(w)
-		if !p.steady || len(out.Lost)+len(out.Repeated) == 0 && w.Refused == nil {
-			return out, nil
+		outs[i] = p.compare(w)
+		if !p.steady || p.flaw(outs[i]) == "" && (len(w.Pages) == 0 || slices.Equal(p.totals(w), p.totals(p.reference))) {
+			return outs[i], nil
 		}
 	}
-	after, err := p.walk(ctx, p.size, maxPages)
-	if err == nil && !p.sameItems(p.reference, after) {
+	if err := p.checkSteady(ctx); err != nil {
+		return Outcome{}, err
+	}
+	p.steady = p.steady && (p.shuffled || p.flaw(outs[0]) == p.flaw(outs[1]))
+	if !p.steady {
+		return Outcome{Walk: outs[1].Walk}, nil
+	}
+	return outs[1], nil
+}
+
+// checkSteady walks with the largest pages once more, to see whether the data, and its order, are still the same.
+func (p *Pager) checkSteady(ctx context.Context) error {
+	again, err := p.walk(ctx, p.size, maxPages)
+	if err != nil {
+		return err
+	}
+	a, b := p.reference.items(), again.items()
+	p.learnVolatile(a, b)
+	x, y := p.keys(a), p.keys(b)
+	switch {
+	case len(x) != len(y) || !slices.Equal(p.totals(p.reference), p.totals(again)):
 		p.steady = false
-		return Outcome{Walk: out.Walk}, nil
+	case slices.Equal(x, y):
+	case len(distinct(slices.Concat(encoded(a), encoded(b)))) > len(a):
+		p.steady = false // items came, went or were edited, and any of that can move them
+	default:
+		p.shuffled = true
+		p.steady = p.steady && (len(surplus(x, y)) == 0 || p.hasID(a[0]))
 	}
-	return out, err
+	return nil
+}
+
+func encoded(items []any) (texts []string) {
+	for _, item := range items {
+		texts = append(texts, string(jsonval.Encode(item)))
+	}
+	return texts
 }
 
 func (p *Pager) compare(w *Walk) Outcome {
 	out := Outcome{Walk: w, Steady: p.steady}
-	if !p.steady || w.Endless != "" || len(w.Pages) == 0 { // a size that is refused outright loses nothing
+	if !p.steady || w.Endless != "" || len(w.Pages) == 0 {
 		return out
 	}
+	p.learnVolatile(p.reference.items(), w.items())
 	got, want := p.keys(w.items()), p.keys(p.reference.items())
-	if (w.Complete || w.Refused != nil) && p.reference.Complete {
+	if w.Complete && p.reference.Complete {
 		out.Lost = surplus(want, got)
 		for _, key := range surplus(got, want) {
 			if slices.Contains(want, key) {
@@ -87,24 +119,30 @@ func (p *Pager) compare(w *Walk) Outcome {
 	}
 	if w.Complete && len(w.items()) < len(want) {
 		out.Lost = surplus(want, p.keys(w.items()))
-	} else if skipped, inOrder := passedOver(want, got); inOrder {
-		out.Lost = skipped
+	} else if !p.shuffled {
+		out.Lost = passedOver(want, got)
 	}
 	out.Repeated = slices.DeleteFunc(surplus(got, want), func(key string) bool { return !slices.Contains(want, key) })
 	return out
 }
 
-// passedOver returns the keys of all that part passes over, if part has only keys of all, and in their order.
-func passedOver(all, part []string) (skipped []string, inOrder bool) {
-	for _, key := range part {
-		i := slices.Index(all, key)
+// passedOver returns the keys that only one of two lists has, before the last that both have. It is nil if their orders differ.
+func passedOver(a, b []string) (skipped []string) {
+	whole := a
+	var onlyInB []string
+	for _, key := range b {
+		i := slices.Index(a, key)
 		if i < 0 {
-			return nil, false
+			onlyInB = append(onlyInB, key)
+			continue
 		}
-		skipped = append(skipped, all[:i]...)
-		all = all[i+1:]
+		skipped = slices.Concat(skipped, a[:i], onlyInB)
+		a, onlyInB = a[i+1:], nil
 	}
-	return skipped, true
+	if slices.ContainsFunc(skipped, func(key string) bool { return slices.Contains(whole, key) && slices.Contains(b, key) }) {
+		return nil
+	}
+	return skipped
 }
 
 // surplus returns the keys that a has more often than b.
@@ -123,26 +161,6 @@ func surplus(a, b []string) (more []string) {
 }
 
 func distinct(keys []string) []string { return slices.Compact(slices.Sorted(slices.Values(keys))) }
-
-func (p *Pager) sameItems(a, b *Walk) bool {
-	x, y := p.keys(a.items()), p.keys(b.items())
-	return len(x) == len(y) && len(surplus(x, y)) == 0 && (a.Refused == nil) == (b.Refused == nil)
-}
-
-// findShuffled tells an order that changes between calls from data that does. It returns
-// a walk with repeats if both walks together hold no more items than either should have had.
-func (p *Pager) findShuffled(a, b *Walk) *Walk {
-	x, y := p.keys(a.items()), p.keys(b.items())
-	if !a.Complete || !b.Complete || len(x) != len(y) || len(distinct(slices.Concat(x, y))) > len(x) || idOf(a.items()[0]) == nil {
-		return nil
-	}
-	for _, w := range []*Walk{a, b} {
-		if len(p.onTwoPages(w)) > 0 {
-			return w
-		}
-	}
-	return nil
-}
 
 func (p *Pager) onTwoPages(w *Walk) []string {
 	var keys []string
@@ -169,55 +187,8 @@ func (p *Pager) overlaps(w *Walk) (repeated []string) {
 		}
 		repeated = append(repeated, keys[0])
 	}
-	if len(repeated) == 1 && idOf(pages[0].Items[0]) == nil {
+	if len(repeated) == 1 && !p.hasID(pages[0].Items[0]) {
 		return nil
 	}
 	return repeated
-}
-
-// Value returns an outcome as a scenario sees it.
-func (p *Pager) Value(out Outcome) jsonval.Object {
-	w := out.Walk
-	count := len(w.items())
-	largest, before := 0, 0
-	var totals []any
-	for _, page := range w.Pages {
-		largest = max(largest, len(page.Items))
-		// A later page may count only what is left, and an empty one may count nothing.
-		if page.total != nil && (before == 0 || *page.total != count-before && len(page.Items) > 0) {
-			totals = append(totals, *page.total)
-		}
-		before += len(page.Items)
-	}
-	var refused any
-	if w.Refused != nil && len(w.Pages) > 0 {
-		refused = w.Refused.Reply.Text
-	}
-	return jsonval.Object{
-		"count": count, "complete": w.Complete, "ends": w.Endless == "", "steady": out.Steady, "refused": refused,
-		"lost": named(out.Lost), "repeated": named(out.Repeated), "size": w.Size, "largest": largest,
-		"totals": append([]any{}, jsonval.SortedSet(totals)...),
-	}
-}
-
-func named(keys []string) []any {
-	names := []any{}
-	for _, key := range keys[:min(len(keys), maxNamed)] {
-		names = append(names, key)
-	}
-	return names
-}
-
-// PageValue returns one page as a scenario sees it.
-func (p *Pager) PageValue(page *Page) jsonval.Object {
-	items := []any{}
-	for _, key := range p.keys(page.Items) {
-		items = append(items, key)
-	}
-	words := []any{}
-	own, _ := page.Reply.Words([]string{jsonval.String(page.At), jsonval.String(page.Next)})
-	for _, word := range own {
-		words = append(words, word)
-	}
-	return jsonval.Object{"items": items, "next": page.Next, "failed": page.Reply.Failed, "words": words}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -28,6 +29,21 @@ func idOf(item any) any {
 	return nil
 }
 
+func (p *Pager) hasID(item any) bool { return idOf(item) != nil && !p.volatile["id"] && !p.sharedIDs }
+
+// haveSharedIDs reports whether different items have one id, as the revisions of a document may.
+func haveSharedIDs(items []any) bool {
+	byID := map[string]any{}
+	for _, item := range items {
+		id := fmt.Sprint(idOf(item))
+		if other, seen := byID[id]; seen && idOf(item) != nil && !jsonval.Equal(item, other) {
+			return true
+		}
+		byID[id] = item
+	}
+	return false
+}
+
 func (p *Pager) keys(items []any) []string {
 	keys := make([]string, len(items))
 	for i, item := range items {
@@ -42,13 +58,13 @@ func (p *Pager) key(item any) string {
 			return reply.Marker(names[0])
 		}
 	}
-	if id := idOf(item); id != nil && !p.volatile["id"] {
-		return "id " + fmt.Sprint(id)
+	if p.hasID(item) {
+		return "id " + fmt.Sprint(idOf(item))
 	}
 	var parts []string
 	reply.Visit(item, func(name string, leaf any) {
 		// An item that is nothing but a number or a time has no other identity.
-		if name == "" || !p.volatile[name] && !placeName.MatchString(reply.Plain(name)) && !isRecent(leaf) {
+		if name == "" || p.tellsItem(name) && !isRecent(leaf) {
 			parts = append(parts, fmt.Sprint(leaf))
 		}
 	})
@@ -66,19 +82,55 @@ func isRecent(leaf any) bool {
 	return err == nil && time.Since(moment).Abs() < recent
 }
 
-// volatileMembers names the members that have no value in common between two walks.
-// Where the data has changed instead, most of their values are still there.
-func volatileMembers(a, b []any) map[string]bool {
-	values := map[[2]string]bool{}
-	volatile := map[string]bool{}
-	reply.Visit(a, func(name string, leaf any) {
-		values[[2]string{name, fmt.Sprint(leaf)}] = true
-		volatile[name] = true
-	})
-	reply.Visit(b, func(name string, leaf any) {
-		if values[[2]string{name, fmt.Sprint(leaf)}] {
-			delete(volatile, name)
+func (p *Pager) tellsItem(member string) bool {
+	return !p.volatile[member] && !placeName.MatchString(reply.Plain(member))
+}
+
+// learnVolatile takes two lists that should begin with the same items, and notes the members that depend on the call.
+// Those are the ones that differ, if the others are enough to show that the items are the same.
+func (p *Pager) learnVolatile(a, b []any) {
+	n := min(len(a), len(b))
+	x, y := columns(a[:n]), columns(b[:n])
+	rows := make([]string, n)
+	var differing []string
+	for name, column := range x {
+		if !slices.Equal(column, y[name]) {
+			differing = append(differing, name)
+		} else if p.tellsItem(name) {
+			for i, value := range column {
+				rows[i] += value
+			}
 		}
-	})
-	return volatile
+	}
+	if n < 2 || len(distinct(rows)) < n {
+		return
+	}
+	for _, name := range differing {
+		p.volatile[name] = true
+	}
+}
+
+// learnFresh takes the items of two equal requests, and notes the members that have no value in common.
+// Where the data has changed instead, most of their values are still there.
+func (p *Pager) learnFresh(a, b []any) {
+	y := columns(b)
+	for name, column := range columns(a) {
+		if len(y[name]) > 0 && !slices.ContainsFunc(column, func(value string) bool { return value != "" && slices.Contains(y[name], value) }) {
+			p.volatile[name] = true
+		}
+	}
+}
+
+// columns returns, for the name of each member, its value in each of the items.
+func columns(items []any) map[string][]string {
+	all := map[string][]string{}
+	for i, item := range items {
+		reply.Visit(item, func(name string, leaf any) {
+			if all[name] == nil {
+				all[name] = make([]string, len(items))
+			}
+			all[name][i] += fmt.Sprint(leaf) + "\n"
+		})
+	}
+	return all
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 
 	"github.com/mcpconform/mcpconform/internal/role"
 	"github.com/mcpconform/mcpconform/internal/role/reply"
@@ -34,6 +35,9 @@ type Page struct {
 	Next  any // nil if it is the last
 
 	promised bool // the reply itself says that more follows
+	counted  bool // Next is the runner's own sum
+	blank    bool // it failed, or has no list where the others have one
+	size     int  // that was asked for
 	total    *int
 }
 
@@ -43,25 +47,44 @@ type Pager struct {
 	call  role.Caller
 	known []string // the markers of the items that there should be; nil for the server's own data
 
-	style    string
-	position schema.Property // the argument that takes it
-	first    int             // the number of the first offset or page
-	path     []string        // of the items in a reply's JSON
-	hasPath  bool
-	size     int             // the largest page size that works; 0 if none is sent
-	volatile map[string]bool // members of items that change from call to call
+	style     string
+	position  schema.Property // the argument that takes it
+	first     int             // the number of the first offset or page
+	path      []string        // of the items in a reply's JSON
+	hasPath   bool
+	sample    any             // one of them
+	size      int             // the largest page size that works; 0 if none is sent
+	small     int             // the smallest from 2 up that works
+	filtered  bool            // a page by offset was short, although more followed
+	sharedIDs bool            // an id does not tell an item
+	volatile  map[string]bool // members of items that change from call to call
 
 	reference *Walk // with the largest pages
-	steady    bool  // two such walks gave the same items
-	shuffled  *Walk // a walk that repeats items although the data stays the same
+	steady    bool  // all such walks gave the same items
+	shuffled  bool  // but not in the same order
 }
 
 func (p *Pager) cannot(format string, args ...any) error {
 	return &CannotPage{p.op.Tool + " was not paged: " + fmt.Sprintf(format, args...)}
 }
 
-// Fetch asks for one page. A size of 0 leaves it to the server.
-func (p *Pager) Fetch(ctx context.Context, at any, size int) (*Page, error) {
+var rateLimited = regexp.MustCompile(`(?i)rate.?limit|too many requests|quota|throttl|slow down`)
+
+// Fetch asks for one page. A size of 0 leaves it to the server. A failure counts only if it comes twice.
+func (p *Pager) Fetch(ctx context.Context, at any, size int) (page *Page, err error) {
+	for range 2 {
+		page, err = p.fetchOnce(ctx, at, size)
+		if err != nil || !page.blank {
+			break
+		}
+		if rateLimited.MatchString(page.Reply.Text) {
+			return nil, p.cannot("it limits the rate of calls, and said %s", jsonval.Show(page.Reply.Text))
+		}
+	}
+	return page, err
+}
+
+func (p *Pager) fetchOnce(ctx context.Context, at any, size int) (*Page, error) {
 	vars := jq.Vars{p.style: at, "pattern": Needle}
 	if at == nil && p.style != byCursor {
 		vars[p.style] = p.first
@@ -73,7 +96,7 @@ func (p *Pager) Fetch(ctx context.Context, at any, size int) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	page := &Page{At: vars[p.style], Reply: r}
+	page := &Page{At: vars[p.style], Reply: r, size: size, blank: r.Failed}
 	if r.Failed {
 		return page, nil
 	}
@@ -81,6 +104,7 @@ func (p *Pager) Fetch(ctx context.Context, at any, size int) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
+	page.blank = page.Items == nil && (p.hasPath || p.op.Reads("items") || p.known != nil)
 	if err := p.readTotal(ctx, page, vars); err != nil {
 		return nil, err
 	}
@@ -92,7 +116,7 @@ func (p *Pager) items(ctx context.Context, r *reply.Reply, vars jq.Vars) ([]any,
 	case p.op.Reads("items"):
 		items, err := p.op.Read(ctx, "items", r, vars)
 		return jsonval.Array(items), err
-	case p.hasPath && len(p.path) == 0 && jsonval.Map(r.Data) != nil:
+	case p.hasPath && len(p.path) == 0 && jsonval.Map(r.Data) != nil && sharesMembers(r.Data, p.sample):
 		return []any{r.Data}, nil // each item has a block of its own, and there is only one
 	case p.hasPath:
 		return jsonval.Array(r.Data, p.path...), nil
@@ -104,12 +128,46 @@ func (p *Pager) items(ctx context.Context, r *reply.Reply, vars jq.Vars) ([]any,
 	return items, nil
 }
 
-func (p *Pager) readTotal(ctx context.Context, page *Page, vars jq.Vars) error {
-	names := "total totalcount totalitems totalresults totalrecords totalelements totalrows totalentries totalsize"
+// sharesMembers tells an item from an object such as {"message": "no more"}.
+func sharesMembers(a, b any) bool {
+	return slices.ContainsFunc(jsonval.SortedKeys(jsonval.Map(a)), func(name string) bool { return jsonval.Has(b, name) })
+}
+
+// aboutPaging matches the names of objects that describe the list. A total in any other is of something else.
+var aboutPaging = regexp.MustCompile(`meta|pag(e|ing|ination)|^info$|^cursors?$`)
+
+func (p *Pager) guessTotal(r *reply.Reply) (total int, found bool) {
+	names := "totalcount totalitems totalresults totalrecords totalelements totalrows totalentries"
 	if len(p.path) > 0 {
-		names += " total" + reply.Plain(p.path[len(p.path)-1])
+		names = "total" + reply.Plain(p.path[len(p.path)-1]) + " " + names
 	}
-	total, found := page.Reply.Number(names)
+	if reply.Plain(p.position.Name()) == "pagetoken" {
+		names += " totalsize" // elsewhere it is a number of bytes
+	}
+	names += " total"
+	if r.Data == nil {
+		return r.Number(names)
+	}
+	return reply.New(jsonval.Object{"data": aboutList(r.Data, p.path)}).Number(names)
+}
+
+// aboutList returns a value without the objects that neither lead to the items nor describe the list.
+func aboutList(value any, path []string) jsonval.Object {
+	kept := jsonval.Object{}
+	for name, member := range jsonval.Map(value) {
+		switch {
+		case jsonval.Array(member) != nil:
+		case len(path) > 0 && name == path[0]:
+			kept[name] = aboutList(member, path[1:])
+		case jsonval.Map(member) == nil || aboutPaging.MatchString(reply.Plain(name)):
+			kept[name] = member
+		}
+	}
+	return kept
+}
+
+func (p *Pager) readTotal(ctx context.Context, page *Page, vars jq.Vars) error {
+	total, found := p.guessTotal(page.Reply)
 	if estimate, _ := page.Reply.Flag("totalisestimate isestimate estimated approximate"); estimate {
 		found = false
 	}
@@ -151,6 +209,7 @@ func (p *Pager) readNext(ctx context.Context, page *Page, vars jq.Vars) (err err
 	page.promised = page.promised || more
 	if page.Next == nil && (more || len(page.Items) > 0 && !p.saysLast(page)) {
 		page.Next = p.after(page)
+		page.counted = true
 	}
 	return nil
 }
@@ -207,6 +266,9 @@ func (p *Pager) after(page *Page) int {
 	at, _ := reply.Int(page.At)
 	if p.style == byPage {
 		return at + 1
+	}
+	if len(page.Items) == 0 {
+		return at + max(page.size, 1) // a filter has emptied it
 	}
 	return at + len(page.Items)
 }

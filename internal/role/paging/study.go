@@ -26,11 +26,11 @@ var (
 // Study finds out how a tool pages, and walks through it twice to see whether its data stays the same.
 // known names the markers of the items that it should have, if the scenario has made them.
 func Study(ctx context.Context, op *role.Operation, call role.Caller, known []string) (*Pager, error) {
-	p := &Pager{op: op, call: call, known: known}
+	p := &Pager{op: op, call: call, known: known, volatile: map[string]bool{}}
 	styles := []string{byCursor, byOffset, byPage}
 	p.style = styles[slices.IndexFunc(styles, op.Takes)]
 	p.position = op.Carrier(ctx, p.style)
-	for _, step := range []func(context.Context) error{p.findFirst, p.findItems, p.walkTwice} {
+	for _, step := range []func(context.Context) error{p.findFirst, p.findSmallSize, p.findItems, p.checkArguments, p.walkTwice} {
 		if err := step(ctx); err != nil {
 			if role.IsUnfit(err) {
 				return nil, p.cannot("%v", err)
@@ -122,79 +122,34 @@ func (p *Pager) roughly(page *Page) string {
 	return strings.Join(p.keys(items), "\n")
 }
 
-// findItems finds the array that holds the items. Of several, it is the one that a smaller or later page changes.
-func (p *Pager) findItems(ctx context.Context) error {
-	if p.op.Reads("items") {
-		return nil
+// findSmallSize tries larger and larger pages, since a server may have a least size that its schema does not state.
+func (p *Pager) findSmallSize(ctx context.Context) error {
+	for _, size := range []int{2, 5, 10, 20, 50} {
+		p.small = p.allowedSize(ctx, size)
+		if p.small == p.size {
+			return nil
+		}
+		page, err := p.Fetch(ctx, nil, p.small)
+		if err != nil || !page.Reply.Failed {
+			return err
+		}
 	}
-	first, err := p.Fetch(ctx, nil, p.size)
-	if err != nil {
-		return err
-	}
-	arrays := first.Reply.Arrays()
-	if p.known != nil {
-		arrays = slices.DeleteFunc(arrays, func(path []string) bool {
-			return len(reply.Markers(string(jsonval.Encode(jsonval.Get(first.Reply.Data, path...))))) == 0
-		})
-	}
-	if len(arrays) == 0 && p.known != nil {
-		return nil // the markers themselves are the items
-	}
-	if len(arrays) == 0 {
-		return p.cannot("its reply holds no JSON array; if it has items, bind it under roles.paging, with items and next")
-	}
-	p.path, p.hasPath = arrays[0], true
-	changed, err := p.changingArrays(ctx, first, arrays)
-	if len(changed) > 0 {
-		p.path = changed[0]
-		return err
-	}
-	// An argument called offset or page may mean something else, unless the reply speaks of paging too.
-	_, saysMore := first.Reply.More()
-	_, hasNext := first.Reply.Field("nextcursor nextpagetoken nexttoken nextoffset nextpage")
-	if err == nil && p.op.Guessed && !saysMore && !hasNext && len(jsonval.Array(first.Reply.Data, p.path...)) >= minItems {
-		return p.cannot("nothing in its reply changes with %s; if it does page, bind it under roles.paging", p.position.Name())
-	}
-	return err
+	p.small = p.size
+	return nil
 }
 
-func (p *Pager) changingArrays(ctx context.Context, first *Page, arrays [][]string) (changed [][]string, err error) {
-	type probe struct {
-		at   any
-		size int
-	}
-	var probes []probe
-	if p.size > 0 {
-		probes = append(probes, probe{nil, p.SmallSize(ctx)})
-	}
-	if cursor := p.nextCursor(first); p.style == byCursor && cursor != nil {
-		probes = append(probes, probe{cursor, p.size})
-	} else if p.style != byCursor {
-		probes = append(probes, probe{p.first + 1, p.size})
-	}
-	for _, probe := range probes {
-		other, err := p.Fetch(ctx, probe.at, probe.size)
-		if ignoreUnfit(err) != nil {
-			return nil, err
-		}
-		if err != nil || other.Reply.Failed {
-			continue
-		}
-		changed = slices.DeleteFunc(slices.Clone(arrays), func(path []string) bool {
-			return slices.Equal(p.keys(jsonval.Array(first.Reply.Data, path...)), p.keys(jsonval.Array(other.Reply.Data, path...)))
-		})
-		if len(changed) > 0 {
-			break
-		}
-	}
-	return changed, nil
-}
+// SmallSize returns the smallest page size from 2 up that works, or 0 if no size can be sent.
+func (p *Pager) SmallSize() int { return p.small }
 
-// SmallSize returns the smallest page size from 2 up that the schema allows, or 0 if no size can be sent.
-func (p *Pager) SmallSize(ctx context.Context) int { return p.NearestSize(ctx, 2) }
-
-// NearestSize returns the first page size from least up that the schema allows. A size of 0 leaves it to the server.
+// NearestSize returns the first page size from least up that the tool takes. A size of 0 leaves it to the server.
 func (p *Pager) NearestSize(ctx context.Context, least int) int {
+	if least > 0 && p.small > 2 {
+		least = max(least, p.small)
+	}
+	return p.allowedSize(ctx, least)
+}
+
+func (p *Pager) allowedSize(ctx context.Context, least int) int {
 	for size := least; size > 0 && size < p.size; size++ {
 		if _, err := p.op.Arguments(ctx, jq.Vars{"limit": size, "pattern": Needle, "WORK": "/", "DATA": "/"}); err == nil {
 			return size
@@ -211,16 +166,8 @@ func (p *Pager) walkTwice(ctx context.Context) (err error) {
 	if err := p.checkEnough(ctx); err != nil || p.reference.Endless != "" {
 		return err
 	}
-	again, err := p.walk(ctx, p.size, maxPages)
-	if err != nil {
-		return err
-	}
-	p.volatile = volatileMembers(p.reference.items(), again.items())
-	p.steady = p.sameItems(p.reference, again)
-	if !p.steady {
-		p.shuffled = p.findShuffled(p.reference, again)
-	}
-	return nil
+	p.steady = true
+	return p.checkSteady(ctx)
 }
 
 // checkEnough makes sure that there is more than one page to be had.
@@ -230,6 +177,8 @@ func (p *Pager) checkEnough(ctx context.Context) error {
 	switch {
 	case walk.Endless != "":
 		return nil
+	case walk.Refused != nil && count > 0:
+		return nil
 	case p.known != nil && len(reply.Markers(strings.Join(p.keys(walk.items()), " "))) == 0:
 		return p.cannot("it lists none of the items that were made for it; check its binding, and that the server may read $WORK")
 	case count < minItems:
@@ -237,11 +186,10 @@ func (p *Pager) checkEnough(ctx context.Context) error {
 	case len(walk.Pages) > 1 && len(walk.Pages[1].Items) > 0:
 		return nil
 	}
-	small := p.SmallSize(ctx)
-	if small == 0 || small >= count {
+	if p.small == 0 || p.small >= count {
 		return p.cannot("its %d items came on one page, and no smaller one can be asked for; give it more data, or bind it under roles.paging with $limit and next", count)
 	}
-	page, err := p.Fetch(ctx, nil, small)
+	page, err := p.Fetch(ctx, nil, p.small)
 	if err == nil && p.style == byCursor && !p.op.Reads("next") && page.Next == nil && len(page.Items) < count {
 		return p.cannot("no cursor was found in its reply; bind it under roles.paging, with next")
 	}
