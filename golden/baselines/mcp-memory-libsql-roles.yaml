@@ -3,5 +3,5 @@
 version: 1
 known:
   - scenario: ranking/any/wildcards
-    message: found 3
+    message: in a query is a wildcard
     reason: It puts the query into a LIKE pattern unescaped.

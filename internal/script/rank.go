@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,6 +13,7 @@ import (
 	"github.com/mcpconform/mcpconform/internal/golden"
 	"github.com/mcpconform/mcpconform/internal/role"
 	"github.com/mcpconform/mcpconform/internal/role/relevance"
+	"github.com/mcpconform/mcpconform/internal/role/reply"
 	"github.com/mcpconform/mcpconform/internal/text/jq"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 	"github.com/mcpconform/mcpconform/internal/text/textfile"
@@ -62,7 +64,7 @@ func (s *state) rank(in invocation) error {
 	if err != nil {
 		return skipIfUnfit(err)
 	}
-	scores, err := s.scoreQueries(index, queries)
+	scores, err := s.scoreQueries(in, index, documents, queries)
 	if err != nil {
 		return skipIfUnfit(err)
 	}
@@ -177,32 +179,79 @@ func (s *state) storeDocuments(documents []relevance.Document) (*relevance.Index
 	return index, nil
 }
 
-func (s *state) scoreQueries(index *relevance.Index, queries []relevance.Query) (scores []relevance.Scores, err error) {
+// ranker asks queries, and recognises the documents in the replies.
+type ranker struct {
+	s      *state
+	query  *role.Operation
+	index  *relevance.Index
+	echoes int // how often a reply repeats its query
+}
+
+func (k *ranker) ask(text string) (results []string, r *reply.Reply, err error) {
+	vars := k.s.withFolders(jq.Vars{"query": text, "limit": relevance.Depth})
+	r, err = k.s.callOperation(k.query, vars)
+	switch {
+	case err != nil || r.Failed:
+		return nil, r, err
+	case !k.query.Reads("items"):
+		return k.index.OfReply(r, text, k.echoes), r, nil
+	}
+	items, err := k.query.Read(k.s.ctx, "items", r, vars)
+	return k.index.OfItems(jsonval.Array(items)), r, err
+}
+
+// prepare sees whether replies repeat their query, and waits until the last document is found, since an index may lag.
+func (k *ranker) prepare(w *waiter, documents []relevance.Document) error {
+	const nonsense, maxWords = "qwxzvbk", 12
+	_, r, err := k.ask(nonsense)
+	if err != nil {
+		return err
+	}
+	k.echoes = strings.Count(r.Text, nonsense)
+	for _, d := range slices.Backward(documents) {
+		line, _, _ := strings.Cut(strings.TrimSpace(d.Text), "\n")
+		words := strings.Fields(line)
+		if len(words) == 0 {
+			continue
+		}
+		for {
+			results, r, err := k.ask(strings.Join(words[:min(len(words), maxWords)], " "))
+			if err != nil || r.Failed || slices.Contains(results, d.ID) || !w.pause() {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *state) scoreQueries(in invocation, index *relevance.Index, documents []relevance.Document, queries []relevance.Query) (scores []relevance.Scores, err error) {
 	query, err := s.operation("ranking.query")
 	if err != nil {
 		return nil, err
 	}
+	k := &ranker{s: s, query: query, index: index}
+	if err := k.prepare(s.newWaiter(in), documents); err != nil {
+		return nil, err
+	}
 	recognised := false
 	var longest string
+	var failures []string
 	for _, q := range queries {
-		vars := s.withFolders(jq.Vars{"query": q.Text, "limit": relevance.Depth})
-		r, err := s.callOperation(query, vars)
+		results, r, err := k.ask(q.Text)
 		if err != nil {
 			return nil, fmt.Errorf("the query %s: %w", q.ID, err)
 		}
-		items, err := query.Read(s.ctx, "items", r, vars)
-		if err != nil {
-			return nil, err
+		if r.Failed {
+			failures = append(failures, q.ID+" with "+jsonval.Show(r.Text))
 		}
-		var results []string // a query that fails finds nothing
-		if !r.Failed {
-			results = index.Results(r, jsonval.Array(items), query.Reads("items"))
-		}
-		recognised = recognised || len(results) > 0
+		recognised = recognised || cmp.Or(results...) != ""
 		if len(r.Text) > len(longest) {
 			longest = r.Text
 		}
 		scores = append(scores, q.Score(results))
+	}
+	if len(failures) > 0 {
+		s.env.Note(fmt.Sprintf("%s: %d of the queries failed and score 0, such as %s", s.scenario.Name, len(failures), failures[0]))
 	}
 	if !recognised {
 		s.env.Note(fmt.Sprintf("%s: no reply of %s held a document that the runner knew; the longest was %s", s.scenario.Name, query.Tool, jsonval.Show(longest)))

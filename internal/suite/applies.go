@@ -112,6 +112,10 @@ func (r *revisionRun) prove(ctx context.Context, proof *Scenario, subject *role.
 	if tried {
 		return reason
 	}
+	isStore := subject != nil && subject.Role() == role.Ranking
+	if isStore && r.run.unsafeStore != "" {
+		return r.run.unsafeStore
+	}
 	j := r.newJob(proof)
 	j.subjects = []*role.Operation{subject}
 	w := newWorker(r.run, r.facts)
@@ -128,6 +132,9 @@ func (r *revisionRun) prove(ctx context.Context, proof *Scenario, subject *role.
 	}
 	if failure != "" && subject != nil {
 		r.run.results.Note("%s was not judged, since the runner %s", key, reason)
+	}
+	if isStore {
+		r.run.unsafeStore = reason
 	}
 	r.proven[key] = reason
 	return reason

@@ -25,6 +25,9 @@ type run struct {
 	results  *report.Builder
 	limits   limitsSeen
 
+	// unsafeStore is why the ranking role's proof failed. That proof writes, so no later revision tries it again.
+	unsafeStore string
+
 	orphans, updated []string // goldens
 }
 

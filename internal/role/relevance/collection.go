@@ -132,6 +132,12 @@ func AddQrels(queries []Query, data []byte) error {
 	isFirst := true
 	for i, line := range strings.Split(string(data), "\n") {
 		fields := strings.Fields(line)
+		if columns := strings.Split(strings.TrimSpace(line), "\t"); len(columns) >= 3 && !slices.Contains(columns, "") {
+			fields = columns // an id may have spaces in it
+			for i := range fields {
+				fields[i] = strings.TrimSpace(fields[i])
+			}
+		}
 		if len(fields) == 0 || strings.HasPrefix(fields[0], "#") {
 			continue
 		}

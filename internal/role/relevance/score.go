@@ -30,17 +30,17 @@ func (q Query) gains() []float64 {
 	return gains
 }
 
-// Score scores the ids of a query's results, which are all different. The gain is the grade itself, as in trec_eval.
+// Score scores the ids of a query's results, which are all different or "". The gain is the grade itself, as in trec_eval.
 func (q Query) Score(results []string) (s Scores) {
 	gains := q.gains()
 	var got, ideal float64
 	for i := range Depth {
 		discount := 1 / math.Log2(float64(i+2))
 		if i < len(gains) {
-			ideal += gains[i] * discount
+			ideal += gains[i] / gains[0] * discount // scaled, so that no grade is too large to add up
 		}
-		if i < len(results) && q.Grades[results[i]] > 0 {
-			got += q.Grades[results[i]] * discount
+		if i < len(results) && results[i] != "" && q.Grades[results[i]] > 0 {
+			got += q.Grades[results[i]] / gains[0] * discount
 			s.MRR = max(s.MRR, 1/float64(i+1))
 			s.Recall += 1 / float64(len(gains))
 		}
