@@ -28,7 +28,7 @@ var whole = flag.Bool("whole", false, "run each mutant against all the scenarios
 
 // roles lists what is tested. Each role has a function in a file of its own.
 func roles() []role {
-	return []role{searchRole(), processRole(), timeoutsRole()}
+	return []role{pagingRole(), rankingRole(), searchRole(), processRole(), timeoutsRole()}
 }
 
 // role has the servers that test the scenarios under NAME/any.
