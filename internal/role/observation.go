@@ -29,6 +29,10 @@ type Observation struct {
 	waiting any
 	items   int // the objects in the results of the last reply
 
+	words, lastWords []string
+	numbers          []int
+	cuts             int // the replies that hold part of a marker
+
 	largestPage int   // the most results in one reply
 	limits      []int // that the call had
 	isStuck     bool  // reads take a place, and no reply has named one
@@ -78,6 +82,7 @@ func (o *Observation) Handle() any { return o.handle }
 // add takes in a reply of op that came at a time after the beginning, and returns the markers in it.
 func (o *Observation) add(ctx context.Context, op *Operation, r *reply.Reply, at time.Duration) ([]string, error) {
 	o.replies = append(o.replies, r)
+	o.noteWords(r)
 	names, err := o.results(ctx, op, r)
 	if err != nil {
 		return nil, err
@@ -170,30 +175,32 @@ func (o *Observation) echoed() (texts []string) {
 // Its other words are no sign of one, since a long result takes more replies than a short one.
 var cutWord = regexp.MustCompile(`(?i)truncat|omit|drop|discard|skipp|elided|clipp|overflow|^cut$|…|\.\.\.`)
 
+// noteWords adds the words of the latest reply.
+func (o *Observation) noteWords(r *reply.Reply) {
+	words, numbers := r.Words(o.echoed())
+	o.words = append(o.words, words...)
+	o.numbers = append(o.numbers, numbers...)
+	if len(o.replies) == 1 || !r.Failed {
+		o.lastWords = words
+	}
+	if r.CutsMarker() {
+		o.cuts++
+	}
+}
+
 // Value returns the observation as a scenario sees it.
 func (o *Observation) Value() jsonval.Object {
-	var texts, words, lastWords, cutWords []string
-	var numbers []int
-	cuts := 0
-	for i, r := range o.replies {
+	var texts []string
+	for _, r := range o.replies {
 		texts = append(texts, r.Text)
-		own, ownNumbers := r.Words(o.echoed())
-		words = append(words, own...)
-		numbers = append(numbers, ownNumbers...)
-		if i == 0 || !r.Failed {
-			lastWords = own
-		}
-		cutWords = append(cutWords, slices.DeleteFunc(slices.Clone(own), func(word string) bool { return !cutWord.MatchString(word) })...)
-		if r.CutsMarker() {
-			cuts++
-		}
 	}
+	cutWords := slices.DeleteFunc(slices.Clone(o.words), func(word string) bool { return !cutWord.MatchString(word) })
 	last := o.replies[len(o.replies)-1]
 	value := jsonval.Object{
-		"found": array(o.found), "repeats": array(o.repeats), "cuts": cuts,
+		"found": array(o.found), "repeats": array(o.repeats), "cuts": o.cuts,
 		"text": strings.Join(texts, "\n"), "failed": o.replies[0].Failed, "items": o.items, "replies": len(o.replies),
 		"largestPage": o.largestPage, "limits": set(o.limits), "stuck": o.isStuck && len(last.Markers()) > 0, "error": nil,
-		"words": set(words), "lastWords": set(slices.Concat(lastWords, cutWords)), "numbers": set(numbers),
+		"words": set(o.words), "lastWords": set(slices.Concat(o.lastWords, cutWords)), "numbers": set(o.numbers),
 		"handle": o.handle, "waiting": o.waiting, "running": nil, "resultsWhileRunning": o.resultsWhileRunning,
 		"ms": jsonval.Object{
 			"reply": int(o.firstReply.Milliseconds()), "firstResult": int(o.firstResult.Milliseconds()),

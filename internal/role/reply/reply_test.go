@@ -139,6 +139,7 @@ func TestWordsTellRepliesApart(t *testing.T) {
 		{`{"cut": false}`, `{"cut": true}`, true},
 		{`{"omitted": 0}`, `{"omitted": 7}`, true},
 		{"找到3条", "找到20条", false},
+		{"still searching", "still searching...", false},
 		{"3 results in 12ms for id a1f", "20 results in 7ms for id 9bc", false},
 		{`{"duration_ms": 0}`, `{"duration_ms": 7}`, false},
 		{"zqaqz", "zqaqz zqbqz zqc", false},

@@ -16,6 +16,8 @@ const unspaced = `\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}`
 var (
 	token  = regexp.MustCompile(`\B-\d+\b|[` + unspaced + `]+|(?:[^\PL` + unspaced + `]|\pN)+|\p{So}|…|\.\.\.`)
 	number = regexp.MustCompile(`^-?\d{1,9}$`)
+	// atWork matches the dots of "searching...", which do not stand for something left out.
+	atWork = regexp.MustCompile(`ing(…|\.\.\.)`)
 	// timing matches the members that are zero in one reply and not in the next, by chance.
 	timing = regexp.MustCompile(`(?i)duration|elapsed|took|runtime|time_?ms$`)
 )
@@ -36,6 +38,7 @@ func (r *Reply) Words(echoed []string) (words []string, numbers []int) {
 		}
 	})
 	text := marker.ReplaceAllString(without(r.Text, echoed), " ")
+	text = atWork.ReplaceAllString(text, "ing")
 	for _, word := range token.FindAllString(strings.ToLower(text), -1) {
 		if number.MatchString(word) {
 			n, _ := strconv.Atoi(word) // the pattern admits only numbers
