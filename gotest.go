@@ -68,6 +68,9 @@ func Test(t *testing.T, cfg Config) {
 	for _, line := range rep.Stale {
 		t.Error(report.Plain(line))
 	}
+	if seen := results[report.Detection]; seen != nil {
+		conclude(t, seen)
+	}
 	switch handshake := results[report.Handshake]; {
 	case err != nil:
 		t.Error(report.PlainLines(err.Error()))

@@ -11,10 +11,10 @@ import (
 
 // Repeat says what a rerun line repeats.
 type Repeat struct {
-	Command  []string // the subcommand and its own arguments
-	Scenario string   // the one to select, if there are several
-	Revision spec.Revision
-	Tool     string // the only one to allow, in place of those of the run
+	Command   []string // the subcommand and its own arguments
+	Scenarios []string // those to select, unless Command has done that
+	Revision  spec.Revision
+	Tool      string // the only one to allow, in place of those of the run
 }
 
 // Rerun returns the command line that repeats one result. Secrets are left for the user to fill in.
@@ -30,9 +30,7 @@ func (s *Settings) Rerun(what Repeat) string {
 		cfg.Call = []string{what.Tool}
 		cfg.CallReadOnly = false
 	}
-	if what.Scenario != "" {
-		flag("--run", regexp.QuoteMeta(what.Scenario)+"$")
-	}
+	flag("--run", selecting(what.Scenarios))
 	flag("--revision", string(what.Revision))
 	flag("--profile", cfg.Profile)
 	flag("--golden", cfg.Golden)
@@ -75,4 +73,19 @@ func (s *Settings) redacted(words []string) []string {
 		hidden[i] = s.Secrets.Redact(word)
 	}
 	return hidden
+}
+
+// selecting returns the regexp for --run that selects scenarios, or "" for none.
+func selecting(scenarios []string) string {
+	quoted := make([]string, len(scenarios))
+	for i, name := range scenarios {
+		quoted[i] = regexp.QuoteMeta(name)
+	}
+	switch len(quoted) {
+	case 0:
+		return ""
+	case 1:
+		return quoted[0] + "$"
+	}
+	return "(" + strings.Join(quoted, "|") + ")$"
 }

@@ -67,7 +67,8 @@ func Fold(attempts []Attempt) []Result {
 	for i := range results {
 		results[i].decide(attempts[i].Stopped)
 	}
-	return results
+	// In a merge, another shard may turn out to report all that one shard's detection saw.
+	return slices.DeleteFunc(results, func(r Result) bool { return r.Scenario == Detection && len(r.Findings) == 0 })
 }
 
 func (c *root) add(attempt int, s Sighting, isAbout bool) {

@@ -13,6 +13,9 @@ import (
 // Handshake is the name of the result for a server with which no scenario could run.
 const Handshake = "handshake"
 
+// Detection is the name of the result for failures that were seen only while the runner found out what the server offers.
+const Detection = "detection"
+
 // Interrupted is the name of the result that says that a run was stopped early.
 const Interrupted = "interrupted"
 
@@ -75,7 +78,7 @@ func mergeRuns(runs []File) (*Report, error) {
 	for _, run := range runs {
 		for _, res := range run.Results {
 			key := [3]string{res.Scenario, res.Transport, res.Revision}
-			if other, twice := from[key]; twice && res.Revision != "" && res.Scenario != Handshake {
+			if other, twice := from[key]; twice && res.Revision != "" && res.Scenario != Handshake && res.Scenario != Detection {
 				return nil, fmt.Errorf("%s and %s both have %s (%s, %s); give each run once", other, run.Name, key[0], key[1], key[2])
 			}
 			from[key] = run.Name
@@ -98,7 +101,7 @@ func mergeShards(parts []File) (*Report, error) {
 	for _, part := range parts {
 		for _, a := range part.Shard.Attempts {
 			// A failed handshake is in the report of every shard, and is kept once.
-			if a.Result.Scenario != Handshake || !slices.ContainsFunc(attempts, a.sameHandshake) {
+			if a.Result.Scenario != Handshake && a.Result.Scenario != Detection || !slices.ContainsFunc(attempts, a.sameHandshake) {
 				attempts = append(attempts, a)
 			}
 		}
@@ -144,7 +147,7 @@ func checkParts(parts []File) error {
 }
 
 func (a Attempt) sameHandshake(b Attempt) bool {
-	return b.Result.Scenario == Handshake && a.Result.Revision == b.Result.Revision &&
+	return b.Result.Scenario == a.Result.Scenario && a.Result.Revision == b.Result.Revision &&
 		slices.EqualFunc(a.Sightings, b.Sightings, func(x, y Sighting) bool { return x.First.Rule == y.First.Rule })
 }
 

@@ -20,11 +20,13 @@ func connectCommand() *command {
 		doc: "Start or reach the server, and open a conversation. `.` becomes the server's first response. A second `connect` starts afresh. " +
 			"<br>`-env` is an object of variables to start the server with. The scenario is then skipped unless the runner starts the server. " +
 			"<br>`-raw` sends nothing, so that the scenario can write its own greeting. " +
-			"<br>`-alone` gives a built-in scenario a server process of its own. " +
+			"<br>`-alone` gives a built-in scenario a server process of its own. Protocol scenarios that ask for one share it until something fails. " +
 			"<br>`-wipe` empties `$WORK` and `$DATA` before the server starts. Like `-env`, it skips the scenario unless the runner starts the server.",
 		lint: func(l *linter, in invocation) error {
 			l.connects++
-			l.scenario.Alone = l.scenario.Alone || in.has("-raw") || in.has("-alone") || in.has("-env") || in.has("-wipe") || l.connects > 1
+			needsNew := in.has("-raw") || in.has("-env") || in.has("-wipe") || l.connects > 1
+			l.scenario.Alone = l.scenario.Alone || needsNew || in.has("-alone")
+			l.scenario.MayHarm = in.has("-alone") && !needsNew
 			return nil
 		},
 		run: (*state).connect,
@@ -43,6 +45,7 @@ func (s *state) connect(in invocation) error {
 		}
 		env = append([]string{}, env...) // not nil, so that the server is a new one
 	}
+	s.outcome.Unopened = true
 	s.session, err = s.env.Connect(s.ctx, s.work, s.scenario.Features, env)
 	if err != nil {
 		return err
@@ -55,6 +58,7 @@ func (s *state) connect(in invocation) error {
 	s.setResult(nil)
 	c.SetAnswers(s.answers)
 	if in.has("-raw") {
+		s.outcome.Unopened = false
 		return nil
 	}
 	if s.session.Greeting == nil {
@@ -63,6 +67,7 @@ func (s *state) connect(in invocation) error {
 			return err
 		}
 	}
+	s.outcome.Unopened = false
 	if s.scenario.listens {
 		c.Listen(s.ctx)
 	}

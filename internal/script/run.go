@@ -63,6 +63,7 @@ type Outcome struct {
 	Findings []session.Finding
 	Lacks    bool // it is about a quality, which the server lacks
 	Stopped  bool // a finding ended it early
+	Unopened bool // that was in connect
 	Stalled  bool // that was a reply that did not come
 }
 

@@ -30,6 +30,7 @@ type Scenario struct {
 	// What it does to a connection decides whether it can share one.
 	Features []string // the client capabilities that it answers for
 	Alone    bool     // it needs a server process to itself
+	MayHarm  bool     // it sends what may bring a server down, but does not need a new one
 	HangsUp  bool
 
 	ReadsLists bool // it would notice if another conversation changed one

@@ -10,6 +10,7 @@ import (
 	"github.com/sourcegraph/conc"
 	"github.com/sourcegraph/conc/pool"
 
+	"github.com/mcpconform/mcpconform/internal/mcp/wire"
 	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/role"
 	"github.com/mcpconform/mcpconform/internal/target/session"
@@ -21,17 +22,23 @@ const maxStalls = 4
 
 // revisionRun runs the selected scenarios in one revision.
 type revisionRun struct {
-	run    *run
-	facts  *session.Facts
-	proven map[string]string // why a proof failed, by its name; "" if it held
+	run       *run
+	facts     *session.Facts
+	proven    map[string]string // why a proof failed, by its name; "" if it held
+	confirmed confirmations
 }
 
 // job is one scenario in one revision.
 type job struct {
-	scenario *Scenario
-	result   *report.Execution
-	subjects []*role.Operation // it is run once for each; outside the roles there is one, which is nil
-	stalled  bool              // it ended because a reply did not come
+	scenario   *Scenario
+	result     *report.Execution
+	subjects   []*role.Operation // it is run once for each; outside the roles there is one, which is nil
+	before     []*job            // those that its server process had served already
+	reused     bool              // that process was not started for it
+	firstEvent int               // how many its conversation had when it began
+	sent       []*wire.Event     // its own frames over stdio, for finding the one that harmed the server
+	unopened   bool              // it could not open a conversation
+	stalled    bool              // it ended because a reply did not come
 }
 
 func newRevisionRun(r *run, facts *session.Facts) *revisionRun {
@@ -52,7 +59,13 @@ func (r *revisionRun) newJob(s *Scenario) *job {
 
 func (r *revisionRun) execute(ctx context.Context) (results []*report.Execution) {
 	selected := r.run.plan.Selected
-	for _, suite := range suiteNames(selected) {
+	suites := suiteNames(selected)
+	bySuite := map[string][]*report.Execution{}
+	// The protocol suite goes first, since it takes over the server that detection has left running.
+	for _, suite := range slices.SortedStableFunc(slices.Values(suites), protocolFirst) {
+		if suite != protocolSuite {
+			r.run.dropKept(ctx)
+		}
 		var todo []*job
 		for _, s := range selected {
 			if s.Suite != suite {
@@ -63,16 +76,43 @@ func (r *revisionRun) execute(ctx context.Context) (results []*report.Execution)
 			if j.result.Skip == "" {
 				todo = append(todo, j)
 			}
-			results = append(results, j.result)
+			bySuite[suite] = append(bySuite[suite], j.result)
 		}
 		if len(todo) > 0 {
 			r.runSuite(ctx, suite, todo)
 		}
 	}
+	for _, suite := range suites {
+		results = append(results, bySuite[suite]...)
+	}
+	results = append(results, r.ofDetection(results)...)
 	if r.run.limits.shortened.Load() {
 		r.run.results.Note("after replies had failed to come within %v, the runner waited less for others", r.run.settings.Timeout)
 	}
 	return results
+}
+
+func protocolFirst(a, b string) int {
+	place := func(suite string) int { return slices.Index([]string{protocolSuite}, suite) }
+	return place(b) - place(a)
+}
+
+// ofDetection returns a result for the failures that only detection has seen, if there are any.
+func (r *revisionRun) ofDetection(results []*report.Execution) []*report.Execution {
+	seen := map[rootCause]bool{}
+	for _, result := range results {
+		for _, f := range result.Findings {
+			seen[rootOf(f)] = true
+		}
+	}
+	findings := slices.DeleteFunc(slices.Clone(r.facts.Findings), func(f session.Finding) bool { return !f.Rule.Level.Fails() || seen[rootOf(f)] })
+	if len(findings) == 0 || len(results) == 0 {
+		return nil
+	}
+	return []*report.Execution{{
+		Scenario: report.Detection, Suite: protocolSuite, Order: len(r.run.plan.all), Builtin: true,
+		Revision: r.facts.Revision, Transport: r.facts.Transport, Findings: findings, Repeat: results[0].Repeat,
+	}}
 }
 
 func (r *revisionRun) runSuite(ctx context.Context, suite string, todo []*job) {
@@ -106,6 +146,7 @@ func (r *revisionRun) runTrack(ctx context.Context, todo track) {
 func (r *revisionRun) work(ctx context.Context, queue <-chan *job) {
 	w := newWorker(r.run, r.facts)
 	defer w.stop(ctx)
+	w.adopt()
 	stalls := 0
 	for j := range queue {
 		switch {
@@ -113,11 +154,14 @@ func (r *revisionRun) work(ctx context.Context, queue <-chan *job) {
 			j.result.Skip = "interrupted"
 		case r.run.limits.tooMany() && j.scenario.isProtocol():
 			j.result.Skip = fmt.Sprintf("the server went beyond the runner's limits in %d scenarios", maxOverflows)
+		case r.run.limits.serverGone():
+			j.result.Skip = fmt.Sprintf("no conversation could be opened for %d scenarios in a row", maxUnopened)
 		case stalls >= maxStalls && j.scenario.builtin:
 			j.result.Skip = fmt.Sprintf("the server left %d scenarios in a row without a reply", maxStalls)
 		default:
 			r.run.progress.Step(j.scenario.Name)
 			w.do(ctx, j)
+			r.confirm(ctx, w, j)
 			if j.stalled {
 				stalls++
 			} else {

@@ -28,6 +28,9 @@ type run struct {
 	// unsafeStore is why the ranking role's proof failed. That proof writes, so no later revision tries it again.
 	unsafeStore string
 
+	kept    *session.Session // detection's last conversation, until a worker takes it
+	keptFor *session.Facts
+
 	orphans, updated []string // goldens
 }
 
@@ -61,24 +64,37 @@ func (r *run) execute(ctx context.Context) (err error) {
 
 	r.progress.Stage("waiting for the server", 0)
 	revisions, err := r.detect(ctx)
+	defer r.dropKept(ctx)
 	if err != nil {
 		return err
 	}
 	if len(revisions) > 0 {
-		r.chooseProfile(revisions[0].Name)
+		r.chooseProfile(ctx, revisions[0].Name)
 		r.suggestRoles(revisions[0])
 	}
 	if err := r.allowTools(revisions); err != nil {
 		return err
 	}
 	r.results.Running(revisions)
-	for _, facts := range revisions {
+	// The revision of the kept conversation goes first, since no other server may run beside that one.
+	order := slices.Clone(revisions)
+	if r.kept != nil {
+		order = append([]*session.Facts{r.keptFor}, slices.DeleteFunc(order, func(f *session.Facts) bool { return f == r.keptFor })...)
+	}
+	results := map[*session.Facts][]*report.Execution{}
+	defer func() {
+		for _, facts := range revisions {
+			r.results.Add(results[facts]...)
+		}
+	}()
+	for _, facts := range order {
 		facts.Languages, err = r.launcher.Profile.Indexed(ctx, facts.Lists["tools"])
 		if err != nil {
 			return err
 		}
 		r.bindRoles(facts)
-		r.results.Add(newRevisionRun(r, facts).execute(ctx)...)
+		results[facts] = newRevisionRun(r, facts).execute(ctx)
+		r.dropKept(ctx)
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()
@@ -89,12 +105,13 @@ func (r *run) execute(ctx context.Context) (err error) {
 // detect returns the facts of each revision to run, newest first. There are none
 // if the server's faults kept every conversation from opening.
 func (r *run) detect(ctx context.Context) ([]*session.Facts, error) {
-	opts := detect.Options{Revision: r.settings.Revision}
+	opts := detect.Options{Revision: r.settings.Revision, Keep: r.canKeep()}
 	for _, s := range r.plan.Selected {
 		opts.Lists = append(opts.Lists, s.Lists...)
 	}
 	found, err := detect.Run(ctx, r.launcher, opts)
 	r.results.Detected(found)
+	r.kept, r.keptFor = found.Kept, found.KeptFor
 	if !r.canRunWithoutCredentials(err) {
 		return found.Revisions, err
 	}
@@ -115,8 +132,23 @@ func (r *run) canRunWithoutCredentials(err error) bool {
 		slices.ContainsFunc(r.plan.Selected, func(s *Scenario) bool { return s.WithoutCredentials })
 }
 
-func (r *run) chooseProfile(serverName string) {
+// canKeep reports whether the first server that scenarios need can be the one that detection ends with.
+func (r *run) canKeep() bool {
+	return r.settings.NamedProfile() == nil && r.settings.Parallel <= 1 && slices.ContainsFunc(r.plan.Selected, (*Scenario).isProtocol)
+}
+
+func (r *run) dropKept(ctx context.Context) {
+	if r.kept != nil {
+		r.kept.End(ctx)
+		r.kept = nil
+	}
+}
+
+func (r *run) chooseProfile(ctx context.Context, serverName string) {
 	suggested := r.settings.ChooseProfile(r.launcher, serverName)
+	if r.launcher.Profile != nil {
+		r.dropKept(ctx) // it was started without the profile
+	}
 	if suggested != nil && slices.ContainsFunc(r.plan.Selected, (*Scenario).isBehaviour) {
 		r.results.Note("--profile %s fits this server, and would run the suites %v", suggested.Name, suggested.Suites)
 	}

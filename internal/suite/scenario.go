@@ -34,7 +34,7 @@ func (s *Scenario) repeat() config.Repeat {
 		what.Command = append(what.Command, s.path)
 	}
 	if !s.single {
-		what.Scenario = s.Name
+		what.Scenarios = []string{s.Name}
 	}
 	return what
 }

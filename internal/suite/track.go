@@ -18,11 +18,13 @@ type track []*job
 // sharingOrder puts together the scenarios that can use one server process.
 func sharingOrder(s *Scenario) int {
 	switch {
-	case s.Alone:
-		return 3
+	case s.Alone && !s.MayHarm:
+		return 4
 	case len(s.Features) > 0:
-		return 2
+		return 3
 	case s.HangsUp:
+		return 2
+	case s.MayHarm:
 		return 1
 	}
 	return 0

@@ -25,6 +25,11 @@ type worker struct {
 	server *target.Server
 	shared bool // the server may serve the next scenario too
 
+	served  []*job // by that server
+	adopted bool   // that server is detection's
+	harmed  bool   // it has been sent what may harm it
+	wary    bool   // something has failed, so a scenario that may harm a server gets one of its own
+
 	// Over stdio a shared server has one conversation, which is kept between scenarios.
 	kept     *session.Session
 	features []string
@@ -33,6 +38,18 @@ type worker struct {
 
 func newWorker(r *run, facts *session.Facts) *worker {
 	return &worker{run: r, launcher: r.launcher, facts: facts}
+}
+
+// adopt takes over the conversation that detection has left open, if there is one for this revision.
+func (w *worker) adopt() {
+	if w.run.kept == nil || w.run.keptFor != w.facts {
+		return
+	}
+	w.kept = w.run.kept
+	w.run.kept = nil
+	w.server = w.kept.Server
+	w.shared = true
+	w.adopted = true
 }
 
 // do runs a job and fills in its result. It is skipped only if it is on every subject.
@@ -44,6 +61,11 @@ func (w *worker) do(ctx context.Context, j *job) {
 		findings := session.Trim(outcome.Findings)
 		w.run.limits.add(findings)
 		j.result.Findings = append(j.result.Findings, findings...)
+		if outcome.Skip == "" {
+			w.run.limits.noteOpening(outcome.Unopened)
+		}
+		w.wary = w.wary || slices.ContainsFunc(findings, isGrave)
+		j.unopened = outcome.Unopened
 		j.result.Stopped = j.result.Stopped || outcome.Stopped
 		if j.result.Skip == "" || outcome.Lacks {
 			j.result.Skip = outcome.Skip
@@ -82,7 +104,7 @@ func (w *worker) runOn(ctx context.Context, j *job, subject *role.Operation) scr
 			unreachable = err != nil
 			return opened, err
 		},
-		Release: w.release,
+		Release: func(ctx context.Context, s *session.Session) { w.release(ctx, j, s) },
 	})
 	if ctx.Err() != nil {
 		outcome = script.Outcome{Skip: "interrupted"}
@@ -119,6 +141,8 @@ func (w *worker) scenarioDir() (dir string, err error) {
 func (w *worker) canShare(s *Scenario, subject *role.Operation) bool {
 	stdio := w.facts.Transport == spec.Stdio
 	switch {
+	case s.MayHarm && s.isProtocol() && !w.wary:
+		return true
 	case s.Alone && (stdio || s.isBehaviour()):
 		return false
 	case s.isProtocol():
@@ -144,8 +168,18 @@ func (w *worker) connect(ctx context.Context, j *job, share bool, work string, f
 	if s.isProtocol() && len(features) > 0 && !w.facts.Revision.Modern() {
 		features = []string{"elicitation", "roots", "sampling"} // so that one handshake serves them all
 	}
+	if w.harmed && (!s.MayHarm || w.wary) && w.facts.Transport == spec.Stdio {
+		w.stop(ctx)
+	}
+	defer func() {
+		j.before = slices.Clone(w.served)
+		j.reused = len(w.served) > 0 || w.adopted
+		w.served = append(w.served, j)
+		w.harmed = w.harmed || s.MayHarm
+	}()
 	if share && w.canResume(features) {
 		w.kept.Client.Declare(features)
+		j.firstEvent = w.kept.Client.Conn().Log().Len()
 		w.lastUser = j
 		return w.kept, nil
 	}
@@ -154,7 +188,7 @@ func (w *worker) connect(ctx context.Context, j *job, share bool, work string, f
 			return nil, err
 		}
 	}
-	if s.isProtocol() {
+	if s.isProtocol() || w.run.limits.unopened.Load() > 0 {
 		w.server.SetStartTimeout(w.launcher.Pace.StartTimeout(w.run.settings.StartTimeout, w.launcher.Timeout))
 	}
 	opened, err := w.launcher.Open(ctx, w.server, w.facts, session.Waits{Reply: w.timeout(s)})
@@ -187,7 +221,8 @@ func (w *worker) restart(ctx context.Context, share bool, work string, env []str
 	return nil
 }
 
-func (w *worker) release(ctx context.Context, s *session.Session) {
+func (w *worker) release(ctx context.Context, j *job, s *session.Session) {
+	j.keepSent(s)
 	if s == w.kept {
 		if s.Usable() {
 			return
@@ -211,9 +246,15 @@ func (w *worker) stop(ctx context.Context) {
 		w.kept.Client.Close(ctx)
 		last := session.Trim(w.kept.Review(true))
 		w.run.limits.add(last)
-		w.lastUser.result.Findings = append(w.lastUser.result.Findings, last...)
+		if w.lastUser != nil {
+			w.lastUser.result.Findings = append(w.lastUser.result.Findings, last...)
+		}
 	}
 	w.server = nil
 	w.shared = false
 	w.kept = nil
+	w.lastUser = nil
+	w.served = nil
+	w.adopted = false
+	w.harmed = false
 }

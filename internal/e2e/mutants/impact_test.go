@@ -78,6 +78,9 @@ func TestStartsAreFew(t *testing.T) {
 		lines := tr.runWithJournal(t, func(*mcpconform.Config) {})
 		starts := len(slices.DeleteFunc(lines, func(line string) bool { return line != started }))
 		limit := maxStarts
+		if tr.name == "brittle" {
+			limit++ // its first crash is confirmed in a new process
+		}
 		if tr.setting.revision == every {
 			limit *= len(spec.Revisions())
 		}

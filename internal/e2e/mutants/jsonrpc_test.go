@@ -72,7 +72,7 @@ func jsonrpcMutants() []mutant {
 		{"jsonrpc.id-echo", "a response to nothing", stdio(jul26), "jsonrpc/unknown-method", fake.On(unknown, fake.Add(`{jsonrpc: "2.0", id: "ready", result: {}}`))},
 		{"jsonrpc.response", "unknown methods are dropped", stdio(nov25).silently(), "jsonrpc/unknown-method", fake.On(unknown, fake.Drop)},
 		{"jsonrpc.response", "zero is taken for no id", stdio(jul26).silently(), "jsonrpc/id-types", fake.Misread(`if .id == 0 then del(.id) end`)},
-		{"jsonrpc.response", "one of a burst is lost", stdio(nov25).silently(), "jsonrpc/burst", on("ping", `select(.id != 9)`)},
+		{"jsonrpc.response", "one of a burst is lost", stdio(nov25).silently(), "jsonrpc/burst", on("ping", `select(.id % 16 != 9)`)},
 		{"jsonrpc.response", "one line of each read", stdio(nov25).silently(), "stdio/one-write", onID("second-line", fake.Drop)},
 		{"jsonrpc.response", "a parser that knows no escapes", stdio(nov25), "jsonrpc/spelling", onID("spelt/\n", fake.Rewrite(failing(-32700)+` | .id = null`))},
 		{"jsonrpc.response", "an error page", streamable(nov25), "jsonrpc/unknown-method", fake.On(unknown, fake.Rewrite(`"Internal Server Error"`), fake.Status(500))},

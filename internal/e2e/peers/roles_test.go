@@ -35,7 +35,10 @@ func TestDraftedProfilesGetAVerdict(t *testing.T) {
 		},
 	} {
 		t.Run(server.name, func(t *testing.T) {
-			cfg := config.Config{Command: server.command(t), Env: []string{"HOME=" + t.TempDir(), "DESKTOP_COMMANDER_DISABLE_TELEMETRY=1"}}
+			cfg := config.Config{Command: server.command(t), Env: []string{
+				// The server is started for the draft too, and then no profile keeps it from the current folder.
+				"HOME=" + t.TempDir(), "DESKTOP_COMMANDER_DISABLE_TELEMETRY=1", "LIBSQL_URL=file:" + filepath.Join(t.TempDir(), "memory.db"),
+			}}
 			if server.name != "reference" {
 				needNamespace(t)
 			} else {

@@ -26,6 +26,7 @@ const (
 	RuleExpect   = "scenario.expect"
 	RuleGolden   = "scenario.golden"
 	RuleTrouble  = "runner.trouble"
+	RuleSurvival = "robust.survival"
 	RuleResponse = "jsonrpc.response"
 )
 

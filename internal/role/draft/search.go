@@ -52,8 +52,11 @@ func (d *Draft) guessSearch() {
 		return
 	}
 	for _, g := range []*guess{content, names} {
-		if g != nil && g.tool.argument("string", dirNames) == nil {
-			g.comment("It takes no folder. The server must search $WORK, so point it there with dir, env or args.")
+		if g == nil {
+			continue
+		}
+		if folder, jq := g.tool.folder(); folder == nil || jq != "$dir" {
+			g.comment("It takes no absolute path. The server's root must be $WORK, so point it there with dir, env or args.")
 			d.wantsWork = true
 		}
 	}
@@ -65,8 +68,17 @@ func (d *Draft) guessSearch() {
 	}
 }
 
+// folder returns the argument for a folder, and jq for it. The first is nil if there is none.
+func (t *tool) folder() (*schema.Property, string) {
+	p := t.argument("string", dirNames)
+	if p != nil && matches(`relative`, described(p)) && !matches(`absolute`, described(p)) {
+		return p, `("." + ($dir | ltrimstr($WORK)))`
+	}
+	return p, "$dir"
+}
+
 func newSearch(name string, t *tool, pattern *schema.Property, variable string) *guess {
-	return newGuess(role.Search, name, t).set(pattern, variable).set(t.argument("string", dirNames), "$dir").set(t.argument("number", limitNames), "$limit")
+	return newGuess(role.Search, name, t).set(pattern, variable).set(t.folder()).set(t.argument("number", limitNames), "$limit")
 }
 
 func guessContent(t *tool) *guess {

@@ -96,7 +96,7 @@ func (e *entry) check(rules *spec.Catalogue) (err error) {
 }
 
 func (e *entry) covers(run *report.Execution) bool {
-	return (e.Scenario == "" || e.Scenario == run.Scenario) &&
+	return (e.Scenario == "" || e.Scenario == run.Scenario || run.Scenario == report.Detection && e.Rule != "") &&
 		(e.Revision == "" || e.Revision == run.Revision) &&
 		(e.Transport == "" || e.Transport == run.Transport)
 }
@@ -106,7 +106,11 @@ func (e *entry) covers(run *report.Execution) bool {
 func (b *Baseline) Excuse(run *report.Execution, f session.Finding) *report.Excuse {
 	isAbout := f.Rule.Level == spec.Expect || slices.Contains(run.Rules, f.Rule.ID)
 	var first *report.Excuse
-	for _, e := range slices.Concat(b.byScenario[run.Scenario], b.byScenario[""]) {
+	candidates := slices.Concat(b.byScenario[run.Scenario], b.byScenario[""])
+	if run.Scenario == report.Detection { // a scenario that this run left out may be the one that reports it otherwise
+		candidates = b.entries
+	}
+	for _, e := range candidates {
 		sameRule := e.Rule == f.Rule.ID || e.Rule == "" && isAbout
 		if !sameRule || !e.covers(run) || !e.message.MatchString(f.Message) {
 			continue

@@ -26,6 +26,8 @@ var ErrUnspoken = errors.New("the server does not speak")
 type Options struct {
 	Revision string   // a revision, AllRevisions, or "" for the newest of each era
 	Lists    []string // the lists to read beside the tools, by their members
+	// Keep asks for the last conversation to be left open, if it is over stdio and went well. That saves a start of the server.
+	Keep bool
 }
 
 // Result is what was found out.
@@ -36,6 +38,9 @@ type Result struct {
 	// Failure is set, and Revisions is empty, if a server is there but its faults
 	// kept every conversation from opening.
 	Failure *Failure
+	// Kept is the open conversation, in the revision of KeptFor, or nil. The caller ends it.
+	Kept    *session.Session
+	KeptFor *session.Facts
 }
 
 // Failure is a greeting that went wrong by the server's fault.
@@ -66,8 +71,12 @@ func Run(ctx context.Context, launcher *session.Launcher, opts Options) (*Result
 		d.transport = spec.HTTP
 	}
 	d.result = &Result{Transport: d.transport}
-	defer d.stopServer()
-	return d.result, d.run(ctx)
+	err := d.run(ctx)
+	if err != nil || !slices.Contains(d.result.Revisions, d.result.KeptFor) {
+		d.dropKept(ctx)
+	}
+	d.stopServer()
+	return d.result, err
 }
 
 func (d *detector) run(ctx context.Context) error {

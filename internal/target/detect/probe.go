@@ -16,7 +16,7 @@ import (
 const (
 	// initializeAfter is when a silent stdio server is also sent initialize: a legacy
 	// server may ignore server/discover, and only a reply tells it from a slow one.
-	initializeAfter = time.Second
+	initializeAfter = 2500 * time.Millisecond
 	// replyGrace is how much longer a greeting may take once the server has replied to something.
 	replyGrace = 2 * time.Second
 	// secondChance is how long a greeting may take once another has had the whole start timeout in vain.
@@ -32,6 +32,7 @@ type probe struct {
 	err       error
 	asSSE     error          // what came of trying the same address as HTTP+SSE
 	answered  bool           // something came that was meant as a JSON-RPC response
+	sentBoth  bool           // a modern greeting was followed by initialize
 	heard     bool           // anything at all came
 	facts     *session.Facts // nil unless the greeting was accepted
 	findings  []session.Finding
@@ -46,6 +47,16 @@ type acceptance func(*probe, *client.Client) bool
 // greet opens a conversation in rev, and reads the server's facts if accept
 // agrees. An error means that there is no server to greet.
 func (d *detector) greet(ctx context.Context, rev spec.Revision, accept acceptance) (*probe, error) {
+	p, err := d.greetOnce(ctx, rev, accept, rev.Modern() && d.transport == spec.Stdio)
+	if err == nil && p.sentBoth && speaksModern(p, nil) {
+		// It was only slow to start, and initialize may have turned that process to the legacy era.
+		return d.greetOnce(ctx, rev, accept, false)
+	}
+	return p, err
+}
+
+func (d *detector) greetOnce(ctx context.Context, rev spec.Revision, accept acceptance, tryInitialize bool) (*probe, error) {
+	d.dropKept(ctx)
 	if d.server == nil || d.server.Exited() {
 		d.stopServer()
 		server, err := d.launcher.StartInScratch(ctx)
@@ -64,12 +75,12 @@ func (d *detector) greet(ctx context.Context, rev spec.Revision, accept acceptan
 		p.err = err
 		return p, ctx.Err()
 	}
-	reply, err := d.firstReply(ctx, s.Client, rev)
-	p.err = err
-	if err == nil {
-		p.reply = reply.Message
+	s.Greeting, p.err = d.firstReply(ctx, s.Client, p, tryInitialize)
+	if p.err == nil {
+		p.reply = s.Greeting.Message
 	}
-	if accept(p, s.Client) {
+	ofGreeting := s.Review(false)
+	if (!p.sentBoth || !speaksModern(p, nil)) && accept(p, s.Client) {
 		p.facts = d.readFacts(ctx, s.Client, p)
 	}
 	p.answered = answered(s.Client.Conn(), 0)
@@ -78,14 +89,40 @@ func (d *detector) greet(ctx context.Context, rev spec.Revision, accept acceptan
 		s.Died() // this waits for the end of its stderr, and lets the next probe start another
 		p.stderr = d.server.Stderr()
 	}
-	s.Client.Close(ctx)
-	if d.transport == spec.Stdio {
-		d.stopServer()
+	p.findings = session.Trim(slices.Concat(ofGreeting, s.Review(false)))
+	if d.canKeep(p, s) {
+		s.Unreported = ofGreeting
+		d.result.Kept, d.result.KeptFor = s, p.facts
+		d.server = nil
+	} else {
+		s.Client.Close(ctx)
+		if d.transport == spec.Stdio {
+			d.stopServer()
+		}
+		p.findings = append(p.findings, session.Trim(s.Review(true))...)
 	}
-	if p.facts == nil { // or else scenarios will see the same
-		p.findings = session.Trim(s.Review(true))
+	if p.facts != nil {
+		p.facts.Findings = p.findings
 	}
 	return p, ctx.Err()
+}
+
+// canKeep reports whether scenarios could go on with a conversation just as with one of their own.
+func (d *detector) canKeep(p *probe, s *session.Session) bool {
+	if !d.opts.Keep || d.transport != spec.Stdio || p.facts == nil || p.facts.Revision != p.revision {
+		return false
+	}
+	grave := func(f session.Finding) bool { return f.Rule.Level.Fails() || f.Rule.Level == spec.Trouble }
+	return s.Usable() && !p.reply.Failed() && !d.sawUnending && !slices.ContainsFunc(p.findings, grave) &&
+		d.launcher.Pace.Timeout(d.launcher.Timeout) == d.launcher.Timeout
+}
+
+// dropKept ends the kept conversation, since many servers cannot run twice at once.
+func (d *detector) dropKept(ctx context.Context) {
+	if d.result.Kept != nil {
+		d.result.Kept.End(ctx)
+	}
+	d.result.Kept, d.result.KeptFor = nil, nil
 }
 
 func (d *detector) stopServer() {
@@ -97,10 +134,9 @@ func (d *detector) stopServer() {
 
 // firstReply waits long for a server that is starting, but not for one that
 // has started and whose reply cannot be read.
-func (d *detector) firstReply(ctx context.Context, c *client.Client, rev spec.Revision) (*client.Reply, error) {
+func (d *detector) firstReply(ctx context.Context, c *client.Client, p *probe, tryInitialize bool) (*client.Reply, error) {
 	call, began := c.Start(c.Greeting()), time.Now()
 	limit := d.launcher.Pace.StartTimeout(d.startTimeout, d.launcher.Timeout)
-	tryInitialize := rev.Modern() && d.transport == spec.Stdio
 	for time.Since(began) < limit {
 		_, err := c.Peek(ctx, call, pollInterval)
 		if !client.TimedOut(err) {
@@ -112,8 +148,8 @@ func (d *detector) firstReply(ctx context.Context, c *client.Client, rev spec.Re
 		if answered(c.Conn(), call.Sent.Seq) {
 			limit = min(limit, time.Since(began)+min(replyGrace, d.launcher.Timeout))
 		}
-		if tryInitialize && time.Since(began) > min(initializeAfter, limit/2) {
-			tryInitialize = false
+		if tryInitialize && !p.sentBoth && time.Since(began) > min(initializeAfter, limit/2) {
+			p.sentBoth = true
 			c.SendRaw(wire.Frame{Data: jsonval.Encode(jsonval.Object{
 				"jsonrpc": "2.0", "id": "fallback", "method": "initialize",
 				"params": jsonval.Object{"protocolVersion": string(spec.NewestLegacy), "capabilities": jsonval.Object{}, "clientInfo": client.Identity()},

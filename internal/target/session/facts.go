@@ -18,6 +18,7 @@ type Facts struct {
 	Lists        map[string][]any          // by the list's member, for those that could be read
 	Unending     map[string]error          // by the list's method, why it has no last page
 	Tools        map[string]jsonval.Object // the listed tools by name
+	Findings     []Finding                 // what the judge saw while these facts were read
 	Allowed      []Allowed
 	Roles        *role.Set // nil until a run has bound them
 	Languages    []string  // those that it indexes; nil if that is not known

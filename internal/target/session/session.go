@@ -21,6 +21,9 @@ type Session struct {
 
 	Greeting *client.Reply // the reply that opened the conversation; nil until then
 
+	// Unreported holds findings that the next review returns first. They are from before the session changed hands.
+	Unreported []Finding
+
 	reviewed int // how many events the judge has seen
 	examined int // how many Died has seen
 }
@@ -30,6 +33,8 @@ type Session struct {
 func (s *Session) Review(final bool) (findings []Finding) {
 	events, _ := s.Client.Conn().Log().Since(s.reviewed)
 	s.reviewed += len(events)
+	findings = s.Unreported
+	s.Unreported = nil
 	repeats := repeatCounter{}
 	for _, found := range s.Judge.Review(events, final) {
 		f := Finding{Finding: found}

@@ -1,0 +1,45 @@
+package draft
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/target/profile"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
+)
+
+func draftOf(t testing.TB, tools string) string {
+	t.Helper()
+	list, _ := jsonval.Decode([]byte(tools)) // what is not JSON is a list without tools
+	return New(jsonval.Array(list), spec.NewestLegacy).Profile(Server{Name: "a: b\n#", Command: []string{"node", "server.js"}})
+}
+
+const relativeSearch = `[{"name": "search_files", "description": "Search for a regex in files.", "inputSchema": {"type": "object",
+	"properties": {"regex": {"type": "string"}, "path": {"type": "string", "description": "Relative path of the directory."}}}}]`
+
+func TestARelativePathStartsFromTheWorkFolder(t *testing.T) {
+	text := draftOf(t, relativeSearch)
+	if !strings.Contains(text, "\ndir: $WORK\n") || !strings.Contains(text, "ltrimstr($WORK)") {
+		t.Errorf("got\n%s", text)
+	}
+}
+
+// Whatever a server calls its tools, the draft is a profile, and the server's words add no key to it.
+func FuzzDraftLoads(f *testing.F) {
+	f.Add(relativeSearch)
+	f.Add(`[{"name": "list\nsetup: [rm]\n'", "inputSchema": {"required": ["a'b\n"], "properties": {"cursor": {}, "a'b\n": {"enum": ["\\(x)"]}}}}]`)
+	f.Add(`[{"name": "run_command", "inputSchema": {"properties": {"command": {"type": "array"}, "timeout": {"$ref": "#"}}}}, 7]`)
+	f.Fuzz(func(t *testing.T, tools string) {
+		text := draftOf(t, tools)
+		file := filepath.Join(t.TempDir(), "profile.yaml")
+		if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if p, err := profile.Load(os.DirFS("../../.."), file); err != nil || p.Setup != nil {
+			t.Errorf("%v in\n%s", err, text)
+		}
+	})
+}
