@@ -20,6 +20,10 @@ func (u *Unfit) Error() string { return u.Reason }
 
 // Arguments makes the tool's arguments. Members that come out null are left out.
 func (op *Operation) Arguments(ctx context.Context, given jq.Vars) (jsonval.Object, error) {
+	// Without its id, a call that deletes or stops one thing might mean all.
+	if (op.name == "remove" || op.name == "stop") && op.Takes("handle") && given["handle"] == nil {
+		return nil, &Unfit{fmt.Sprintf("roles.%s needs $handle, but no id was found in the reply before it; give that operation a handle", op.Name())}
+	}
 	vars := withDefaults(given, jq.Vars{"seconds": op.kind.seconds, "dir": given["WORK"]})
 	// A schema may require what a scenario leaves open, or have another type for an id than the reply had.
 	attempts := []jq.Vars{vars, retyped(vars)}

@@ -74,7 +74,7 @@ func (o *Observation) Follow(ctx context.Context, call Caller, goal Goal) error 
 			}
 		}
 	}
-	return nil
+	return &Unfit{fmt.Sprintf("%s had not given everything after %d reads, so the runner gave up", f.op.Tool, maxReads)}
 }
 
 // pagesByItself reports whether each read is a search of its own, for another page.

@@ -22,13 +22,14 @@ func playCommand() *command {
 	return &command{
 		name: "play",
 		params: []param{
-			optional("-op", plain), optional("-want", count), optional("-until", program), optional("-once", toggle),
+			optional("-op", plain), optional("-if", program), optional("-want", count), optional("-until", program), optional("-once", toggle),
 			optional("-any", toggle), optional("-each", toggle), optional("-together", toggle),
 			optional("-meta", program), optional("-bg", label), optional("-timeout", duration), arg("JQ", program),
 		},
 		doc: "Carry out the operation that the scenario's first `role:` need names, with the object that JQ gives as its variables. " +
 			"A search or a command in the background is read to its end. `.` becomes [what was observed](roles/README.md#writing-scenarios-for-a-role). " +
 			"<br>`-op` names another operation of the same role. " +
+			"<br>`-if` does nothing, and leaves `.` as it is, unless a condition holds. " +
 			"<br>`-want` is how many results to wait for, if the server does not say when it has ended. " +
 			"<br>`-until` stops reading as soon as a condition holds. A ranking query is repeated until then, or until the timeout. " +
 			"<br>`-once` does not read on. " +
@@ -71,6 +72,11 @@ func (s *state) operation(name string) (*role.Operation, error) {
 }
 
 func (s *state) play(in invocation) (err error) {
+	if in.has("-if") {
+		if holds, err := s.holds(in.get("-if")); !holds {
+			return err
+		}
+	}
 	op := s.env.Subject
 	if in.has("-op") {
 		op, err = s.operation(op.Role() + "." + in.get("-op"))

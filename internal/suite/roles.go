@@ -59,7 +59,11 @@ func (r *run) suggestRoles(facts *session.Facts) {
 	if r.launcher.Profile != nil || !slices.ContainsFunc(r.plan.Selected, (*Scenario).isBehaviour) {
 		return
 	}
-	if fits := draft.New(facts.Lists["tools"], facts.Revision).Fits(); fits != "" {
+	judged := ""
+	if len(draft.Pagers(r.settings.Permission().Tools(facts), facts.Revision)[role.Paging]) > 0 {
+		judged = role.Paging // it needs no profile
+	}
+	if fits := draft.New(facts.Lists["tools"], facts.Revision).Fits(judged); fits != "" {
 		r.results.Note("these roles seem to fit the server's tools: %s; conformance profile drafts a profile that tests them", fits)
 	}
 }

@@ -68,11 +68,11 @@ func (d *Draft) binds(role string) bool {
 	return slices.ContainsFunc(d.of(role), func(g *guess) bool { return !g.disabled })
 }
 
-// Fits names the roles that seem to fit, each with its first tool. It is "" if none does.
-func (d *Draft) Fits() string {
+// Fits names the roles that seem to fit, apart from except, each with its first tool. It is "" if none does.
+func (d *Draft) Fits(except string) string {
 	var fits []string
 	for _, name := range role.Names() {
-		if i := slices.IndexFunc(d.of(name), func(g *guess) bool { return !g.disabled }); i >= 0 {
+		if i := slices.IndexFunc(d.of(name), func(g *guess) bool { return !g.disabled }); i >= 0 && name != except {
 			fits = append(fits, fmt.Sprintf("%s (%s)", name, jsonval.Clip(d.of(name)[i].tool.name, 60)))
 		}
 	}

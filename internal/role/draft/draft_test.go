@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -42,4 +43,19 @@ func FuzzDraftLoads(f *testing.F) {
 			t.Errorf("%v in\n%s", err, text)
 		}
 	})
+}
+
+func TestWhatCouldDoHarmIsOnlySuggested(t *testing.T) {
+	tool := func(name, argument, extra string) string {
+		return fmt.Sprintf(`{"name": %q, "description": "A shell command.", "inputSchema": {"properties": {%[2]q: {}}, "required": [%[2]q]}%s}`, name, argument, extra)
+	}
+	text := draftOf(t, "["+strings.Join([]string{
+		tool("start_command", "command", ""), tool("read_output", "job_id", ""), tool("kill_process", "pid", ""),
+		tool("mark_as_read", "offset", ""), tool("list_and_drop", "offset", `, "annotations": {"destructiveHint": true}`), tool("list_rows", "offset", ""),
+	}, ",")+"]")
+	for _, line := range []string{"read: ", "# stop: ", "# mark_as_read: ", "# list_and_drop: ", "list_rows: "} {
+		if !strings.Contains(text, "\n    "+line) {
+			t.Errorf("no line begins with %q in\n%s", line, text)
+		}
+	}
 }

@@ -93,12 +93,22 @@ func (d *Draft) guessPaging() {
 		case len(g.madeUp) > 0:
 			g.disabled = true
 			g.comment("Give %s a value that finds many items, and remove the #.", strings.Join(g.madeUp, " and "))
-		case !t.isReadOnly() && !t.named("list search get find query read fetch browse grep"):
+		case !t.seemsToRead():
 			g.disabled = true
 			g.comment("Paging calls a tool many times. Remove the # if this one only reads.")
 		}
 		d.guesses = append(d.guesses, g)
 	}
+}
+
+// seemsToRead goes by the annotations, and else by a verb that comes first in the name, or after one word such as the product's.
+func (t *tool) seemsToRead() bool {
+	hints := jsonval.Map(t.definition, "annotations")
+	if hints["readOnlyHint"] != nil || hints["destructiveHint"] == true {
+		return t.isReadOnly()
+	}
+	start := &tool{words: t.words[:min(len(t.words), 2)]}
+	return start.named("list search get find query read fetch browse grep") && !t.named("delete remove mark update consume pop clear purge")
 }
 
 func requiredOnly(p *schema.Property, jq string) string {

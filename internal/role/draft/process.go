@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mcpconform/mcpconform/internal/role"
+	"github.com/mcpconform/mcpconform/internal/role/reply"
 	"github.com/mcpconform/mcpconform/internal/schema"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
@@ -53,7 +54,12 @@ func (d *Draft) guessProcess() {
 		return
 	}
 	input := best(d.tools, guessInput)
-	d.add(start, input, read, best(d.tools, guessStop))
+	stop := best(d.tools, guessStop)
+	if stop != nil && reply.Plain(stop.tool.handle().Name()) != reply.Plain(read.tool.handle().Name()) {
+		stop.disabled = true // the number of a job could be taken for that of any process
+		stop.comment("It takes %s, but read takes %s. Remove the # only if those are the same id.", stop.tool.handle().Name(), read.tool.handle().Name())
+	}
+	d.add(start, input, read, stop)
 	for _, g := range []*guess{start, input, read} {
 		if g != nil {
 			g.guessWaiting()

@@ -78,7 +78,8 @@ func (t *tool) folder() (*schema.Property, string) {
 }
 
 func newSearch(name string, t *tool, pattern *schema.Property, variable string) *guess {
-	return newGuess(role.Search, name, t).set(pattern, variable).set(t.folder()).set(t.argument("number", limitNames), "$limit")
+	g := newGuess(role.Search, name, t).set(pattern, variable).set(t.folder())
+	return g.set(t.argument("number", limitNames), "$limit").set(t.argument("boolean", "recursive recurse"), "true")
 }
 
 func guessContent(t *tool) *guess {

@@ -51,7 +51,7 @@ func (p *Pager) walk(ctx context.Context, size, pageLimit int) (*Walk, error) {
 	visits := map[string]int{}
 	var at any
 	count, empty := 0, 0
-	for len(w.Pages) < pageLimit && count < maxItems {
+	for len(w.Pages) < pageLimit && (count < maxItems || len(w.Pages) < 2) {
 		page, err := p.Fetch(ctx, at, size)
 		if err != nil {
 			return nil, err
@@ -83,7 +83,7 @@ func (p *Pager) walk(ctx context.Context, size, pageLimit int) (*Walk, error) {
 		}
 		at = page.Next
 	}
-	if p.goesRound(w.items()) {
+	if len(w.Pages) >= maxVisits && p.goesRound(w.items()) && !p.mayBeCyclicData(w) {
 		w.Endless = p.whyEndless(w)
 	}
 	return w, nil
@@ -178,6 +178,13 @@ func (p *Pager) goesRound(items []any) bool {
 		}
 	}
 	return false
+}
+
+// mayBeCyclicData reports whether items without ids could repeat by right, as months do in a long table. They do not if they outnumber the total.
+func (p *Pager) mayBeCyclicData(w *Walk) bool {
+	items := w.items()
+	last := w.Pages[len(w.Pages)-1]
+	return p.known == nil && !p.hasID(items[0]) && last.hasLeft(len(items)-1)
 }
 
 // whyEndless says how a walk that never ends goes round.

@@ -149,6 +149,3 @@ func visit(name string, v any, f func(name string, leaf any)) {
 		f(name, v)
 	}
 }
-
-// Raw returns all that the reply says, in the order in which it was sent.
-func (r *Reply) Raw() string { return r.raw }

@@ -66,7 +66,7 @@ type Tool struct {
 
 // Load returns the built-in profile with that name, or else reads it as a file.
 func Load(builtin fs.FS, name string) (*Profile, error) {
-	data, err := Source(builtin, name)
+	data, err := fs.ReadFile(builtin, path.Join(folder, name+".yaml"))
 	if err != nil {
 		data, err = textfile.Read(name)
 	}
@@ -113,11 +113,6 @@ func For(builtin fs.FS, server string) *Profile {
 		}
 	}
 	return nil
-}
-
-// Source returns the text of a built-in profile.
-func Source(builtin fs.FS, name string) ([]byte, error) {
-	return fs.ReadFile(builtin, path.Join(folder, name+".yaml"))
 }
 
 // Names lists the built-in profiles.
