@@ -26,5 +26,6 @@ func serverValue(f *session.Facts) jsonval.Object {
 		"name": f.Name, "version": f.Version, "revision": string(f.Revision), "transport": string(f.Transport),
 		"probe": f.Revision.Probe(), "newestLegacy": string(f.NewestLegacy), "capabilities": f.Capabilities,
 		"allowed": allowed, "url": f.URL, "anonymous": anonymous, "locked": f.Locked, "exposed": exposed,
+		"listed": listedNames(f),
 	}
 }

@@ -126,6 +126,9 @@ func (s *state) http(in invocation) error {
 		f.Header.Set(name, text)
 		if value == nil {
 			f.Header[http.CanonicalHeaderKey(name)] = nil
+		} else if strings.HasPrefix(name, "mcp-") { // it keeps its spelling, which Set would change
+			f.Header[http.CanonicalHeaderKey(name)] = nil
+			f.Header[name] = []string{text}
 		}
 	}
 	r, err := s.fetch(f)

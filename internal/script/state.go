@@ -27,7 +27,7 @@ def rpc($id; $method; $params): {jsonrpc: "2.0", id: $id, method: $method,
 	params: (if $meta == {} then $params else $params | ._meta = $meta + (._meta // {}) end)};
 def rpc($id; $method): rpc($id; $method; {});
 def greeting: if $meta != {} then rpc("greeting"; "server/discover") else rpc("greeting"; "initialize";
-	{protocolVersion: $server.revision, capabilities: {}, clientInfo: {name: "mcpconform", version: "1"}}) end;` + rolePrelude
+	{protocolVersion: $server.revision, capabilities: {}, clientInfo: {name: "mcpconform", version: "1"}}) end;` + probePrelude + rolePrelude
 
 // presetVars are the jq variables that every scenario has.
 func presetVars() jq.Vars {
