@@ -54,7 +54,12 @@ func (s *Settings) NewLauncher(ctx context.Context) (*session.Launcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	return session.NewLauncher(ctx, t, s.profile, s.Rules, s.Timeout)
+	launcher, err := session.NewLauncher(ctx, t, s.profile, s.Rules, s.Timeout)
+	if err != nil {
+		return nil, err
+	}
+	launcher.HoldsSecret = s.Secrets.HoldsCredential
+	return launcher, nil
 }
 
 // ChooseProfile is for a launcher without a profile, once the server has given its

@@ -113,6 +113,11 @@ func (n Need) Unmet(env Env) string {
 	if slices.ContainsFunc(n.Values, func(value string) bool { return meets(n.Kind, value, env) }) {
 		return ""
 	}
+	for _, member := range n.lists() {
+		if slices.Contains(f.Unread, member) {
+			return "the list of " + member + " could not be read"
+		}
+	}
 	values := strings.Join(n.Values, " or ")
 	switch n.Kind {
 	case "tool", "prompt", "resource":

@@ -2,12 +2,15 @@ package script
 
 import (
 	"errors"
+	"fmt"
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/client"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/target/session"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
@@ -140,9 +143,24 @@ func listCommand() *command {
 			case errors.Is(err, client.ErrEndless):
 				return &failure{rule: "pagination.ends", message: err.Error(), cause: list.Method, soft: true}
 			case err == nil && last.Message.Failed():
-				return failf("%s failed with %s", list.Method, jsonval.Show(last.Message["error"]))
+				return s.listFailure(list, last)
 			}
 			return err
 		},
 	}
+}
+
+// listFailure returns the error for a list that ended in an error response.
+func (s *state) listFailure(list spec.List, last *client.Reply) error {
+	s.review(false)
+	judged := slices.ContainsFunc(s.outcome.Findings, func(f session.Finding) bool { return f.Received == last.Received && f.Cause == list.Method })
+	message := fmt.Sprintf("%s failed with %s", list.Method, jsonval.Show(last.Message["error"]))
+	switch {
+	case s.rule == spec.RuleExpect && len(s.scenario.Rules) == 0: // The scenario's author expects a list.
+	case judged:
+		return errFinished
+	case last.Message.Code() == spec.CodeInternal:
+		return errors.New(message)
+	}
+	return &failure{message: message}
 }

@@ -51,7 +51,7 @@ type Env struct {
 
 // isGarbledReply reports whether a finding is about a reply that could not be recognised as one.
 func isGarbledReply(f session.Finding) bool {
-	if f.Rule.ID == "sse.framing" || f.Rule.ID == "jsonrpc.id-echo" {
+	if f.Rule.ID == "sse.framing" || f.Rule.ID == "jsonrpc.id-echo" || f.Rule.ID == "jsonrpc.decoding" {
 		return true
 	}
 	return f.Received != nil && f.Received.Bad != nil && bytes.Contains(f.Received.Data, []byte(`"id"`)) && f.Rule.Level.Fails()

@@ -1,6 +1,8 @@
 package suite
 
 import (
+	"slices"
+
 	"github.com/mcpconform/mcpconform/internal/schema/sample"
 	"github.com/mcpconform/mcpconform/internal/target/session"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
@@ -24,7 +26,12 @@ func (r *run) allowTools(revisions []*session.Facts) error {
 	if err := permission.Check(revisions); err != nil {
 		return err
 	}
-	if permission.ReadOnly && !anyAllowed {
+	unread := slices.ContainsFunc(revisions, func(f *session.Facts) bool { return slices.Contains(f.Unread, "tools") })
+	switch {
+	case !permission.ReadOnly || anyAllowed || len(revisions) == 0:
+	case unread:
+		r.results.Note("--call-read-only found no tool to call: the list of tools could not be read")
+	default:
 		r.results.Note("--call-read-only found no tool to call: none is annotated with readOnlyHint")
 	}
 	return nil

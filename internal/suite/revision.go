@@ -10,6 +10,7 @@ import (
 	"github.com/sourcegraph/conc"
 	"github.com/sourcegraph/conc/pool"
 
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/mcp/wire"
 	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/role"
@@ -105,7 +106,10 @@ func (r *revisionRun) ofDetection(results []*report.Execution) []*report.Executi
 			seen[rootOf(f)] = true
 		}
 	}
-	findings := slices.DeleteFunc(slices.Clone(r.facts.Findings), func(f session.Finding) bool { return !f.Rule.Level.Fails() || seen[rootOf(f)] })
+	findings := slices.DeleteFunc(slices.Clone(r.facts.Findings), func(f session.Finding) bool {
+		unjudged := f.Rule.Level == spec.Trouble && !f.IsLimit()
+		return !f.Rule.Level.Fails() && !unjudged || seen[rootOf(f)]
+	})
 	if len(findings) == 0 || len(results) == 0 {
 		return nil
 	}

@@ -40,7 +40,7 @@ func toolMutants() []mutant {
 		{"message.result", "audio before its revision", stdio(nov24), "tools/audio", onTool("test_audio_content", `.result.content = [{type: "audio", data: "AAEC", mimeType: "audio/wav"}]`)},
 		{"message.result", "a data URL for an image", stdio(nov25), "tools/content", onTool("test_image_content", `.result.content[0].data |= "data:image/png;base64," + .`)},
 		{"scenario.expect", "the text fixture says nothing", stdio(nov25), "tools/text", onTool("test_simple_text", `.result.content = []`)},
-		{"content.mime-type", "a file extension", stdio(nov25), "tools/content", onTool("test_image_content", `.result.content[0].mimeType = "png"`)},
+		{"client.mime-type", "a file extension", stdio(nov25), "tools/content", onTool("test_image_content", `.result.content[0].mimeType = "png"`)},
 		{"content.mime-type", "an empty one in a prompt", stdio(jul26), "prompts/get", results("prompts/get", `if .messages then .messages[0].content = {type: "audio", data: "AAEC", mimeType: ""} end`)},
 		{"content.embedded", "resources are not declared", stdio(nov25), "tools/content", fake.All(fake.Without("resources"), onTool("test_embedded_resource", `.result.content = [{type: "resource", resource: {uri: "test://a", text: "a"}}]`))},
 	}

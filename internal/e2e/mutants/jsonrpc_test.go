@@ -67,7 +67,7 @@ func jsonrpcMutants() []mutant {
 		{"jsonrpc.id-echo", "zero becomes null", stdio(nov25).silently(), "jsonrpc/id-types", on("ping", `if .id == 0 then .id = null end`)},
 		{"jsonrpc.id-echo", "a constant id", streamable(nov25), "jsonrpc/id-types", on("ping", `.id = 1`)},
 		{"jsonrpc.id-echo", "errors have a null id", stdio(nov25).silently(), "jsonrpc/id-on-error", on(unknown, `.id = null`)},
-		{"jsonrpc.id-echo", "each read is decoded alone", stdio(nov25).silently(), "jsonrpc/split-input", fake.Respell("€", "\ufffd\ufffd")},
+		{"jsonrpc.decoding", "each read is decoded alone", stdio(nov25).silently(), "jsonrpc/split-input", fake.Respell("€", "\ufffd\ufffd")},
 		{"jsonrpc.id-echo", "escapes are not decoded", streamable(nov25), "jsonrpc/spelling", fake.Respell(`spelt/`, `spelt\\/`)},
 		{"jsonrpc.id-echo", "a response to nothing", stdio(jul26), "jsonrpc/unknown-method", fake.On(unknown, fake.Add(`{jsonrpc: "2.0", id: "ready", result: {}}`))},
 		{"jsonrpc.response", "unknown methods are dropped", stdio(nov25).silently(), "jsonrpc/unknown-method", fake.On(unknown, fake.Drop)},

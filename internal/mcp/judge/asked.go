@@ -76,13 +76,16 @@ func (j *Judge) checkInputKeys(ev evidence) {
 }
 
 var traceparent = regexp.MustCompile(`^[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}(-|$)`)
+
+// The W3C lets tracestate, but not baggage, have empty members.
+var tracestate = regexp.MustCompile(`^(\s*|[^=,]+=[^,]*)(,(\s*|[^=,]+=[^,]*))*$`)
 var baggage = regexp.MustCompile(`^\s*$|^[^=,]+=[^,]*(,[^=,]+=[^,]*)*$`)
 
 func (j *Judge) checkTrace(ev evidence, meta jsonval.Object) {
 	for _, field := range []struct {
 		key    string
 		format *regexp.Regexp
-	}{{"traceparent", traceparent}, {"tracestate", baggage}, {"baggage", baggage}} {
+	}{{"traceparent", traceparent}, {"tracestate", tracestate}, {"baggage", baggage}} {
 		value, present := meta[field.key]
 		if text, isString := value.(string); present && (!isString || !field.format.MatchString(text)) {
 			j.report("meta.trace", ev, "%s in _meta is %s", field.key, jsonval.Show(value))

@@ -15,33 +15,33 @@ func (j *Judge) checkFeatures(req *request, ev evidence, result any) {
 	j.checkMetaKeys(ev, result)
 	method := req.Method()
 	j.checkTasks(ev, method, result)
-	switch kind, _ := jsonval.Get(result, "resultType").(string); {
-	case !j.rev.Modern() || kind == "complete" || !jsonval.Has(result, "resultType"):
-	case kind == "input_required":
+	j.checkImplementation(ev, jsonval.Get(result, "_meta", spec.MetaServerInfo))
+	if j.rev.Modern() && jsonval.Get(result, "resultType") == "input_required" {
 		j.checkInputRequests(req, ev, result)
-		return
-	default:
-		if kind != "" && len(jsonval.Map(j.peers.server, "extensions")) == 0 {
-			j.report("result.type", ev, "%s: resultType is %q, and the server declares no extension that could define it", method, kind)
-		}
 		return
 	}
 	if list, ok := spec.ListNamed(method); ok {
 		j.checkList(req, ev, list, result)
 	}
 	switch method {
+	case "initialize":
+		j.checkImplementation(ev, jsonval.Get(result, "serverInfo"))
 	case "server/discover":
 		j.checkExtensions(ev, jsonval.Map(result, "capabilities", "extensions"))
 	case "tools/call":
+		if id := jsonval.String(result, "task", "taskId"); id != "" && req.params("task") != nil {
+			j.taskCalls[id] = req
+		}
 		j.checkToolResult(req, ev, result)
-		j.checkBlocks(ev, jsonval.Array(result, "content"))
+		j.checkBlocks(ev, method, jsonval.Array(result, "content"))
 	case "prompts/get":
 		for _, message := range jsonval.Array(result, "messages") {
-			j.checkBlocks(ev, []any{jsonval.Get(message, "content")})
+			j.checkBlocks(ev, method, []any{jsonval.Get(message, "content")})
 		}
 	case "resources/read":
 		for _, contents := range jsonval.Array(result, "contents") {
 			j.checkURI(ev, jsonval.Get(contents, "uri"))
+			j.checkMetaKeys(ev, contents)
 		}
 	}
 }
@@ -63,42 +63,32 @@ func (j *Judge) checkList(req *request, ev evidence, list spec.List, result any)
 			j.checkTool(ev, jsonval.Map(item))
 		case "resources":
 			j.checkURI(ev, jsonval.Get(item, "uri"))
+			j.checkLastModified(ev, item)
+		case "resourceTemplates":
+			j.checkTemplate(ev, jsonval.Get(item, "uriTemplate"))
+			j.checkLastModified(ev, item)
 		}
+		j.checkIcons(ev, item)
 		j.checkMetaKeys(ev, item)
 	}
 }
 
-var (
-	uriScheme = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:`)
-	// Braces and letters outside ASCII are let through: clients take them, and only the spaces and controls break.
-	uriMisfit = regexp.MustCompile(`[\x00-\x20\x7f"<>]`)
-	mediaType = regexp.MustCompile(`^[\w!#$&^.+-]+/[\w!#$&^.+-]+\s*(;.*)?$`)
-)
-
-func (j *Judge) checkURI(ev evidence, value any) {
-	switch uri, isString := value.(string); {
-	case !isString:
-	case !uriScheme.MatchString(uri):
-		j.report("resources.uri", ev, "the URI %s has no scheme", jsonval.Show(uri))
-	case uriMisfit.MatchString(uri):
-		j.report("resources.uri", ev, "the URI %s has a character that must be percent-encoded", jsonval.Show(uri))
-	}
-}
-
-func (j *Judge) checkBlocks(ev evidence, blocks []any) {
+func (j *Judge) checkBlocks(ev evidence, method string, blocks []any) {
 	for _, block := range blocks {
-		switch kind := jsonval.String(block, "type"); kind {
+		j.checkMetaKeys(ev, block)
+		j.checkLastModified(ev, block)
+		switch jsonval.String(block, "type") {
 		case "image", "audio":
-			if media, isString := jsonval.Get(block, "mimeType").(string); isString && !mediaType.MatchString(media) {
-				j.report("content.mime-type", ev, "the mimeType of an %s is %s", kind, jsonval.Show(media))
-			}
+			j.checkMediaType(ev, method, block)
 		case "resource":
 			j.checkURI(ev, jsonval.Get(block, "resource", "uri"))
-			if j.lacks("resources") && jsonval.String(ev.sent.Value, "method") == "tools/call" {
+			j.checkMetaKeys(ev, jsonval.Get(block, "resource"))
+			if j.lacks("resources") && method == "tools/call" {
 				j.report("content.embedded", ev, "the server embeds a resource without declaring resources")
 			}
 		case "resource_link":
 			j.checkURI(ev, jsonval.Get(block, "uri"))
+			j.checkIcons(ev, block)
 		}
 	}
 }
@@ -150,12 +140,12 @@ func (j *Judge) checkErrorCode(req *request, ev evidence, m wire.Message) {
 	if j.over != spec.HTTP {
 		return
 	}
-	// Once a stream has begun, its status can no longer change. Where the request
-	// names a tool or the like, it may be that which was not found.
+	// A missing capability may show only once a stream has begun, but an unknown method is known
+	// before. Where the request names a tool or the like, it may be that which was not found.
 	switch status := j.statusOf(ev.received); {
 	case code == spec.CodeMissingCapability && status != 400 && ev.received.SSE == nil:
 		j.report("http.error-status", ev, "the error %d came with status %d; want 400", code, status)
-	case code == spec.CodeMethodNotFound && req.params("name") == nil && req.params("uri") == nil && status != 404 && ev.received.SSE == nil:
+	case code == spec.CodeMethodNotFound && req.params("name") == nil && req.params("uri") == nil && status != 404:
 		j.report("http.error-status", ev, "the error %d came with status %d; want 404", code, status)
 	}
 }

@@ -31,6 +31,7 @@ func (j *Judge) checkFrame(e *wire.Event) []wire.Message {
 	if !utf8.Valid(e.Data) {
 		j.report("jsonrpc.utf8", ev, "a message holds bytes that are not UTF-8")
 	}
+	j.checkSurrogates(e)
 	if _, batch := e.Value.([]any); batch && j.rev != spec.V20250326 && !j.sentBatch {
 		j.report("jsonrpc.no-batch", ev, "the server sent an array of messages")
 	}

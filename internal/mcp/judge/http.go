@@ -17,15 +17,18 @@ type streams struct {
 	started  map[int]bool        // an event has come
 	retries  map[int]bool        // a retry field has come
 	origins  map[int]int         // the exchange that a GET resumes
-	eventIDs map[string]int      // the exchange that used an SSE id
+	eventIDs map[eventID]int     // the exchange that used an SSE id
 
 	unaccepted map[int]*wire.Event // a notification's wrong status, until its body shows whether it was answered
 }
 
+// eventID is the id of an SSE event, which need be unique only in its session.
+type eventID struct{ session, id string }
+
 func newStreams() streams {
 	return streams{
 		unaccepted: map[int]*wire.Event{}, status: map[int]*wire.Event{}, body: map[int]*wire.Event{},
-		started: map[int]bool{}, retries: map[int]bool{}, eventIDs: map[string]int{}, origins: map[int]int{},
+		started: map[int]bool{}, retries: map[int]bool{}, eventIDs: map[eventID]int{}, origins: map[int]int{},
 	}
 }
 
@@ -128,15 +131,25 @@ func (j *Judge) checkEventID(ev evidence) {
 	if e.SSE.ID == "" || ev.sent.Header.Get("Last-Event-Id") != "" {
 		return // a resumed stream repeats the ids of the one that it continues
 	}
-	if other, used := j.streams.eventIDs[e.SSE.ID]; used && other != e.Exchange {
+	id := eventID{j.sessionOf(e.Exchange), e.SSE.ID}
+	if other, used := j.streams.eventIDs[id]; used && other != e.Exchange {
 		j.report("http.event-id", ev, "two streams use the event id %q", e.SSE.ID)
 	}
-	j.streams.eventIDs[e.SSE.ID] = e.Exchange
+	j.streams.eventIDs[id] = e.Exchange
+}
+
+// sessionOf returns the session that an exchange belongs to or opens, or "" if there is none.
+func (j *Judge) sessionOf(exchange int) string {
+	session := j.sent[exchange].Header.Get(spec.HeaderSession)
+	if status := j.streams.status[exchange]; session == "" && status != nil {
+		return status.Header.Get(spec.HeaderSession)
+	}
+	return session
 }
 
 // checkResume looks back at a stream that the client has had to reopen.
 func (j *Judge) checkResume(get *wire.Event) {
-	stream, known := j.streams.eventIDs[get.Header.Get("Last-Event-Id")]
+	stream, known := j.streams.eventIDs[eventID{j.sessionOf(get.Seq), get.Header.Get("Last-Event-Id")}]
 	if known {
 		j.streams.origins[get.Seq] = stream
 	}
@@ -167,4 +180,8 @@ func (j *Judge) checkResponseOnGet(e *wire.Event, m wire.Message) (foreign bool)
 		j.report("http.replay", ev, "a resumed stream carries the response to %s, which was sent on another", req.Method())
 	}
 	return foreign
+}
+
+func isNoEndpoint(status int) bool {
+	return status == http.StatusNotFound || status == http.StatusMethodNotAllowed
 }

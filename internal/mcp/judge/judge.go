@@ -29,6 +29,9 @@ type Known struct {
 	Capabilities jsonval.Object
 	Tools        map[string]jsonval.Object
 	Schemas      *Schemas // may be nil
+
+	// HoldsSecret reports whether a text holds a credential that the user gave. It may be nil.
+	HoldsSecret func(text string) bool
 }
 
 // Judge follows one connection.
@@ -44,12 +47,19 @@ type Judge struct {
 	tools   tools
 	streams streams
 	scopes  map[string]string // the cacheScope of the first page of each list
+
+	taskCalls   map[string]*request // by the id of a task, the call that made it
+	provocation provocation
+	holdsSecret func(text string) bool
 }
 
 // New returns a judge for a conversation that is to be held in rev.
 func New(rules *spec.Catalogue, rev spec.Revision, over spec.Transport, known Known) *Judge {
 	j := &Judge{rules: rules, rev: rev, over: over, ledger: newLedger(), tools: newTools(known), streams: newStreams(), scopes: map[string]string{}}
 	j.peers = peers{server: known.Capabilities, serverIDs: map[string]bool{}}
+	j.taskCalls = map[string]*request{}
+	j.provocation.unprovoked = map[string]bool{}
+	j.holdsSecret = known.HoldsSecret
 	return j
 }
 
@@ -88,6 +98,7 @@ func (j *Judge) Review(events []*wire.Event, final bool) []Finding {
 }
 
 func (j *Judge) checkMessage(e *wire.Event, m wire.Message) {
+	j.endProvocation(m)
 	j.checkEnvelope(e, m)
 	switch {
 	case m.IsResponse():
@@ -120,10 +131,10 @@ func (j *Judge) report(id string, ev evidence, format string, args ...any) {
 	if !rule.Binds(j.rev, j.over) {
 		return
 	}
-	j.findings = append(j.findings, Finding{
+	j.findings = append(j.findings, j.allowForProvocation(Finding{
 		Rule: rule, Message: fmt.Sprintf(format, args...), Cause: ev.cause,
 		Sent: ev.sent, Received: ev.received, Standing: ev.standing, Err: ev.err,
-	})
+	}))
 }
 
 // quote shows a server's raw text in a sentence.

@@ -92,6 +92,9 @@ func (j *Judge) checkLog(ev evidence, params any) {
 	if j.lacks("logging") {
 		j.report("logging.declared", ev, "the server sent a log message without declaring logging")
 	}
+	if j.holdsSecret != nil && j.holdsSecret(string(jsonval.Encode(params))) {
+		j.report("logging.sensitive", ev, "a log message holds a credential that was given for the server")
+	}
 	if !j.rev.Modern() {
 		return
 	}

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/mcp/wire"
@@ -50,8 +51,9 @@ type ledger struct {
 // whether a request then goes unanswered.
 type stray struct {
 	wire.Message
-	event  *wire.Event
-	notice *wire.Event
+	event    *wire.Event
+	notice   *wire.Event
+	provoker *wire.Event // the malformed frame that it may answer
 }
 
 func newLedger() ledger {
@@ -63,6 +65,9 @@ func newLedger() ledger {
 
 func (j *Judge) noteSent(e *wire.Event) {
 	j.sent[e.Seq] = e
+	if j.isMalformed(e) {
+		j.provocation.frame = e
+	}
 	_, batch := e.Value.([]any)
 	j.sentBatch = j.sentBatch || batch
 	for _, m := range j.messagesIn(e) {
@@ -132,7 +137,7 @@ func (j *Judge) pair(e *wire.Event, m wire.Message) *request {
 		j.reportWrongID(candidates[i], e, m)
 		return j.close(candidates[i], e)
 	}
-	j.strays = append(j.strays, stray{m, e, j.lastNotice})
+	j.strays = append(j.strays, stray{m, e, j.lastNotice, j.provocation.frame})
 	return nil
 }
 
@@ -143,12 +148,31 @@ func (j *Judge) close(req *request, response *wire.Event) *request {
 }
 
 func (j *Judge) reportWrongID(req *request, e *wire.Event, m wire.Message) {
-	rule := "jsonrpc.id-echo"
-	if req.event.HandMade && !req.wellFormed() {
-		rule = "robust.reply-id"
+	ev := evidence{sent: req.event, received: e}
+	asked, answered := describe(req.Message, "id"), describe(m, "id")
+	switch {
+	case req.event.HandMade && !req.wellFormed():
+		j.report("robust.reply-id", ev, "the request's id is %s, but the response's is %s", asked, answered)
+	case isGarbled(req.Message["id"], m["id"]):
+		j.report("jsonrpc.decoding", ev, "the text %s in a request came back as %s", asked, answered)
+	default:
+		j.report("jsonrpc.id-echo", ev, "the request's id is %s, but the response's is %s", asked, answered)
 	}
-	j.report(rule, evidence{sent: req.event, received: e},
-		"the request's id is %s, but the response's is %s", describe(req.Message, "id"), describe(m, "id"))
+}
+
+// isGarbled reports whether two strings differ only in their characters outside ASCII, or the
+// question marks that stand in for those.
+func isGarbled(sent, received any) bool {
+	plain := func(text string) string {
+		return strings.Map(func(r rune) rune {
+			if r > unicode.MaxASCII || r == '?' {
+				return -1
+			}
+			return r
+		}, text)
+	}
+	before, after := jsonval.String(sent), jsonval.String(received)
+	return after != "" && plain(before) != before && plain(before) == plain(after)
 }
 
 // checkAbandoned names the reason for a missing reply: a garbled frame or a
@@ -175,6 +199,10 @@ func (j *Judge) checkAbandoned(e *wire.Event) {
 	if i := slices.IndexFunc(j.strays, func(s stray) bool { return s.event.Seq > sent.Seq && !j.answersNotice(s, req) }); i >= 0 {
 		j.reportWrongID(req, j.strays[i].event, j.strays[i].Message)
 		j.strays = slices.Delete(j.strays, i, i+1)
+		return
+	}
+	if status := ev.received; j.over == spec.SSE && req.Method() == "initialize" && status != nil && isNoEndpoint(status.Code) {
+		j.report("sse.endpoint", ev, "a POST to the address in the endpoint event got status %d", status.Code)
 		return
 	}
 	if body := j.streams.body[sent.Seq]; body != nil {
@@ -213,11 +241,15 @@ func (j *Judge) reportStray(s stray) {
 	id := s.Message["id"]
 	earlier := j.byID[jsonval.Key(id)]
 	handMade := slices.IndexFunc(j.open, func(r *request) bool { return r.event.HandMade })
+	lost := j.lostRequest(s)
 	switch {
 	case j.onPlainGet(s.event): // reported as it came
 	case id != nil && earlier != nil && j.onPlainGet(earlier.response):
 	case id != nil && earlier != nil:
 		j.report("jsonrpc.one-response", evidence{sent: earlier.event, received: s.event}, "%s was answered twice", earlier.Method())
+	case lost != nil:
+		j.reportWrongID(lost, s.event, s.Message)
+		j.close(lost, s.event)
 	case handMade >= 0 && (id != nil || !s.Failed()):
 		j.reportWrongID(j.open[handMade], s.event, s.Message)
 	case handMade >= 0 || j.malformed:
@@ -227,4 +259,23 @@ func (j *Judge) reportStray(s stray) {
 	default:
 		j.report("jsonrpc.id-echo", evidence{received: s.event}, "a response's id is %s, which no request had", describe(s.Message, "id"))
 	}
+}
+
+// lostRequest returns the valid request that an error without an id answers, or nil. A server
+// that could not read a frame has no id to give, so the two codes that say so are left out.
+func (j *Judge) lostRequest(s stray) *request {
+	if s.Message["id"] != nil || !s.Failed() || s.Code() == spec.CodeParse || s.Code() == spec.CodeInvalidRequest {
+		return nil
+	}
+	for _, req := range slices.Backward(j.open) {
+		if req.event.Seq > s.event.Seq {
+			continue
+		}
+		isLatest := s.notice == nil || s.notice.Seq < req.event.Seq
+		if isLatest && s.provoker == nil && req.wellFormed() {
+			return req
+		}
+		break
+	}
+	return nil
 }

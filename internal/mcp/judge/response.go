@@ -38,17 +38,22 @@ func (j *Judge) checkResult(req *request, ev evidence, result any) {
 		j.peers.server = jsonval.Map(result, "capabilities")
 	case "server/discover":
 		j.peers.server = jsonval.Map(result, "capabilities")
+	case "tasks/result":
+		if call := j.taskCalls[jsonval.String(req.params("taskId"))]; call != nil {
+			req, method = call, call.Method() // its result is that of the call which made the task
+		}
 	}
-	if j.rev.Modern() && !jsonval.Has(result, "resultType") && jsonval.Has(result, "inputRequests") {
-		// Read as a complete result, it would seem to lack much else.
-		j.report("result.type", ev, "%s: a result that asks for input has no resultType", method)
-		return
+	if members, isObject := result.(jsonval.Object); isObject {
+		mended, defined := j.checkResultType(req, ev, members)
+		if !defined {
+			j.checkMetaKeys(ev, result)
+			return
+		}
+		result = mended
 	}
 	for _, p := range shape.Result(j.rev, method, result) {
 		path := arrayIndex.ReplaceAllString(p.Path, "[]")
 		switch {
-		case path == "result.resultType":
-			j.report("result.type", ev, "%s: %s", method, p.Message)
 		case path == "result.ttlMs" || path == "result.cacheScope":
 			j.report("caching.hints", ev, "%s: %s", method, p.Message)
 		case schemaRoot.MatchString(path):
@@ -112,7 +117,20 @@ func (j *Judge) checkError(req *request, ev evidence, m wire.Message) {
 		j.report("lifecycle.initialize", ev, "initialize failed with %s", failure)
 	case method == "server/discover" && req.params("_meta", spec.MetaVersion) == string(j.rev) && req.plainMeta():
 		j.report("discover.required", ev, "server/discover failed with %s", failure)
-	case isList && list.Member != "resourceTemplates" && j.declares(list.Capability) && m.Code() == spec.CodeMethodNotFound:
-		j.report("capabilities.served", ev.because(method), "the server declares %s, but %s failed with %s", list.Capability, method, failure)
+	case isList && j.declares(list.Capability):
+		j.checkListError(req, ev.because(method), list, m)
+	}
+}
+
+// checkListError tells a list that the server does not serve from one that it could not give this time.
+func (j *Judge) checkListError(req *request, ev evidence, list spec.List, m wire.Message) {
+	failure := jsonval.Show(m["error"])
+	switch code := m.Code(); {
+	case code == spec.CodeMethodNotFound && list.Member == "resourceTemplates":
+		j.report("client.templates", ev, "the server declares resources, but %s failed with %s", list.Method, failure)
+	case code == spec.CodeMethodNotFound:
+		j.report("capabilities.served", ev, "the server declares %s, but %s failed with %s", list.Capability, list.Method, failure)
+	case code == spec.CodeInternal && req.params("cursor") == nil && req.plainMeta():
+		j.report(spec.RuleTrouble, ev, "the %s could not be judged, since %s failed inside the server with %s", list.Member, list.Method, failure)
 	}
 }

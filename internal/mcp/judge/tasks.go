@@ -2,14 +2,19 @@ package judge
 
 import (
 	"regexp"
+	"slices"
+
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/mcp/wire"
 
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 const (
 	metaRelatedTask = "io.modelcontextprotocol/related-task"
-	// minTaskID is the least that can hold 96 random bits.
-	minTaskID = 16
+	// minTaskID is the least that can hold 64 random bits. The specification gives no figure,
+	// so only an id that is surely too short fails.
+	minTaskID = 11
 )
 
 var timestamp = regexp.MustCompile(`^\d{4}-?\d\d-?\d\dT\d\d`)
@@ -42,9 +47,19 @@ func (j *Judge) checkTasks(ev evidence, method string, body any) {
 		if method == "tasks/get" && jsonval.Get(task, "status") == "failed" && jsonval.String(task, "statusMessage") == "" {
 			j.report("tasks.status-message", ev, "a task has failed without a statusMessage")
 		}
-		anonymous := ev.sent != nil && ev.sent.Header != nil && ev.sent.Header.Get("Authorization") == "" && ev.sent.Header.Get("Mcp-Session-Id") == ""
-		if method == "tools/call" && anonymous && len(id) < minTaskID {
+		if method == "tools/call" && isAnonymous(ev.sent) && len(id) < minTaskID {
 			j.report("tasks.id-entropy", ev, "the task id %s is short enough to guess, and nothing else ties the task to its client", jsonval.Show(id))
 		}
 	}
+}
+
+// isAnonymous reports whether a request has no header that could tell its client from another.
+func isAnonymous(sent *wire.Event) bool {
+	common := []string{"Accept", "Content-Type", "User-Agent", spec.HeaderVersion}
+	for name := range sent.Header {
+		if !slices.Contains(common, name) {
+			return false
+		}
+	}
+	return true
 }

@@ -108,7 +108,8 @@ func (j *Judge) checkSchema(ev evidence, label string, doc jsonval.Object) bool 
 }
 
 func (j *Judge) checkToolResult(req *request, ev evidence, result any) {
-	if jsonval.Get(result, "isError") == true || req.params("task") != nil {
+	madeTask := jsonval.Has(result, "task") && !jsonval.Has(result, "content")
+	if jsonval.Get(result, "isError") == true || madeTask {
 		return
 	}
 	name := jsonval.String(req.params("name"))

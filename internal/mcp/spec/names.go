@@ -13,6 +13,9 @@ const (
 // Error codes.
 const (
 	CodeMethodNotFound     = -32601
+	CodeInvalidRequest     = -32600
+	CodeInternal           = -32603
+	CodeParse              = -32700
 	CodeResourceNotFound   = -32002
 	CodeHeaderMismatch     = -32020
 	CodeMissingCapability  = -32021
@@ -79,4 +82,9 @@ func ClientFeature(method string) string {
 		return "roots"
 	}
 	return ""
+}
+
+// MayAskForInput reports whether the result of a method may be of the type input_required.
+func MayAskForInput(method string) bool {
+	return method == "tools/call" || method == "prompts/get" || method == "resources/read"
 }

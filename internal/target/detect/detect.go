@@ -133,11 +133,11 @@ func speaksModern(p *probe, _ *client.Client) bool {
 }
 
 func agreesTo(rev spec.Revision) acceptance {
-	return func(p *probe, _ *client.Client) bool { return p.result("protocolVersion") == string(rev) }
+	return func(p *probe, _ *client.Client) bool { return p.agreed() == rev }
 }
 
 func agreesToLegacy(p *probe, _ *client.Client) bool {
-	agreed := spec.Revision(jsonval.String(p.result("protocolVersion")))
+	agreed := p.agreed()
 	return agreed.Known() && !agreed.Modern()
 }
 

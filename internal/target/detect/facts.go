@@ -23,6 +23,7 @@ func (d *detector) readFacts(ctx context.Context, c *client.Client, p *probe) *s
 		f.Exposed = &exposed
 	}
 	f.Capabilities = jsonval.Map(p.result("capabilities"))
+	defer d.noteUnread(f)
 	f.Sessions = c.Session() != ""
 	info := p.result("_meta", spec.MetaServerInfo)
 	if info == nil {
@@ -31,7 +32,7 @@ func (d *detector) readFacts(ctx context.Context, c *client.Client, p *probe) *s
 	f.Name = jsonval.String(info, "name")
 	f.Version = jsonval.String(info, "version")
 	if !p.revision.Modern() {
-		f.Revision = spec.Revision(jsonval.String(p.result("protocolVersion")))
+		f.Revision = p.agreed()
 		if _, err := c.Notify(ctx, "notifications/initialized", nil); err != nil {
 			return f
 		}
@@ -40,18 +41,40 @@ func (d *detector) readFacts(ctx context.Context, c *client.Client, p *probe) *s
 	return f
 }
 
+// agreed returns the revision that the reply to initialize names. A greeting that names none is
+// taken to accept the offer, so that its fault is reported even if the server speaks another era too.
+func (p *probe) agreed() spec.Revision {
+	version, isString := p.result("protocolVersion").(string)
+	if !isString && p.result("capabilities") != nil {
+		return p.revision
+	}
+	return spec.Revision(version)
+}
+
+// wantedLists returns the lists that the server declares and the run depends on.
+func (d *detector) wantedLists(f *session.Facts) []spec.List {
+	return slices.DeleteFunc(spec.Lists(), func(list spec.List) bool {
+		wanted := list.Member == "tools" || slices.Contains(d.opts.Lists, list.Member)
+		return !wanted || f.Capabilities[list.Capability] == nil
+	})
+}
+
+func (d *detector) noteUnread(f *session.Facts) {
+	for _, list := range d.wantedLists(f) {
+		if f.Lists[list.Member] == nil {
+			f.Unread = append(f.Unread, list.Member)
+		}
+	}
+}
+
 // readLists leaves out a list that cannot be read: the protocol suite says why.
 func (d *detector) readLists(ctx context.Context, c *client.Client, f *session.Facts) {
 	f.Unending = map[string]error{}
-	for _, list := range spec.Lists() {
-		wanted := list.Member == "tools" || slices.Contains(d.opts.Lists, list.Member)
-		if !wanted || f.Capabilities[list.Capability] == nil {
-			continue
-		}
+	for _, list := range d.wantedLists(f) {
 		items, last, err := c.List(ctx, list)
 		endless := errors.Is(err, client.ErrEndless)
 		switch {
-		case err == nil && !last.Message.Failed():
+		case err == nil && (len(items) > 0 && !last.Message.Failed() || jsonval.Array(last.Message["result"], list.Member) != nil):
 			f.SetList(list.Member, d.deduplicate(list, items))
 		case endless || wire.IsLimit(err) && len(items) > 0:
 			d.sawUnending = true

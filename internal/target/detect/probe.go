@@ -101,6 +101,8 @@ func (d *detector) greetOnce(ctx context.Context, rev spec.Revision, accept acce
 		}
 		p.findings = append(p.findings, session.Trim(s.Review(true))...)
 	}
+	// An endpoint event is as sure a sign of an MCP server as a response.
+	p.answered = p.answered || slices.ContainsFunc(p.findings, func(f session.Finding) bool { return f.Rule.ID == "sse.endpoint" })
 	if p.facts != nil {
 		p.facts.Findings = p.findings
 	}

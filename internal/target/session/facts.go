@@ -16,6 +16,7 @@ type Facts struct {
 	NewestLegacy spec.Revision // "" if it has no handshake
 	Capabilities jsonval.Object
 	Lists        map[string][]any          // by the list's member, for those that could be read
+	Unread       []string                  // the members of the declared lists that were asked for in vain
 	Unending     map[string]error          // by the list's method, why it has no last page
 	Tools        map[string]jsonval.Object // the listed tools by name
 	Findings     []Finding                 // what the judge saw while these facts were read

@@ -25,6 +25,9 @@ type Launcher struct {
 	Timeout time.Duration // for a reply
 	Pace    client.Pace
 
+	// HoldsSecret reports whether a text holds a credential that the user gave. It may be nil.
+	HoldsSecret func(text string) bool
+
 	scratch   string
 	schemas   judge.Schemas
 	shutdowns target.ShutdownHistory
@@ -103,7 +106,7 @@ func (l *Launcher) Open(ctx context.Context, server *target.Server, facts *Facts
 	if err != nil {
 		return nil, &StreamError{err} // no other transport says anything when it is dialled
 	}
-	known := judge.Known{Capabilities: facts.Capabilities, Tools: facts.Tools, Schemas: &l.schemas}
+	known := judge.Known{Capabilities: facts.Capabilities, Tools: facts.Tools, Schemas: &l.schemas, HoldsSecret: l.HoldsSecret}
 	return &Session{Client: client.New(conn, opts), Server: server, Judge: judge.New(l.Rules, facts.Revision, facts.Transport, known)}, nil
 }
 

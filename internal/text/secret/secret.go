@@ -25,11 +25,16 @@ const (
 
 var secretName = regexp.MustCompile(`(?i)token|secret|passw|credential|(^|[_-]|api)key($|[_-])|^(proxy-)?authorization$|cookie`)
 
+// wordLike matches a value that may stand in a text for another reason, such as the password "postgres".
+var wordLike = regexp.MustCompile(`^[A-Za-z][a-z_.-]*$`)
+
 // Set is what no output may hold. It is safe for concurrent use.
 type Set struct {
 	mu     sync.RWMutex
 	values []string
 	pieces fragments
+
+	credentials []string // the values that are surely secrets, and too long to occur by chance
 }
 
 // Sources are where secrets come from.
@@ -94,6 +99,9 @@ func (s *Set) add(name, value string) {
 	}
 	forms := append(inBase64(value), value)
 	s.values = append(s.values, forms...)
+	if Named(name) && opaque(value) && len(value) >= minSecret && !wordLike.MatchString(value) {
+		s.credentials = append(s.credentials, value)
+	}
 	if named && opaque(value) {
 		for _, form := range forms {
 			s.pieces.add(form)
@@ -127,6 +135,14 @@ func (s *Set) Redact(text string) string {
 		done = max(done, at.to)
 	}
 	return out.String() + text[done:]
+}
+
+// HoldsCredential reports whether text holds a whole value that was given as a credential.
+// Redact hides much more, on mere suspicion.
+func (s *Set) HoldsCredential(text string) bool {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return slices.ContainsFunc(s.credentials, func(value string) bool { return strings.Contains(text, value) })
 }
 
 // span is where a secret stands in a text.

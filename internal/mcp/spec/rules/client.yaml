@@ -47,3 +47,24 @@
   link: https://github.com/philschmid/mcp-cli/pull/8
   asks: Tool calls, reads and prompts finish within the run's timeout.
   why: Clients give up, those on the TypeScript SDK after 60 s by default. The result could not be judged; raise --timeout if the work is meant to be slow.
+- id: client.set-level
+  level: CLIENT
+  until: 2025-11-25
+  link: https://github.com/modelcontextprotocol/inspector/issues/696
+  asks: A server that declares logging serves logging/setLevel.
+  why: The MCP Inspector and other clients set a level as they connect, and report the error or give up.
+- id: client.templates
+  level: CLIENT
+  link: https://github.com/cline/cline/issues/2017
+  asks: A server that declares resources serves resources/templates/list, if only with an empty list.
+  why: Cline and other clients ask for templates as they connect, and show the error to the user.
+- id: client.mime-type
+  level: CLIENT
+  link: https://github.com/anthropics/claude-code/issues/58330
+  asks: An image or audio block in a tool's result has a valid MIME type.
+  why: Model APIs refuse a type that they do not know, and in Claude Code every later message has then failed too.
+- id: client.surrogate
+  level: CLIENT
+  link: https://github.com/microsoft/playwright-mcp/issues/1410
+  asks: No string holds half of a surrogate pair, as one that was cut inside an emoji does.
+  why: Strict JSON parsers refuse it. If it reaches the Claude API, every later message of the conversation fails.

@@ -13,13 +13,13 @@
   since: 2025-11-25
   link: basic#schema-validation
   asks: A tool's schemas are valid in the dialect that they declare, or else in JSON Schema 2020-12.
-  why: Clients and model APIs refuse the tool, and often the whole conversation with it.
+  why: A client or model API that compiles the schema refuses the tool, and perhaps the whole list.
 - id: tools.name
   level: SHOULD
   since: 2025-11-25
   link: server/tools#tool-names
   asks: A tool's name has 1 to 128 ASCII letters, digits, underscores, hyphens and dots.
-  why: Model APIs refuse other names, so clients drop or rename the tool.
+  why: Clients and model APIs may refuse other names, and then drop or rename the tool.
 - id: tools.header-annotation
   level: MUST
   since: 2026-07-28
@@ -31,7 +31,7 @@
   since: 2025-06-18
   link: server/tools#output-schema
   asks: A tool with an outputSchema returns structuredContent that fits it, unless it reports an error.
-  why: The official SDKs turn the result into an error, although the tool has done its work.
+  why: Clients that validate, such as the official SDKs, turn the result into an error.
 - id: tools.structured-text
   level: SHOULD
   since: 2025-06-18
@@ -45,10 +45,21 @@
   links: {2024-11-05: server/resources#resource, 2025-03-26: server/resources#resource}
   asks: A resource's URI has a scheme, and no spaces or control characters.
   why: Clients that parse URIs refuse the whole list, or cannot read the resource.
+- id: resources.template
+  level: MUST
+  link: server/resources#resource-templates
+  asks: A uriTemplate follows RFC 6570.
+  why: A client that expands templates by that standard cannot make a URI of it.
+- id: content.last-modified
+  level: SHOULD
+  since: 2025-06-18
+  link: server/resources#annotations
+  asks: The annotation lastModified is a time in ISO 8601.
+  why: Clients cannot sort or show it, and those that validate it reject the whole result.
 - id: content.mime-type
   level: MUST
   link: server/prompts#image-content
-  asks: An image or audio block has a valid MIME type.
+  asks: An image or audio block in a prompt has a valid MIME type.
   why: Clients cannot show it, and model APIs refuse the message.
 - id: content.embedded
   level: SHOULD
@@ -61,13 +72,18 @@
   level: MUST
   link: server/utilities/logging#capabilities
   asks: A server that sends log messages declares the logging capability.
-  why: Clients have no way to set a level, and some treat the message as a protocol error.
+  why: Clients that go by capabilities do not expect the message, and never set a level.
 - id: logging.opt-in
   level: MUST
   since: 2026-07-28
   link: server/utilities/logging#per-request-log-level
   asks: Log messages are sent only for a request that names a log level, and before its response.
-  why: Clients that did not ask are flooded with messages that they cannot place.
+  why: A client that did not ask for logs gets messages that it cannot place.
+- id: logging.sensitive
+  level: MUST
+  link: server/utilities/logging#security
+  asks: Log messages hold no secrets. The runner looks for the credentials that it was given for the server.
+  why: Clients show and store log messages, so whoever reads them learns the secret.
 - id: logging.level
   level: SHOULD
   link: server/utilities/logging#setting-log-level
@@ -105,7 +121,7 @@
   since: 2026-07-28
   link: server/resources#error-handling
   asks: Reading a resource that does not exist gets -32602, never empty contents.
-  why: Clients cannot tell a missing resource from an empty one or from a failure.
+  why: Clients go by that code to tell a missing resource from an empty one or from a failure.
 - id: resources.not-found-legacy
   level: SHOULD
   until: 2025-11-25

@@ -4,19 +4,25 @@
   link: basic#messages
   links: {2024-11-05: basic/messages}
   asks: A message body or message event holds one JSON-RPC message.
-  why: Clients cannot parse it, and most drop the connection.
+  why: Clients cannot read it, and lose whatever it was meant to say.
 - id: jsonrpc.utf8
   level: MUST
   link: basic/transports
   links: {2024-11-05: "https://www.rfc-editor.org/rfc/rfc8259#section-8.1", 2026-07-28: basic/transports#messages}
   asks: Messages are encoded as UTF-8.
   why: Strict decoders reject the message, and lenient ones garble its text.
+- id: jsonrpc.decoding
+  level: MUST
+  link: basic/transports
+  links: {2024-11-05: "https://www.rfc-editor.org/rfc/rfc8259#section-8.1", 2026-07-28: basic/transports#messages}
+  asks: A request is read as UTF-8, also when the bytes of one character arrive in two reads.
+  why: Text outside ASCII is damaged before the server acts on it.
 - id: jsonrpc.version
   level: MUST
   link: basic#messages
   links: {2024-11-05: basic/messages}
   asks: Every message has "jsonrpc" set to the string "2.0".
-  why: The official SDKs discard a message without it, so the call hangs.
+  why: The official SDKs discard such a message, and with it the reply or the notification.
 - id: jsonrpc.envelope
   level: MUST
   link: basic#messages
@@ -34,12 +40,12 @@
   link: basic#responses
   links: {2024-11-05: basic/messages#responses}
   asks: A response carries the id of its request.
-  why: Clients match replies by id, so this call hangs until it times out.
+  why: Clients match replies by id, so they drop this one or take it for the reply to another request.
 - id: jsonrpc.response
   level: MUST
   link: https://www.jsonrpc.org/specification#response_object
   asks: Every valid request gets a response.
-  why: The client waits until it times out, or loses the whole connection.
+  why: The client gets neither a result nor an error that it can read, so the call fails or hangs.
 - id: jsonrpc.one-response
   level: MUST
   link: https://www.jsonrpc.org/specification#response_object
@@ -91,6 +97,11 @@
   link: https://www.jsonrpc.org/specification#error_object
   asks: The server keeps serving after a frame that it cannot use.
   why: One stray line ends the session and every call in it.
+- id: robust.provoked
+  level: ROBUST
+  link: https://www.jsonrpc.org/specification#error_object
+  asks: What the server sends after a malformed frame still follows the protocol.
+  why: A faulty client gets a second fault in place of a hint at its own.
 - id: robust.reply-id
   level: ROBUST
   link: https://www.jsonrpc.org/specification#response_object
@@ -112,6 +123,19 @@
   asks: Each message is one line that ends in a newline, with no header before it.
   why: Clients split at newlines, so they never see a whole message.
 
+- id: sse.endpoint
+  level: MUST
+  over: [sse]
+  link: https://modelcontextprotocol.io/specification/2024-11-05/basic/transports#http-with-sse
+  asks: The endpoint event names an address that takes the client's messages.
+  why: No client can send anything.
+
+- id: message.uri
+  level: MUST
+  since: 2025-11-25
+  link: basic#icons
+  asks: The src of an icon, and a server's websiteUrl, are URIs.
+  why: Clients cannot open it, and those that validate formats reject the whole result.
 - id: message.result
   level: MUST
   link: basic#schema
@@ -136,7 +160,7 @@
   since: 2025-11-25
   link: basic#schema
   asks: An error with a code that MCP defines carries the data that goes with that code.
-  why: Clients recover by reading that data, for instance to choose another version.
+  why: Clients cannot recover from the error without that data.
 
 - id: errors.reserved
   level: MUST
@@ -169,7 +193,7 @@
   link: basic#schema
   links: {2024-11-05: basic/messages#requests}
   asks: A request is served whatever else its _meta holds.
-  why: Clients and gateways add progress tokens and trace context to any request, and each such request fails.
+  why: Clients and gateways add progress tokens and trace context to requests, and the server may refuse those.
 - id: robust.invalid-params
   level: ROBUST
   link: https://www.jsonrpc.org/specification#error_object

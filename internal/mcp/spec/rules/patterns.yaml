@@ -3,7 +3,7 @@
   link: basic/utilities/progress#behavior-requirements
   links: {2026-07-28: basic/patterns/progress#behavior-requirements}
   asks: Progress carries, unchanged, a token that a request gave.
-  why: Clients report an unknown token as an error, and the real request shows no progress.
+  why: Clients cannot tell which request it is about, and some report an error.
 - id: progress.increases
   level: MUST
   link: basic/utilities/progress#progress-flow
@@ -41,14 +41,14 @@
   since: 2026-07-28
   link: basic/patterns/subscriptions#opening-a-stream
   asks: Change notifications go only to subscriptions that asked for that type.
-  why: Clients refresh what they never wanted, or report a protocol error.
+  why: A client gets, or is promised, notifications that it did not ask for.
 
 - id: input.no-requests
   level: MUST
   since: 2026-07-28
   link: basic/patterns
   asks: The server sends no requests; it asks for input in a result.
-  why: Clients of this revision never answer, so the call hangs.
+  why: Clients of this revision never answer, so whatever waits for the answer hangs.
 - id: input.declared
   level: MUST
   since: 2026-07-28
@@ -79,7 +79,7 @@
   link: basic/utilities/cancellation#timing-considerations
   links: {2026-07-28: basic/patterns/cancellation#timing-considerations}
   asks: The server keeps serving after a cancellation, however early or late it comes.
-  why: A user who presses Stop loses the whole connection.
+  why: After a user presses Stop, later requests fail too.
 - id: cancel.unknown
   level: SHOULD
   link: basic/utilities/cancellation#error-handling
@@ -104,19 +104,20 @@
   since: 2026-07-28
   link: basic#general-fields
   asks: A request that needs a capability which it did not itself declare gets -32021.
-  why: The client cannot tell the user what is missing, or gets what was meant for another client.
+  why: The client does not learn which capability the request needs.
+# The specification lets a server ask again as often as it likes, so this cannot fail a run.
 - id: input.retry
-  level: MUST
+  level: SHOULD
   since: 2026-07-28
   link: basic/patterns/mrtr#basic-workflow
   asks: A request that is retried with the answers and state that were asked for can finish.
-  why: No call that needs input ever completes.
+  why: The call does not finish, although the client has given what was asked for.
 - id: input.state-integrity
   level: MUST
   since: 2026-07-28
   link: basic/patterns/mrtr#server-requirements-basic-workflow
   asks: A requestState that decides anything is refused if the client has changed it.
-  why: A client can skip a confirmation or act as someone else.
+  why: A client can change whatever the state decides.
 - id: input.ask-again
   level: SHOULD
   since: 2026-07-28

@@ -4,14 +4,14 @@
   until: 2025-11-25
   link: basic/utilities/tasks#protocol-errors
   asks: An unknown task or cursor, and cancelling a task that has ended, get -32602.
-  why: Clients cannot tell an expired task from a failure, and poll on.
+  why: Clients cannot tell their own mistake, or an expired task, from a failure or a success.
 - id: tasks.lifecycle
   level: MUST
   since: 2025-11-25
   until: 2025-11-25
   link: basic/utilities/tasks#task-status-lifecycle
   asks: A task has a unique id, starts as working, has ended when its result or cancellation is answered, and then never changes.
-  why: Clients poll for ever, or show the outcome of another task.
+  why: Clients go by the id and the status to tell when, and whose, work is done.
 - id: tasks.related
   level: MUST
   since: 2025-11-25
@@ -54,7 +54,7 @@
   until: 2025-11-25
   over: [http]
   link: basic/utilities/tasks#task-isolation-and-access-control
-  asks: A task that is tied to no user or session has an id that cannot be guessed. The runner wants 16 characters or more.
+  asks: A task that is tied to no user or session has an id that cannot be guessed. The runner wants 11 characters or more.
   why: Anyone can read or cancel another's task.
 - id: tasks.status-message
   level: SHOULD

@@ -61,12 +61,6 @@
   asks: Suggestions come best first, with loose matching where that helps, and requests for them are throttled.
   why: Users do not find the value that they want.
   unseen: Relevance takes a reader's judgement, and no rate is given.
-- id: logging.sensitive
-  level: MUST
-  link: server/utilities/logging#security
-  asks: Log messages hold no secrets, personal data or internals that would help an attacker.
-  why: Clients show and store them.
-  unseen: The runner cannot tell the server's secrets from other text.
 - id: logging.manner
   level: SHOULD
   link: server/utilities/logging#implementation-considerations
@@ -106,3 +100,9 @@
   asks: Tool arguments and resource URIs are validated.
   why: Unchecked text reaches a shell, the file system or a database.
   unseen: A server that validates a value and then ignores it looks like one that does not validate. tools.validate-input and resources.validate-uri warn when bad input is served.
+- id: logging.private
+  level: MUST
+  link: server/utilities/logging#security
+  asks: Log messages hold no personal data, and no internals that would help an attacker.
+  why: Clients show and store them.
+  unseen: It takes a reader to tell those from other text. Known credentials are checked by logging.sensitive.

@@ -74,7 +74,7 @@
   link: basic/versioning#extension-negotiation
   asks: Towards a client without an extension, the server keeps to the core protocol or refuses the request.
   why: The client gets messages that it cannot understand.
-  unseen: What counts as using an extension is defined outside the specification.
+  unseen: What counts as using an extension is defined outside the specification. A result of an undeclared type is caught by result.type.
 - id: discover.extension-docs
   level: SHOULD
   since: 2026-07-28

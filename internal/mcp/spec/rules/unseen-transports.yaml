@@ -37,13 +37,6 @@
   asks: A transport of the server's own is documented, and from 2026-07-28 frames a byte stream as stdio does.
   why: Nobody else can write a client for it.
   unseen: The runner speaks only the standard transports.
-- id: sse.endpoint
-  level: MUST
-  over: [sse]
-  link: https://modelcontextprotocol.io/specification/2024-11-05/basic/transports#http-with-sse
-  asks: The event stream starts by naming the address for messages.
-  why: No client can send anything.
-  unseen: Without it nothing can be asked, so the stream cannot be told from one that is not MCP. The run ends with status 2 and says so.
 - id: http.stream-choice
   level: SHOULD
   since: 2025-03-26

@@ -101,10 +101,6 @@ var (
 	inputRequiredResult = either{having("inputRequests", inputRequired), having("requestState", inputRequired)}
 )
 
-func mayAskForInput(method string) bool {
-	return method == "tools/call" || method == "prompts/get" || method == "resources/read"
-}
-
 // errorData holds the codes whose data is prescribed. In other revisions the
 // same codes are a server's own, and their data is free.
 var errorData = map[int64]field{

@@ -41,7 +41,7 @@ func resultType(rev spec.Revision, method string, result any) jsonType {
 			return def.typ
 		case kind != "input_required":
 			return anyResult
-		case mayAskForInput(method):
+		case spec.MayAskForInput(method):
 			return inputRequiredResult
 		}
 		return anyResult.with(req("resultType", enum{"complete"}))

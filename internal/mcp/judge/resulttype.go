@@ -1,0 +1,46 @@
+package judge
+
+import (
+	"maps"
+
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
+)
+
+// checkResultType returns the result with the resultType that it is to be judged by, so that an
+// odd one hides nothing else. It returns false for a result whose shape only an extension defines.
+func (j *Judge) checkResultType(req *request, ev evidence, result jsonval.Object) (jsonval.Object, bool) {
+	method := req.Method()
+	kind, isString := result["resultType"].(string)
+	switch {
+	case !j.rev.Modern() || kind == "complete" || kind == "input_required" && spec.MayAskForInput(method):
+		return result, true
+	case !isString:
+		j.report("result.type", ev, "%s: result.resultType is %s; want a string", method, describe(result, "resultType"))
+	case kind == "input_required":
+		j.report("result.type", ev, "%s: resultType is %q, but this method cannot ask for input", method, kind)
+	case kind != "" && j.sharesExtension(req):
+		return nil, false
+	default:
+		j.report("result.type", ev, "%s: resultType is %s, and no extension that could define it is declared by both the request and the server", method, jsonval.Show(kind))
+	}
+	if kind == "task" && jsonval.Has(result, "taskId") {
+		return nil, false
+	}
+	mended := maps.Clone(result)
+	mended["resultType"] = "complete"
+	if spec.MayAskForInput(method) && (jsonval.Has(result, "inputRequests") || jsonval.Has(result, "requestState")) {
+		mended["resultType"] = "input_required"
+	}
+	return mended, true
+}
+
+// sharesExtension reports whether the request declares an extension that the server may have too.
+func (j *Judge) sharesExtension(req *request) bool {
+	for id := range jsonval.Map(req.params("_meta", spec.MetaCapabilities, "extensions")) {
+		if !j.lacks("extensions", id) {
+			return true
+		}
+	}
+	return false
+}
