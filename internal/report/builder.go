@@ -213,7 +213,7 @@ func (b *Builder) describe(f session.Finding, rev spec.Revision, known *Excuse) 
 		Rule: rule.ID, Level: string(rule.Level), Asks: rule.Asks, Why: rule.Why, Spec: rule.URL(rev),
 		Message: f.Message, Line: f.Line, Outcome: Warn,
 		Sent:       b.cleanFrame(showEvent(f.Sent), f.Sent, MaxFrame),
-		Received:   b.cleanFrame(showEvent(f.Received), f.Received, MaxFrame),
+		Received:   b.cleanFrame(showReceived(f), f.Received, MaxFrame),
 		Detail:     b.settings.Secrets.Clean(f.Detail, maxDetail),
 		Stderr:     b.settings.Secrets.Clean(f.Stderr, maxDetail),
 		Transcript: b.transcript(f),

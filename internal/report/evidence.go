@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/wire"
 	"github.com/mcpconform/mcpconform/internal/target/session"
@@ -28,19 +30,52 @@ func showEvent(e *wire.Event) string {
 		return ""
 	}
 	var parts []string
+	for _, detour := range e.Detours {
+		if detour.Path != "" {
+			parts = append(parts, fmt.Sprintf("HTTP %d to %s, then", detour.Code, detour.Path))
+		} else {
+			parts = append(parts, fmt.Sprintf("HTTP %d and a wait of %v, then", detour.Code, detour.Wait.Round(time.Millisecond)))
+		}
+	}
 	switch {
 	case e.Kind == wire.Status:
 		parts = append(parts, fmt.Sprintf("HTTP %d", e.Code))
 	case e.Verb != "":
-		parts = append(parts, e.Verb)
+		parts = append(parts, strings.TrimSpace(e.Verb+" "+e.Path))
 	}
 	for _, name := range slices.Sorted(maps.Keys(e.Header)) {
-		meaningful := strings.HasPrefix(name, "Mcp-") || slices.Contains([]string{"Origin", "Host", "Www-Authenticate", "Last-Event-Id"}, name)
+		value := e.Header.Get(name)
+		if name == "Location" {
+			value, _, _ = strings.Cut(value, "?") // the query may hold a secret
+		}
+		meaningful := strings.HasPrefix(name, "Mcp-") || slices.Contains([]string{"Origin", "Host", "Www-Authenticate", "Last-Event-Id", "Location", "Retry-After"}, name)
 		if meaningful || name == "Content-Type" && e.Kind == wire.Status {
-			parts = append(parts, fmt.Sprintf("[%s: %s]", name, e.Header.Get(name)))
+			parts = append(parts, fmt.Sprintf("[%s: %s]", name, value))
 		}
 	}
 	return strings.TrimSpace(strings.Join(append(parts, string(e.Data)), " "))
+}
+
+// showReceived writes what a finding received. An HTTP error, or a response that
+// came by a detour, is shown with both its status and its body.
+func showReceived(f session.Finding) string {
+	if f.Received == nil {
+		return ""
+	}
+	var status, body *wire.Event
+	for _, e := range append([]*wire.Event{f.Received}, f.Events...) {
+		switch {
+		case e.Exchange != f.Received.Exchange:
+		case e.Kind == wire.Status:
+			status = e
+		case e.Kind == wire.Received || e.Kind == wire.Body:
+			body = cmp.Or(body, e)
+		}
+	}
+	if status == nil || body == nil || status.Code < http.StatusBadRequest && len(status.Detours) == 0 {
+		return showEvent(f.Received)
+	}
+	return showEvent(status) + " " + showEvent(body)
 }
 
 // cleanFrame makes the text of an event fit for a report. A cut names the size of the whole frame.

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -147,22 +148,46 @@ func (s *state) disconnect() {
 func aliveCommand() *command {
 	return &command{
 		name: "alive",
-		doc:  "Require an answer to a harmless request. This shows that the server has survived, and has read all that was sent before.",
+		doc:  "Require a result, not an error, for a harmless request. This shows that the server has survived, and has read all that was sent before.",
 		run:  func(s *state, _ invocation) error { return s.alive() },
 	}
 }
 
 func (s *state) alive() error {
-	c := s.session.Client
-	probe := client.Request{Method: s.env.Facts.Revision.Probe()}
-	// Under a rule of the scenario's choosing, silence is that rule's failure.
-	probe.HandMade = s.rule != spec.RuleExpect
-	_, err := c.Do(s.ctx, probe)
-	if probe.HandMade {
-		s.received = nil
-		return blame(err, "the next request got no response")
+	method := s.env.Facts.Revision.Probe()
+	reply, err := s.probe(method)
+	// Before the handshake a server may refuse everything.
+	if err != nil || !reply.Message.Failed() || s.session.Greeting == nil {
+		return err
 	}
-	return err
+	// A server that never serves the probe has another fault, so a list that it has served decides.
+	lists := spec.Lists()
+	i := slices.IndexFunc(lists, func(list spec.List) bool { return s.env.Facts.Lists[list.Member] != nil })
+	if i < 0 && reply.Message.Code() == spec.CodeMethodNotFound {
+		return nil
+	}
+	if i >= 0 {
+		second, err := s.probe(lists[i].Method)
+		if err != nil || !second.Message.Failed() {
+			return err
+		}
+	}
+	s.sent, s.received = reply.Sent, reply.Received
+	return failf("the server no longer serves requests: %s got the error %s", method, jsonval.Show(reply.Message["error"]))
+}
+
+// probe makes a harmless request. Under a rule of the scenario's choosing, silence is that rule's failure.
+func (s *state) probe(method string) (*client.Reply, error) {
+	req := client.Request{Method: method, HandMade: s.rule != spec.RuleExpect}
+	reply, err := s.session.Client.Do(s.ctx, req)
+	if !req.HandMade {
+		return reply, err
+	}
+	s.received = nil
+	if nr, ok := errors.AsType[*client.NoReply](err); ok {
+		s.received = nr.Status
+	}
+	return reply, blame(err, "the next request got no response")
 }
 
 func hangupCommand() *command {

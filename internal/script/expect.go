@@ -91,6 +91,9 @@ func (s *state) expect(in invocation) error {
 	if why != "" && op != "==" || want == nil && value != "null" {
 		f.message += " (" + why + ")"
 	}
+	if s.missing != "" && s.dot == nil && (got == nil || got == false) {
+		f.message = s.missing
+	}
 	if in.has("-else") {
 		// If the data is too odd even for the message, the plain comparison is the best there is.
 		if message, err := s.eval(asString(in.get("-else"))); err == nil {

@@ -254,7 +254,7 @@ func (s *state) awaitOperation(op *role.Operation, call *client.Call, timeout ti
 	if client.TimedOut(err) {
 		s.sent, s.received = call.Sent, nil
 		_ = c.Cancel(s.ctx, call) // the judge sees any fault in this
-		return nil, failf("%s gave no reply within %v", op.Tool, timeout)
+		return nil, &failure{message: fmt.Sprintf("%s gave no reply within %v", op.Tool, timeout), silence: true}
 	}
 	if err != nil {
 		return nil, c.Abandon(call, err)

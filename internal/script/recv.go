@@ -2,6 +2,8 @@ package script
 
 import (
 	"errors"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/client"
@@ -40,7 +42,7 @@ func recvCommand() *command {
 		name: "recv", params: []param{optional("-maybe", toggle), optional("-timeout", duration), optional("JQ", program)},
 		doc: "Wait for the first message for which JQ is true. Without JQ, wait for the next response to a `send`. `.` becomes the message. " +
 			"Over Streamable HTTP, the wait ends when no stream is open. " +
-			"<br>`-maybe` sends a harmless request, and gives null if its answer comes first.",
+			"<br>`-maybe` sends a harmless request, and gives null if its answer comes first. An `expect` that then fails says that no reply came.",
 		negated: "there must be none by the time a follow-up request has been answered",
 		passive: true,
 		lint: func(l *linter, in invocation) error {
@@ -67,17 +69,48 @@ func (s *state) recv(in invocation) error {
 	m, e, err := s.session.Client.NextWhileOpen(s.ctx, s.inbox.from, timeout, filter)
 	if nr, ok := errors.AsType[*client.NoReply](err); ok && (nr.TimedOut || s.hungUp) && mayLack {
 		s.setResult(nil)
+		s.missing = "no reply came"
+		if in.has("JQ") {
+			s.missing = "the message did not come"
+		}
 		return nil
 	}
 	s.received = e
 	if err != nil {
-		return blame(err, "the message did not come")
+		return s.explainMissing(err)
 	}
 	s.dot, s.bare = jsonval.Object(m), bareResponse(m)
 	if in.negated {
 		return failf("a message came that should not have: %s", jsonval.Show(s.dot))
 	}
 	return nil
+}
+
+// explainMissing names the request in the background that has ended already, if there
+// is one, since the message was most likely to come on its stream.
+func (s *state) explainMissing(err error) error {
+	const what = "the message did not come"
+	if !client.TimedOut(err) {
+		return blame(err, what)
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.background)) {
+		call := s.background[name].call
+		reply, ended := s.session.Client.Peek(s.ctx, call, 0)
+		if ended == nil && reply.Message.Failed() {
+			s.noteReply(reply)
+			return failf("%s: %s was refused with %s", what, call.Method, jsonval.Show(reply.Message["error"]))
+		}
+		if ended == nil {
+			s.noteReply(reply)
+			return failf("%s, and %s has already had its result", what, call.Method)
+		}
+		s.sent = call.Sent
+		if nr, ok := errors.AsType[*client.NoReply](ended); ok && !nr.TimedOut {
+			s.received = nr.Status
+			return blame(ended, what+", and "+call.Method+" got no response")
+		}
+	}
+	return blame(err, what)
 }
 
 func (s *state) recvFilter(in invocation) (func(*wire.Event, wire.Message) bool, error) {

@@ -103,15 +103,19 @@ func bareResult(result jsonval.Object) jsonval.Object {
 
 func notifyCommand() *command {
 	return &command{
-		name: "notify", params: []param{arg("METHOD", plain), optional("JQ", program)},
-		doc:     "Send a notification with JQ as its params.",
+		name: "notify", params: []param{optional("-bare", toggle), arg("METHOD", plain), optional("JQ", program)},
+		doc:     "Send a notification with JQ as its params. From 2026-07-28 it gets the same `_meta` as a request, unless it is `-bare`.",
 		negated: "an HTTP server must refuse it",
 		run: func(s *state, in invocation) error {
 			params, err := s.evalArg(in, "JQ")
 			if err != nil {
 				return err
 			}
-			status, err := s.session.Client.Notify(s.ctx, in.get("METHOD"), params)
+			notify := s.session.Client.Notify
+			if in.has("-bare") {
+				notify = s.session.Client.NotifyBare
+			}
+			status, err := notify(s.ctx, in.get("METHOD"), params)
 			if err != nil {
 				return err
 			}

@@ -147,11 +147,9 @@ func responseValue(r *client.Response) jsonval.Object {
 	var parts []string
 	for _, e := range r.Parts {
 		parts = append(parts, string(e.Data))
-		for _, m := range e.Messages() {
-			if m.IsResponse() && value["response"] == nil {
-				value["response"] = jsonval.Object(m)
-			}
-		}
+	}
+	if m := r.Message(); m != nil {
+		value["response"] = jsonval.Object(m)
 	}
 	body := strings.Join(parts, "\n")
 	value["body"] = body

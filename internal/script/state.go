@@ -29,6 +29,11 @@ def rpc($id; $method): rpc($id; $method; {});
 def greeting: if $meta != {} then rpc("greeting"; "server/discover") else rpc("greeting"; "initialize";
 	{protocolVersion: $server.revision, capabilities: {}, clientInfo: {name: "mcpconform", version: "1"}}) end;` + probePrelude + rolePrelude
 
+const (
+	ruleSlow          = "client.slow"
+	codeInternalError = -32603
+)
+
 // presetVars are the jq variables that every scenario has.
 func presetVars() jq.Vars {
 	return jq.Vars{
@@ -59,6 +64,7 @@ type state struct {
 	sent, received *wire.Event
 	vars           jq.Vars
 	detail         string        // more about the last result, for a check that fails on it
+	missing        string        // what to say of a dot that is null because recv found nothing
 	pager          *paging.Pager // nil until the first page is asked for
 	isQuality      bool          // a failed check only means that the server lacks a quality
 	masks          []golden.Mask
@@ -136,10 +142,25 @@ func (s *state) review(final bool) {
 
 func (s *state) add(f session.Finding) {
 	f.Line = s.line
-	if s.session != nil && !s.inbox.released && s.session.Died() {
+	if s.session != nil && !s.inbox.released && (s.session.Died() || logMayExplain(f)) {
 		f.Stderr = s.session.Server.Stderr()
 	}
 	s.outcome.Findings = append(s.outcome.Findings, f)
+}
+
+// logMayExplain reports whether a finding is about a hang or a failed call, whose cause a server tends to log.
+func logMayExplain(f session.Finding) bool {
+	_, unanswered := errors.AsType[*client.NoReply](f.Err)
+	if unanswered || f.Rule.ID == ruleSlow {
+		return true
+	}
+	if f.Received == nil {
+		return false
+	}
+	isCall := f.Sent != nil && jsonval.String(f.Sent.Value, "method") == "tools/call"
+	return f.Received.Code >= http.StatusInternalServerError || slices.ContainsFunc(f.Received.Messages(), func(m wire.Message) bool {
+		return m.Code() == codeInternalError || isCall && (m.Failed() || jsonval.Get(m["result"], "isError") == true)
+	})
 }
 
 // record notes why a command did not succeed, and whether the scenario goes on.
@@ -211,6 +232,9 @@ func (s *state) recordFailure(f *failure) {
 	}
 	if s.session != nil {
 		finding.Events = s.session.Around(finding.Finding)
+		if f.silence {
+			finding.Stderr = s.session.Server.Stderr()
+		}
 	}
 	s.add(finding)
 }
@@ -266,6 +290,7 @@ func (s *state) evalArg(in invocation, name string) (any, error) {
 func (s *state) setResult(v any) {
 	s.dot, s.bare = v, v
 	s.detail = ""
+	s.missing = ""
 }
 
 // noteReply makes a reply the evidence for the next checks.

@@ -64,7 +64,7 @@ func (c *Client) answer(method string, params any) (any, error) {
 // serve replies to a legacy server's own requests until ctx ends.
 func (c *Client) serve(ctx context.Context) {
 	answered := 0
-	_, _, _ = c.Next(ctx, 0, 24*time.Hour, func(_ *wire.Event, m wire.Message) bool { // it ends with the conversation
+	_, _, _ = c.Next(ctx, 0, forever, func(_ *wire.Event, m wire.Message) bool { // it ends with the conversation
 		if !m.IsRequest() || m["id"] == nil {
 			return false
 		}

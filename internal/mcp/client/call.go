@@ -26,10 +26,16 @@ type Call struct {
 	Request
 	Sent *wire.Event
 
-	first  bool // nothing came before it, so the server may still be starting
-	seen   int  // the events up to here have been read
-	stream stream
-	reply  Reply
+	first   bool // nothing came before it, so the server may still be starting
+	seen    int  // the events up to here have been read
+	stream  stream
+	reply   Reply
+	repeats int // how often it has been sent again in a new session
+
+	sawLost bool // an error without an id has come
+	guesses int
+	lost    *wire.Event // the one that seems to be the reply
+	lostAt  time.Time   // when it may be taken for that
 }
 
 // Reply is the response to a call.
@@ -49,6 +55,10 @@ func (c *Client) Do(ctx context.Context, req Request) (*Reply, error) {
 // Start sends a request.
 func (c *Client) Start(req Request) *Call {
 	req.ID = c.claimID(req.ID)
+	return c.send(req)
+}
+
+func (c *Client) send(req Request) *Call {
 	msg := jsonval.Object{"jsonrpc": "2.0", "id": req.ID, "method": req.Method}
 	if params := c.withMeta(req.Params); params != nil {
 		msg["params"] = params
@@ -56,7 +66,7 @@ func (c *Client) Start(req Request) *Call {
 	sent := c.conn.Send(wire.Frame{
 		Data: jsonval.Encode(msg), Header: c.Header(http.MethodPost, msg), Split: req.Split, HandMade: req.HandMade,
 	})
-	return &Call{Request: req, Sent: sent, first: sent.Seq == 1, seen: sent.Seq, stream: stream{exchange: sent.Seq}, reply: Reply{Sent: sent}}
+	return &Call{Request: req, Sent: sent, first: sent.Seq == 1, seen: sent.Seq, stream: newStream(sent), reply: Reply{Sent: sent}}
 }
 
 func (c *Client) claimID(id any) any {
@@ -90,25 +100,11 @@ func (c *Client) Abandon(call *Call, err error) error { return c.abandon(call.Se
 
 // Peek is Await without giving up: after a timeout it may be called again.
 func (c *Client) Peek(ctx context.Context, call *Call, timeout time.Duration) (*Reply, error) {
-	deadline := time.Now().Add(timeout)
+	deadline := c.conn.Log().Now().Add(timeout)
 	for call.reply.Message == nil {
-		var ended *wire.Event
-		err := c.watch(ctx, call.seen, time.Until(deadline), func(e *wire.Event) bool {
-			call.seen = e.Seq
-			c.read(call, e)
-			if e.Kind == wire.Ended && e.Exchange == call.stream.exchange && !c.accepted(call) {
-				ended = e
-			}
-			return ended != nil || call.reply.Message != nil
-		})
+		err := c.advance(ctx, call, deadline)
 		if TimedOut(err) {
 			err = Silence(timeout)
-		}
-		if err == nil && !call.HandMade {
-			err = refusal(call.reply.Status)
-		}
-		if err == nil && ended != nil && !c.resume(ctx, &call.stream, deadline) {
-			err = cmp.Or(ctx.Err(), explainEnd(call.reply.Status, ended))
 		}
 		if err != nil {
 			return nil, err
@@ -124,6 +120,53 @@ func (c *Client) Peek(ctx context.Context, call *Call, timeout time.Duration) (*
 		}
 	}
 	return &call.reply, nil
+}
+
+// advance waits until the call has its reply, or the client has something to do about it, and does that.
+func (c *Client) advance(ctx context.Context, call *Call, deadline time.Time) error {
+	ended := func() bool { return call.stream.ended != nil && !c.accepted(call) }
+	if !ended() {
+		guessed := call.lost
+		wait := deadline.Sub(c.conn.Log().Now())
+		takesGuess := guessed != nil && time.Until(call.lostAt) <= max(0, wait)
+		if takesGuess {
+			wait = time.Until(call.lostAt)
+		}
+		err := c.watch(ctx, call.seen, wait, func(e *wire.Event) bool {
+			call.seen = e.Seq
+			c.read(call, e)
+			c.guess(call)
+			return ended() || call.reply.Message != nil || call.lost != guessed
+		})
+		if TimedOut(err) && takesGuess {
+			c.takeLost(call)
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if call.repeats < maxRepeats && c.sessionLost(call.Sent, call.reply.Status, call.reply.Message) && c.renew(ctx, call.Sent) {
+		c.Withdraw(call)
+		repeats := call.repeats + 1
+		*call = *c.send(call.Request)
+		call.repeats = repeats
+		return nil
+	}
+	err := refusal(call.reply.Status)
+	if err != nil && (!call.HandMade || isPutOff(call.reply.Status)) {
+		return err
+	}
+	switch {
+	case call.reply.Message != nil || !ended():
+		return nil
+	case c.canResume(&call.stream):
+		return c.resume(ctx, &call.stream, deadline)
+	case call.stream.resumes > 0 && call.stream.status != nil && call.stream.status.Code >= 400:
+		status := call.stream.status
+		return &NoReply{Reason: fmt.Sprintf("its stream ended without one, and the GET that resumes it got HTTP %d", status.Code), Status: status}
+	}
+	return cmp.Or(ctx.Err(), explainEnd(call.reply.Status, call.stream.ended))
 }
 
 // accepted reports whether an HTTP+SSE server has taken the request, so that
@@ -148,6 +191,8 @@ func (c *Client) read(call *Call, e *wire.Event) {
 		case m.IsResponse() && (own || c.repliesTo(m, call.ID)):
 			call.reply.Message, call.reply.Received = m, e
 			return
+		case lacksID(m) && c.conn.Transport() != spec.HTTP:
+			call.sawLost = true
 		case m.Has("method") && !m.Has("id"):
 			call.reply.Notifications = append(call.reply.Notifications, m)
 		}
@@ -168,6 +213,9 @@ func (c *Client) repliesTo(m wire.Message, id any) bool {
 
 // explainEnd says why a response that has ended brought no reply.
 func explainEnd(status, ended *wire.Event) error {
+	if ended.Err != nil {
+		return ended.Err
+	}
 	if status == nil {
 		return &NoReply{Reason: fmt.Sprintf("the connection failed (%s)", ended.Note)}
 	}

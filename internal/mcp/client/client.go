@@ -6,10 +6,10 @@ package client
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
@@ -17,8 +17,8 @@ import (
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
-// deleteTimeout bounds the wait for the answer to the DELETE that ends a session.
-const deleteTimeout = 2 * time.Second
+// forever is the timeout of a wait that ends with the conversation.
+const forever = 24 * time.Hour
 
 // Options describe a conversation.
 type Options struct {
@@ -36,14 +36,21 @@ type Options struct {
 type Client struct {
 	conn wire.Conn
 	opts Options
-	stop context.CancelFunc
-	wg   sync.WaitGroup
+
+	lifetime context.Context // of its goroutines
+	stop     context.CancelFunc
+	wg       sync.WaitGroup
+
+	listens     atomic.Bool  // a new session needs a GET stream too
+	listeners   atomic.Int32 // how many GET streams are being kept open
+	listenRetry atomic.Int64 // the time.Duration for which the server last closed one
 
 	mu       sync.Mutex
 	lastID   int
 	issued   map[string]bool // the ids used so far
 	session  string
-	agreed   string // the version that the handshake settled on
+	deleted  map[string]bool // the sessions that a scenario has ended
+	agreed   string          // the version that the handshake settled on
 	features []string
 	answers  map[string]Answer
 }
@@ -52,7 +59,7 @@ type Client struct {
 func New(conn wire.Conn, opts Options) *Client {
 	ctx, stop := context.WithCancel(context.Background())
 	opts.Pace = cmp.Or(opts.Pace, &Pace{})
-	c := &Client{conn: conn, opts: opts, stop: stop, issued: map[string]bool{}}
+	c := &Client{conn: conn, opts: opts, lifetime: ctx, stop: stop, issued: map[string]bool{}, deleted: map[string]bool{}}
 	if !opts.Revision.Modern() {
 		c.wg.Go(func() { c.serve(ctx) })
 	}
@@ -61,13 +68,6 @@ func New(conn wire.Conn, opts Options) *Client {
 
 // Conn returns the connection.
 func (c *Client) Conn() wire.Conn { return c.conn }
-
-// Session returns the session id that the server assigned, if any.
-func (c *Client) Session() string {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.session
-}
 
 // Greeting returns the request that opens a conversation in the client's revision.
 func (c *Client) Greeting() Request {
@@ -88,19 +88,8 @@ func (c *Client) Open(ctx context.Context, timeout time.Duration) (*Reply, error
 	if err != nil || reply.Message.Failed() || c.opts.Revision.Modern() {
 		return reply, err
 	}
-	_, err = c.Notify(ctx, "notifications/initialized", nil)
+	_, _, err = c.notify(ctx, "notifications/initialized", nil) // a session that is lost at once is not worth renewing
 	return reply, err
-}
-
-// Listen opens the stream on which a legacy Streamable HTTP server sends
-// messages that belong to no request. Other connections have no need of it.
-func (c *Client) Listen(ctx context.Context) {
-	if c.conn.Transport() != spec.HTTP || c.opts.Revision.Modern() {
-		return
-	}
-	sent := c.conn.Send(wire.Frame{Verb: http.MethodGet, Header: c.Header(http.MethodGet, nil)})
-	// Some servers hold back the headers until they have an event, so silence is no fault.
-	_ = c.watch(ctx, sent.Seq, time.Second, func(e *wire.Event) bool { return e.Exchange == sent.Seq })
 }
 
 // Close ends the conversation. A stdio connection stays open, since closing it
@@ -111,10 +100,7 @@ func (c *Client) Close(ctx context.Context) {
 	if c.conn.Transport() == spec.Stdio {
 		return
 	}
-	if c.Session() != "" {
-		sent := c.conn.Send(wire.Frame{Verb: http.MethodDelete, Header: c.Header(http.MethodDelete, nil), HandMade: true})
-		_ = c.watch(ctx, sent.Seq, deleteTimeout, func(e *wire.Event) bool { return e.Exchange == sent.Seq }) // a courtesy only
-	}
+	c.endSessions(ctx)
 	c.conn.Close()
 }
 
@@ -152,19 +138,32 @@ func With(obj jsonval.Object, key string, value any) jsonval.Object {
 	return out
 }
 
-// Notify sends a notification. Over HTTP it waits for the status, which it
-// returns, so that the next message cannot overtake this one.
+// Notify sends a notification, with the _meta of a request. Over HTTP it waits for
+// the status, which it returns, so that the next message cannot overtake this one.
 func (c *Client) Notify(ctx context.Context, method string, params any) (*wire.Event, error) {
+	return c.NotifyBare(ctx, method, c.withMeta(params))
+}
+
+// NotifyBare is Notify without anything added to params.
+func (c *Client) NotifyBare(ctx context.Context, method string, params any) (*wire.Event, error) {
+	sent, status, err := c.notify(ctx, method, params)
+	if err == nil && c.sessionLost(sent, status, nil) && c.renew(ctx, sent) {
+		_, status, err = c.notify(ctx, method, params)
+	}
+	return status, err
+}
+
+func (c *Client) notify(ctx context.Context, method string, params any) (sent, status *wire.Event, err error) {
 	msg := jsonval.Object{"jsonrpc": "2.0", "method": method}
 	if params != nil {
 		msg["params"] = params
 	}
-	sent := c.conn.Send(wire.Frame{Data: jsonval.Encode(msg), Header: c.Header(http.MethodPost, msg)})
+	sent = c.conn.Send(wire.Frame{Data: jsonval.Encode(msg), Header: c.Header(http.MethodPost, msg)})
 	if c.conn.Transport() == spec.Stdio {
-		return nil, nil
+		return sent, nil, nil
 	}
 	var first *wire.Event
-	err := c.watch(ctx, sent.Seq, c.opts.Timeout, func(e *wire.Event) bool {
+	err = c.watch(ctx, sent.Seq, c.opts.Timeout, func(e *wire.Event) bool {
 		first = e
 		return e.Exchange == sent.Seq
 	})
@@ -172,10 +171,10 @@ func (c *Client) Notify(ctx context.Context, method string, params any) (*wire.E
 		c.opts.Pace.noteSilence(Request{Method: method})
 	}
 	if err == nil && first.Kind != wire.Status {
-		err = &NoReply{Reason: fmt.Sprintf("the connection failed (%s)", first.Note)}
+		err = explainEnd(nil, first)
 	}
 	if err != nil {
-		return nil, c.abandon(sent.Seq, err)
+		return sent, nil, c.abandon(sent.Seq, err)
 	}
-	return first, refusal(first)
+	return sent, first, refusal(first)
 }

@@ -25,8 +25,41 @@ type Response struct {
 // Fetch sends a hand-made HTTP request. It returns when the response has
 // ended or has become a stream that is meant to stay open.
 func (c *Client) Fetch(ctx context.Context, f wire.Frame) (*Response, error) {
+	session := c.Session()
+	inSession := session != "" && f.URL == "" && f.Header.Get(spec.HeaderSession) == session
+	r, err := c.fetch(ctx, f)
+	if err != nil || !inSession || r.Status == nil {
+		return r, err
+	}
+	if f.Verb == http.MethodDelete && r.Status.Code < 300 {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.deleted[session] = true
+	}
+	// To another verb, 404 may only mean that the server has no route for it.
+	if f.Verb == http.MethodPost && c.sessionLost(r.Sent, r.Status, r.Message()) && c.renew(ctx, r.Sent) {
+		f.Header = f.Header.Clone()
+		f.Header.Set(spec.HeaderSession, c.Session())
+		return c.fetch(ctx, f)
+	}
+	return r, nil
+}
+
+// Message returns the first JSON-RPC response in the body, or nil.
+func (r *Response) Message() wire.Message {
+	for _, e := range r.Parts {
+		for _, m := range e.Messages() {
+			if m.IsResponse() {
+				return m
+			}
+		}
+	}
+	return nil
+}
+
+func (c *Client) fetch(ctx context.Context, f wire.Frame) (*Response, error) {
 	r := &Response{Sent: c.SendRaw(f)}
-	seen, at := r.Sent.Seq, stream{exchange: r.Sent.Seq}
+	seen, at := r.Sent.Seq, newStream(r.Sent)
 	var ended *wire.Event
 	until := func(timeout time.Duration, enough func(*wire.Event) bool) error {
 		return c.watch(ctx, seen, timeout, func(e *wire.Event) bool {
@@ -47,9 +80,9 @@ func (c *Client) Fetch(ctx context.Context, f wire.Frame) (*Response, error) {
 		})
 	}
 	// Some servers hold back the headers of a stream until they have an event for it.
-	opensStream := f.Verb == http.MethodGet && f.URL == "" && c.conn.Transport() == spec.HTTP
+	listens := f.Verb == http.MethodGet && f.URL == "" && c.conn.Transport() == spec.HTTP
 	answered, timeout := false, c.opts.Timeout
-	if opensStream {
+	if listens {
 		timeout = min(timeout, streamGrace)
 	}
 	enough := func(e *wire.Event) bool {
@@ -58,13 +91,20 @@ func (c *Client) Fetch(ctx context.Context, f wire.Frame) (*Response, error) {
 		}
 		return answered || e.Kind == wire.Status && f.Verb == http.MethodGet && wire.MediaType(e.Header) == wire.MediaStream
 	}
-	deadline := time.Now().Add(timeout)
+	log := c.conn.Log()
+	deadline := log.Now().Add(timeout)
 	err := until(timeout, enough)
-	for err == nil && r.Ended && !answered && f.Verb == http.MethodPost && c.resume(ctx, &at, deadline) {
+	for err == nil && r.Ended && !answered && f.Verb == http.MethodPost && c.canResume(&at) {
 		r.Ended = false
-		err = until(time.Until(deadline), enough)
+		err = c.resume(ctx, &at, deadline)
+		if err == nil {
+			err = until(deadline.Sub(log.Now()), enough)
+		}
 	}
-	if TimedOut(err) && opensStream {
+	if TimedOut(err) {
+		err = Silence(timeout)
+	}
+	if TimedOut(err) && listens {
 		return r, nil
 	}
 	if err == nil && answered && !r.Ended {
@@ -73,7 +113,7 @@ func (c *Client) Fetch(ctx context.Context, f wire.Frame) (*Response, error) {
 	switch {
 	case err == nil && r.Status == nil:
 		err = explainEnd(nil, ended)
-	case err == nil && r.Status.Code == http.StatusTooManyRequests:
+	case err == nil && isPutOff(r.Status):
 		err = &Refused{r.Status}
 	}
 	return r, err

@@ -15,6 +15,9 @@ func (c *Client) NextWhileOpen(ctx context.Context, seq int, timeout time.Durati
 	if c.conn.Transport() != spec.HTTP {
 		return c.Next(ctx, seq, timeout, want)
 	}
+	if timeout >= time.Second { // a shorter wait only looks for stragglers
+		timeout += time.Duration(c.listenRetry.Load())
+	}
 	open := map[int]bool{}
 	err = c.watch(ctx, 0, timeout, func(e *wire.Event) bool {
 		switch {
@@ -28,7 +31,7 @@ func (c *Client) NextWhileOpen(ctx context.Context, seq int, timeout time.Durati
 				found, in = messages[i], e
 			}
 		}
-		return in != nil || len(open) == 0 && e.Seq == c.conn.Log().Len()
+		return in != nil || len(open) == 0 && c.listeners.Load() == 0 && e.Seq == c.conn.Log().Len()
 	})
 	if err == nil && in == nil {
 		err = &NoReply{Reason: "no stream is open on which it could come", TimedOut: true}

@@ -42,6 +42,8 @@ func (e *Refused) Error() string {
 		return fmt.Sprintf("the server refuses the runner with HTTP %d; give it credentials with --header", code)
 	case http.StatusTooManyRequests:
 		return "the server limits the runner's rate (HTTP 429); raise the limit for this test"
+	case http.StatusServiceUnavailable:
+		return "the server is unavailable (HTTP 503), and asks for more waiting than the runner does; try again later"
 	}
 	return fmt.Sprintf("the server redirects (HTTP %d) to %q, where the runner does not follow; give that as --url", code, e.Status.Header.Get("Location"))
 }
@@ -51,10 +53,16 @@ func refusal(status *wire.Event) error {
 		return nil
 	}
 	switch code := status.Code; {
-	case code == http.StatusUnauthorized, code == http.StatusForbidden, code == http.StatusTooManyRequests, code/100 == 3:
+	case code == http.StatusUnauthorized, code == http.StatusForbidden, isPutOff(status), code/100 == 3:
 		return &Refused{status}
 	}
 	return nil
+}
+
+// isPutOff reports whether the server wants the request later, and the connection has waited all that it will.
+func isPutOff(status *wire.Event) bool {
+	_, asked := wire.RetryAfter(status.Code, status.Header)
+	return asked || status.Code == http.StatusTooManyRequests
 }
 
 // A wait goes on for another second, a few times, while the runner is behind.
@@ -68,6 +76,7 @@ func (c *Client) watch(ctx context.Context, seq int, timeout time.Duration, done
 	timer := time.NewTimer(timeout)
 	defer timer.Stop()
 	log := c.conn.Log()
+	deadline := log.Now().Add(timeout)
 	counted, extensions := log.Len(), 0
 	for expired := false; ; {
 		end := log.End() // before the events, so that none can slip in between
@@ -92,6 +101,11 @@ func (c *Client) watch(ctx context.Context, seq int, timeout time.Duration, done
 		case <-more:
 		case <-ctx.Done():
 		case <-timer.C:
+			left := deadline.Sub(log.Now())
+			if left > 0 { // the clock has stood still for a wait that the server asked for
+				timer.Reset(max(left, backoffStep))
+				continue
+			}
 			// If the reply is being decoded, or queued behind a flood, the delay is the runner's own.
 			behind := log.Decoding() || log.Len()-counted > floodEvents
 			expired = !behind || timeout < time.Second || extensions == maxExtensions

@@ -41,12 +41,14 @@ type Event struct {
 	HandMade bool   // Sent: a scenario wrote it, so it may break the client's own duties
 	ByClient bool   // Ended, Closed, Abandoned: the client chose this, and the server is not at fault
 	Note     string // Ended, Closed, Abandoned, Overflow: the cause, if it was not an orderly end
-	Err      error  // Abandoned, Overflow: the same cause, for code that must tell its kind
+	Err      error  // Abandoned, Overflow: the same cause, for code that must tell its kind; Ended: why the runner would not send it
 
-	Verb   string // the HTTP method
-	Code   int    // the HTTP status
-	Header http.Header
-	SSE    *StreamEvent // set when Data came in an event stream
+	Verb    string   // the HTTP method
+	Path    string   // of the HTTP request, without its query
+	Code    int      // the HTTP status
+	Detours []Detour // Status: the responses that came before it
+	Header  http.Header
+	SSE     *StreamEvent // set when Data came in an event stream
 }
 
 // Excerpt returns a copy to keep as evidence, with at most n bytes of data. Only

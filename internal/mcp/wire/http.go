@@ -1,11 +1,8 @@
 package wire
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"net/http"
 	"net/url"
@@ -104,11 +101,19 @@ func (c *HTTP) send(f Frame) *Event {
 	maps.Copy(header, c.header)
 	maps.Copy(header, f.Header)
 	maps.DeleteFunc(header, func(_ string, values []string) bool { return len(values) == 0 })
-	sent := c.log.Add(&Event{Kind: Sent, Data: f.Data, HandMade: f.HandMade, Verb: f.Verb, Header: header})
-
-	address := c.base
-	if c.endpoint != nil && f.Verb == http.MethodPost {
-		address = c.endpoint
+	address, err := c.addressOf(f)
+	if err == nil {
+		err = checkHeader(header)
+	}
+	sent := &Event{Kind: Sent, Data: f.Data, HandMade: f.HandMade, Verb: f.Verb, Header: header}
+	if address != nil {
+		sent.Path = pathOf(address)
+	}
+	c.log.Add(sent)
+	if err != nil {
+		err = fmt.Errorf("the request was not sent: %w", err)
+		c.log.Add(&Event{Kind: Ended, Exchange: sent.Seq, ByClient: true, Note: err.Error(), Err: err})
+		return sent
 	}
 	x := &exchange{seq: sent.Seq}
 	x.ctx, x.cancel = context.WithCancel(c.ctx)
@@ -117,42 +122,18 @@ func (c *HTTP) send(f Frame) *Event {
 		return sent
 	}
 	c.exchanges[x.seq] = x
-	c.wg.Go(func() { c.finish(x, c.perform(x, f, address, header.Clone())) })
+	c.wg.Go(func() { c.finish(x, c.perform(x, f, address, header)) })
 	return sent
 }
 
-func (c *HTTP) perform(x *exchange, f Frame, address *url.URL, header http.Header) (err error) {
-	if f.URL != "" {
-		address, err = c.resolve(f.URL)
-		if err != nil {
-			return err
-		}
+func (c *HTTP) addressOf(f Frame) (*url.URL, error) {
+	switch {
+	case f.URL != "":
+		return c.resolve(f.URL)
+	case c.endpoint != nil && f.Verb == http.MethodPost:
+		return c.endpoint, nil
 	}
-	ctx, received := countReceived(x.ctx)
-	req, err := http.NewRequestWithContext(ctx, f.Verb, address.String(), bytes.NewReader(f.Data))
-	if err != nil {
-		return err
-	}
-	if f.Split > 0 {
-		req.Body = io.NopCloser(splitReader(f.Data, f.Split))
-	}
-	req.Header = header
-	if host := header.Get("Host"); host != "" {
-		req.Host = host
-	}
-	resp, err := c.client.Do(req)
-	if err != nil {
-		if received.Load() >= maxHeader {
-			c.log.overflow("the headers of a response are larger than %d MiB", maxHeader>>20)
-		}
-		if ue, ok := errors.AsType[*url.Error](err); ok {
-			return ue.Err // the rest repeats the URL, which may hold a secret
-		}
-		return err
-	}
-	defer resp.Body.Close()
-	c.log.Add(&Event{Kind: Status, Exchange: x.seq, Code: resp.StatusCode, Header: resp.Header})
-	return c.readBody(x, resp)
+	return c.base, nil
 }
 
 // resolve makes an absolute URL of ref, which must stay on the target's origin.

@@ -21,7 +21,7 @@ func (c *HTTP) OpenSSE(ctx context.Context) error {
 			switch {
 			case e.Kind == Status && e.Code != http.StatusOK:
 				return fmt.Errorf("GET gave HTTP %d", e.Code)
-			case e.Kind == Overflow:
+			case e.Err != nil:
 				return e.Err
 			case e.Kind == Closed:
 				return errors.New("GET gave no endpoint event")

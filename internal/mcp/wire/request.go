@@ -1,0 +1,100 @@
+package wire
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+
+	"golang.org/x/net/http/httpguts"
+)
+
+// Detour is a response that made the client repeat its request.
+type Detour struct {
+	Code int
+	Path string        // where a redirect led
+	Wait time.Duration // what Retry-After asked for
+}
+
+// checkHeader refuses what net/http would, so that this is not taken for a failed connection.
+func checkHeader(header http.Header) error {
+	for name, values := range header {
+		isInvalid := func(value string) bool { return !httpguts.ValidHeaderFieldValue(value) }
+		if !httpguts.ValidHeaderFieldName(name) || slices.ContainsFunc(values, isInvalid) {
+			return fmt.Errorf("the header %q has a character that HTTP does not allow", name)
+		}
+	}
+	return nil
+}
+
+// perform makes a request, again if the server puts it off, and records the last response.
+func (c *HTTP) perform(x *exchange, f Frame, address *url.URL, header http.Header) error {
+	var detours []Detour
+	var waited time.Duration
+	for retries := 0; ; retries++ {
+		resp, err := c.roundTrip(x, f, address, header)
+		if err != nil {
+			return err
+		}
+		detours = append(detours, redirects(resp)...)
+		wait, asked := RetryAfter(resp.StatusCode, resp.Header)
+		if !asked || wait > MaxPause-waited || retries == maxRetries {
+			c.log.Add(&Event{Kind: Status, Exchange: x.seq, Code: resp.StatusCode, Header: resp.Header, Detours: detours})
+			err = c.readBody(x, resp)
+			resp.Body.Close()
+			return err
+		}
+		resp.Body.Close()
+		detours = append(detours, Detour{Code: resp.StatusCode, Wait: wait})
+		waited += wait
+		c.log.Pause(wait)
+		select {
+		case <-time.After(wait):
+		case <-x.ctx.Done():
+			return x.ctx.Err()
+		}
+	}
+}
+
+func (c *HTTP) roundTrip(x *exchange, f Frame, address *url.URL, header http.Header) (*http.Response, error) {
+	ctx, received := countReceived(x.ctx)
+	req, err := http.NewRequestWithContext(ctx, f.Verb, address.String(), bytes.NewReader(f.Data))
+	if err != nil {
+		return nil, err
+	}
+	if f.Split > 0 {
+		req.Body = io.NopCloser(splitReader(f.Data, f.Split))
+	}
+	req.Header = header.Clone()
+	req.Host = cmp.Or(header.Get("Host"), req.Host)
+	resp, err := c.client.Do(req)
+	if err != nil && received.Load() >= maxHeader {
+		c.log.overflow("the headers of a response are larger than %d MiB", maxHeader>>20)
+	}
+	if ue, ok := errors.AsType[*url.Error](err); ok {
+		return nil, ue.Err // the rest repeats the URL, which may hold a secret
+	}
+	return resp, err
+}
+
+// redirects returns those that led to resp, in their order.
+func redirects(resp *http.Response) (detours []Detour) {
+	for req := resp.Request; req.Response != nil; req = req.Response.Request {
+		detours = append(detours, Detour{Code: req.Response.StatusCode, Path: pathOf(req.URL)})
+	}
+	slices.Reverse(detours)
+	return detours
+}
+
+// pathOf leaves out the query, which may hold a secret.
+func pathOf(u *url.URL) string {
+	if u.Path == "" {
+		return "/"
+	}
+	return u.EscapedPath()
+}
