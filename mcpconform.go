@@ -49,7 +49,7 @@ type Config struct {
 	Baseline string // a file of known failures
 	Strict   bool   // warnings fail too
 
-	Call         []string // tools that the protocol and paging suites may call, with arguments made from their schemas
+	Call         []string // tools that the protocol and paging suites may call; TOOL={...} gives Run the arguments as JSON
 	CallReadOnly bool     // they may also call every tool that is annotated as read-only
 
 	Timeout      time.Duration // for a reply; 10 s by default

@@ -43,7 +43,7 @@ func runCommand() *cobra.Command {
 	f.BoolVar(&cfg.Update, "update", false, "write goldens instead of comparing with them")
 	f.StringVar(&cfg.Baseline, "baseline", "", "excuse the known failures in `FILE`")
 	f.BoolVar(&cfg.Strict, "strict", false, "fail on warnings too")
-	f.StringSliceVar(&cfg.Call, "call", nil, "let the protocol and paging suites call this `TOOL`, with arguments made from its schema")
+	f.Var(callFlag{&cfg.Call}, "call", "let the protocol and paging suites call this `TOOL`; TOOL={...} gives its arguments as JSON")
 	f.BoolVar(&cfg.CallReadOnly, "call-read-only", false, "let them call every tool that is annotated as read-only")
 	f.IntVar(&cfg.Parallel, "parallel", 0, "run `N` scenarios at once (default: only those known to be independent)")
 	return cmd

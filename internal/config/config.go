@@ -65,10 +65,5 @@ func (c *Config) check() error {
 	case c.ConfigFile != "" && (c.URL != "" || len(c.Command) > 0):
 		return errors.New("--config says how to reach the server; leave out --url and -- COMMAND")
 	}
-	return nil
-}
-
-// Permission says which tools may be called.
-func (c *Config) Permission() detect.Permission {
-	return detect.Permission{Named: c.Call, ReadOnly: c.CallReadOnly}
+	return c.checkCalls()
 }

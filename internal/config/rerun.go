@@ -43,7 +43,9 @@ func (s *Settings) Rerun(what Repeat) string {
 	if cfg.Strict {
 		args = append(args, "--strict")
 	}
-	flag("--call", strings.Join(cfg.Call, ","))
+	for _, value := range callFlags(cfg.Call) {
+		flag("--call", value)
+	}
 	if cfg.CallReadOnly {
 		args = append(args, "--call-read-only")
 	}

@@ -3,6 +3,7 @@ package script
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/client"
@@ -17,7 +18,7 @@ func callCommand() *command {
 			optional("-any", toggle), optional("-each", toggle), optional("-meta", program), optional("-bg", label), optional("-timeout", duration),
 			arg("TOOL", plain), optional("JQ", program),
 		},
-		doc: "Call a tool, with the output of JQ as its arguments. The call must succeed. `.` becomes the result, with two more members. " +
+		doc: "Call a tool, with the output of JQ as its arguments. The call must succeed. A tool that runs only as a task is called as one. `.` becomes the result, with two more members. " +
 			"`.text` is its text blocks, joined, and is also testscript's `stdout`. `.data` is what the profile extracts, or else `structuredContent`, or else the text as JSON. " +
 			"<br>`-any` also accepts a call that fails. " +
 			"<br>`-each` makes one call for each output of JQ, in turn. `.` becomes the array of results. " +
@@ -75,6 +76,7 @@ func (s *state) startToolCall(name string, args, meta any) *client.Call {
 	if meta != nil {
 		params["_meta"] = meta
 	}
+	maps.Copy(params, asTask(s.env.Facts, s.env.Facts.Tools[name]))
 	return s.session.Client.Start(client.Request{Method: "tools/call", Params: params})
 }
 

@@ -2,9 +2,12 @@ package script
 
 import (
 	"errors"
+	"fmt"
 	"slices"
+	"time"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/client"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
@@ -27,7 +30,7 @@ func (s *state) requestEach(in invocation) error {
 			calls[i] = s.session.Client.Start(client.Request{Method: in.get("METHOD"), Params: params})
 		}
 		for _, call := range calls {
-			response, err := s.awaitOne(call, in)
+			response, err := s.awaitFinal(call, in)
 			if err != nil {
 				return err
 			}
@@ -72,23 +75,96 @@ func (s *state) callEach(in invocation) error {
 	return nil
 }
 
-// awaitOne waits for a response. The specification sets no deadline, so under
-// -slow, silence from a server that still answers other requests is no fault of its own.
-func (s *state) awaitOne(call *client.Call, in invocation) (jsonval.Object, error) {
-	c := s.session.Client
-	reply, err := c.Peek(s.ctx, call, in.timeout(s.env.Timeout))
-	if nr, ok := errors.AsType[*client.NoReply](err); ok && nr.TimedOut && in.has("-slow") && len(c.Conn().Unfinished(call.Sent.Seq)) == 0 {
-		if err := c.Cancel(s.ctx, call); err != nil {
+// awaitFinal returns the response to one request of request -each.
+func (s *state) awaitFinal(call *client.Call, in invocation) (jsonval.Object, error) {
+	follower := client.Follower{Client: s.session.Client, Obliging: true}
+	for {
+		reply, err := s.awaitOne(call, in)
+		if err != nil {
 			return nil, err
 		}
-		s.sent, s.received = call.Sent, nil
-		// A server that works on one request at a time needs as long again as it needs.
-		_, err := c.Await(s.ctx, c.Start(client.Request{Method: s.env.Facts.Revision.Probe()}), s.session.Server.StartTimeout())
-		return jsonval.Object{"timedOut": true}, err
+		if reply == nil {
+			return jsonval.Object{"timedOut": true}, nil
+		}
+		s.noteReply(reply)
+		var next *client.Call
+		if in.has("-follow") {
+			next = follower.Next(call, reply)
+		}
+		if next == nil && in.has("-slow") {
+			return reply.Message, s.checkStillReads(call)
+		}
+		if next == nil {
+			return reply.Message, nil
+		}
+		call = next
 	}
-	if err != nil {
+}
+
+// stolenInput is the usual reason why a stdio server falls silent over a tool call.
+const stolenInput = "a program that the tool starts may be reading the server's stdin"
+
+// minRecovery is the least time that a server gets to finish a slow request and answer the next.
+const minRecovery = 10 * time.Second
+
+// awaitOne waits for a response. The specification sets no deadline, so under -slow, silence
+// from a server that still answers other requests is no fault of its own, and gives nil.
+func (s *state) awaitOne(call *client.Call, in invocation) (*client.Reply, error) {
+	c := s.session.Client
+	timeout := in.timeout(s.env.Timeout)
+	reply, err := c.Peek(s.ctx, call, timeout)
+	if err == nil {
+		return reply, nil
+	}
+	if !client.TimedOut(err) || !in.has("-slow") || len(c.Conn().Unfinished(call.Sent.Seq)) > 0 {
 		return nil, c.Abandon(call, err)
 	}
-	s.noteReply(reply)
-	return reply.Message, nil
+	err = c.Cancel(s.ctx, call)
+	if err != nil {
+		return nil, err
+	}
+	s.sent, s.received = call.Sent, nil
+	// A server that works on one request at a time has to finish this one first.
+	recovery := min(max(timeout, minRecovery), s.session.Server.StartTimeout())
+	err = s.probeQuietly(recovery)
+	nr, silent := errors.AsType[*client.NoReply](err)
+	if !silent {
+		return nil, err
+	}
+	reason := fmt.Sprintf("nothing came within %v, and the next request got no reply either (%s)", timeout, nr.Reason)
+	if nr.TimedOut && s.mayStealInput(call) {
+		reason += "; " + stolenInput + ", or else it needs a longer --timeout"
+	}
+	return nil, c.Abandon(call, &client.NoReply{Reason: reason, TimedOut: nr.TimedOut})
+}
+
+// probeQuietly makes a harmless request, for whose silence the judge blames nobody.
+func (s *state) probeQuietly(timeout time.Duration) error {
+	c := s.session.Client
+	_, err := c.Await(s.ctx, c.Start(client.Request{Method: s.env.Facts.Revision.Probe(), HandMade: true}), timeout)
+	return err
+}
+
+func (s *state) mayStealInput(call *client.Call) bool {
+	return call.Method == "tools/call" && s.env.Facts.Transport == spec.Stdio
+}
+
+// checkStillReads blames a tool call that has had its reply for a silence that
+// follows it, which would otherwise be laid on the next request.
+func (s *state) checkStillReads(call *client.Call) error {
+	if !s.mayStealInput(call) {
+		return nil
+	}
+	err := s.probeQuietly(s.env.Timeout)
+	nr, silent := errors.AsType[*client.NoReply](err)
+	if !silent {
+		return err
+	}
+	tool := jsonval.String(call.Params, "name")
+	message := fmt.Sprintf("after the call of %s, the next request got no response: %s", tool, nr.Reason)
+	if nr.TimedOut {
+		message += "; " + stolenInput
+	}
+	s.outcome.Stalled = true
+	return &failure{rule: spec.RuleResponse, message: message, cause: "after " + tool, silence: true}
 }

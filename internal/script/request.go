@@ -18,13 +18,15 @@ func requestCommand() *command {
 	return &command{
 		name: "request",
 		params: []param{
-			optional("-any", toggle), optional("-each", toggle), optional("-slow", toggle), optional("-id", program), optional("-split", count),
+			optional("-any", toggle), optional("-each", toggle), optional("-slow", toggle), optional("-follow", toggle), optional("-id", program), optional("-split", count),
 			optional("-bg", label), optional("-timeout", duration), arg("METHOD", plain), optional("JQ", program),
 		},
 		doc: "Send any request, with the output of JQ as its params. `.` becomes the response, which must be a result. " +
 			"<br>`-any` also accepts an error. " +
 			"<br>`-each` sends one request for each output of JQ, several at once. `.` becomes the array of responses, errors too, each with its `params`. " +
 			"<br>`-slow` sends those one at a time. One that outlasts the timeout is cancelled, and appears as `{timedOut: true}`. " +
+			"<br>`-follow` goes on to the final response. It fetches the result of a task, and repeats a request that gets `input_required`. " +
+			"Where the scenario has no `answer`, it has no roots and declines to give input; it declares those two capabilities if the server requires them. " +
 			"<br>`-id` sets the request's id, and `-split` pauses after N bytes of the frame.",
 		negated: "the response must be an error",
 		lint: func(l *linter, in invocation) error {
@@ -58,7 +60,12 @@ func (s *state) request(in invocation) (err error) {
 }
 
 func (s *state) finishRequest(p *pending, in invocation) error {
-	reply, err := s.session.Client.Await(s.ctx, p.call, in.timeout(s.replyTimeout()))
+	await := s.session.Client.Await
+	if in.has("-follow") {
+		follower := client.Follower{Client: s.session.Client, Obliging: true}
+		await = follower.Await
+	}
+	reply, err := await(s.ctx, p.call, in.timeout(s.replyTimeout()))
 	if err != nil {
 		return err
 	}

@@ -14,9 +14,14 @@ func (r *run) allowTools(revisions []*session.Facts) error {
 	anyAllowed := false
 	for _, facts := range revisions {
 		for _, tool := range permission.Tools(facts) {
+			name := jsonval.String(tool, "name")
 			args := sample.For(tool["inputSchema"], facts.Revision)
+			given, isGiven := permission.Arguments[name]
+			if isGiven {
+				args = sample.From(given, tool["inputSchema"], facts.Revision)
+			}
 			if args.Valid == nil {
-				r.results.Note("%s was not called: no arguments could be made from its schema", jsonval.Show(tool["name"]))
+				r.results.Note("%s was not called: no arguments could be made from its schema; give them with --call 'TOOL={...}'", jsonval.Show(name))
 				continue
 			}
 			facts.Allowed = append(facts.Allowed, session.Allowed{Tool: tool, Arguments: args})

@@ -12,11 +12,8 @@ import (
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
-// Limits on what a server may ask of the client.
-const (
-	maxAnswers = 1000 // in a legacy conversation
-	maxRounds  = 10   // of one modern request
-)
+// maxAnswers bounds what a server may ask of the client in a legacy conversation.
+const maxAnswers = 1000
 
 // Answer makes the result for a sampling, elicitation or roots request from its params.
 type Answer func(params any) (any, error)
@@ -84,30 +81,12 @@ func (c *Client) serve(ctx context.Context) {
 	})
 }
 
-// Complete repeats a modern request with the input that the server asks for,
-// until it has a final reply. If it cannot go on, the last reply is returned
-// and Reply.NeedsInput is true.
+// Complete follows a call to its final reply: it gives the input that the server asks
+// for, and fetches the result of a task. If it cannot go on, the last reply is
+// returned and Reply.NeedsInput is true.
 func (c *Client) Complete(ctx context.Context, call *Call, timeout time.Duration) (*Reply, error) {
-	reply, err := c.Await(ctx, call, timeout)
-	for round := 0; err == nil && round < maxRounds && c.opts.Revision.Modern() && reply.NeedsInput(); round++ {
-		result, params := reply.Message["result"], jsonval.Map(call.Params)
-		responses := jsonval.Object{}
-		for key, request := range jsonval.Map(result, "inputRequests") {
-			response, unanswerable := c.answer(jsonval.String(request, "method"), jsonval.Get(request, "params"))
-			if unanswerable != nil {
-				return reply, nil
-			}
-			responses[key] = response
-		}
-		if len(responses) > 0 {
-			params = With(params, "inputResponses", responses)
-		}
-		if state := jsonval.Get(result, "requestState"); state != nil {
-			params = With(params, "requestState", state)
-		}
-		reply, err = c.Await(ctx, c.Start(Request{Method: call.Method, Params: params, HandMade: call.HandMade}), timeout)
-	}
-	return reply, err
+	follower := Follower{Client: c}
+	return follower.Await(ctx, call, timeout)
 }
 
 // NeedsInput reports whether the server wants input before it can finish.

@@ -41,6 +41,17 @@ func For(doc any, rev spec.Revision) Arguments {
 	return Arguments{}
 }
 
+// From takes the arguments of the valid call as given. It makes an invalid call
+// of them only if the schema accepts them, so that the wrong type is its one fault.
+func From(valid jsonval.Object, doc any, rev spec.Revision) Arguments {
+	compiled, unusable := schema.Compile(doc, rev)
+	if unusable != nil || compiled.Validate(valid) != nil {
+		return Arguments{Valid: valid}
+	}
+	g := &generator{document: compiled.Document(doc), budget: maxValues}
+	return Arguments{valid, withWrongType(g.flatten(doc, 0), valid, compiled)}
+}
+
 // withWrongType puts an object or a string where it does not belong. A server may
 // fairly read "1" as 1, but neither of these can be read as what is wanted.
 func withWrongType(doc, valid jsonval.Object, compiled *schema.Schema) jsonval.Object {

@@ -10,8 +10,9 @@ import (
 
 // Permission says which tools the user lets the runner call.
 type Permission struct {
-	Named    []string // by --call
-	ReadOnly bool     // also all that are annotated as read-only
+	Named     []string                  // by --call
+	Arguments map[string]jsonval.Object // by tool, where the user gives them
+	ReadOnly  bool                      // also all that are annotated as read-only
 }
 
 // Tools returns the first definition of each listed tool that may be called.
