@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -46,13 +47,17 @@ func behaviours() fake.Catalogue {
 		"text-plain":   fake.Always(fake.Header("Content-Type", "text/plain")),
 		"chatty":       fake.AtStart(func() { os.Stderr.Write(bytes.Repeat([]byte("a line of log\n"), 1<<16)) }),
 
-		"wrong-code":  fake.On("mcpconform/unknown", fake.Rewrite(`.error.code = -32603`)),
-		"any-cursor":  fake.Misread(`if .params.cursor | tostring | startswith("mcpconform") then del(.params.cursor) end`),
-		"cursor-loop": fake.Misread(`del(.params.cursor)`),
-		"echo-twice":  fake.OnTool("echo", fake.Rewrite(`., .`)),
-		"echo-crash":  fake.OnTool("echo", crash),
-		"echo-header": fake.OnTool("echo", echoHeader),
-		"one-life":    fake.All(fake.AtStart(startOnce), fake.On("mcpconform/unknown", func(r *fake.Reply) { touch("died"); crash(r) })),
+		"wrong-code":   fake.On("mcpconform/unknown", fake.Rewrite(`.error.code = -32603`)),
+		"any-cursor":   fake.Misread(`if .params.cursor | tostring | startswith("mcpconform") then del(.params.cursor) end`),
+		"cursor-loop":  fake.Misread(`del(.params.cursor)`),
+		"echo-twice":   fake.OnTool("echo", fake.Rewrite(`., .`)),
+		"echo-crash":   fake.OnTool("echo", crash),
+		"echo-hangs":   deafAfterEcho(false),
+		"echo-deafens": deafAfterEcho(true),
+		"echo-logs":    fake.OnTool("echo", logCause, fake.Rewrite(`.result.isError = true`)),
+		"echo-asks":    fake.OnTool("echo", fake.Rewrite(`.result |= {_meta, resultType: "input_required", requestState: "again"}`)),
+		"echo-header":  fake.OnTool("echo", echoHeader),
+		"one-life":     fake.All(fake.AtStart(startOnce), fake.On("mcpconform/unknown", func(r *fake.Reply) { touch("died"); crash(r) })),
 
 		"hostile":      hostile,
 		"hostile-exit": fake.AtStart(func() { fake.Exit(1, poison+"\xff"+echoes(os.Getenv("API_TOKEN")))(nil) }),
@@ -72,6 +77,25 @@ func behaviours() fake.Catalogue {
 		"stuck":         fake.AtStart(func() { touch("ready"); time.Sleep(longer) }),
 		"stuck-at-echo": fake.OnTool("echo", func(*fake.Reply) { touch("ready") }, fake.Drop),
 	})
+}
+
+// deafAfterEcho loses every reply after a call of echo, as when a tool's child reads the server's stdin.
+func deafAfterEcho(answers bool) fake.Behaviour {
+	var deaf atomic.Bool
+	return fake.When(func(r *fake.Reply) bool {
+		if r.Method != "tools/call" || r.Request.Param("name") != "echo" {
+			return deaf.Load()
+		}
+		logCause(r)
+		deaf.Store(true)
+		return !answers
+	}, fake.Drop)
+}
+
+// logCause leaves the runner time to read the line, since stderr and stdout have no common order.
+func logCause(*fake.Reply) {
+	fmt.Fprintln(os.Stderr, "the cause is in the log")
+	time.Sleep(300 * time.Millisecond)
 }
 
 func indent(text string) string {

@@ -47,7 +47,7 @@ func TestScripts(t *testing.T) {
 		Dir: "testdata", Deadline: deadline, RequireUniqueNames: true,
 		Setup: func(e *testscript.Env) error {
 			// These wait for many hangs and restarts of a server.
-			if tb := e.T().(testing.TB); slices.Contains([]string{"fuzz-sequences", "fuzz-hangs"}, path.Base(tb.Name())) {
+			if tb := e.T().(testing.TB); slices.Contains([]string{"fuzz-sequences", "fuzz-hangs", "call-silence"}, path.Base(tb.Name())) {
 				testkit.SkipUnlessFull(tb)
 			}
 			e.Setenv("CLAUDE_CLI_PATH", filepath.Join(e.WorkDir, "no-such-claude"))

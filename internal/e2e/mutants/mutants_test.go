@@ -46,7 +46,7 @@ func mutants() []mutant {
 	return slices.Concat(
 		stdioMutants(), jsonrpcMutants(), robustMutants(), lifecycleMutants(), discoveryMutants(), listMutants(),
 		toolMutants(), clientMutants(), featureMutants(), notificationMutants(), subscriptionMutants(), inputMutants(),
-		taskMutants(), replyMutants(), httpMutants(), sessionMutants(), routingMutants(), authMutants(),
+		taskMutants(), replyMutants(), httpMutants(), sessionMutants(), routingMutants(), authMutants(), callMutants(),
 	)
 }
 

@@ -13,7 +13,6 @@ const (
 // Error codes.
 const (
 	CodeParseError         = -32700
-	CodeInvalidRequest     = -32600
 	CodeInvalidParams      = -32602
 	CodeMethodNotFound     = -32601
 	CodeInvalidRequest     = -32600
