@@ -29,10 +29,8 @@ def rpc($id; $method): rpc($id; $method; {});
 def greeting: if $meta != {} then rpc("greeting"; "server/discover") else rpc("greeting"; "initialize";
 	{protocolVersion: $server.revision, capabilities: {}, clientInfo: {name: "mcpconform", version: "1"}}) end;` + probePrelude + rolePrelude
 
-const (
-	ruleSlow          = "client.slow"
-	codeInternalError = -32603
-)
+// ruleSlow is the rule for a call that outlasts the timeout.
+const ruleSlow = "client.slow"
 
 // presetVars are the jq variables that every scenario has.
 func presetVars() jq.Vars {
@@ -159,7 +157,7 @@ func logMayExplain(f session.Finding) bool {
 	}
 	isCall := f.Sent != nil && jsonval.String(f.Sent.Value, "method") == "tools/call"
 	return f.Received.Code >= http.StatusInternalServerError || slices.ContainsFunc(f.Received.Messages(), func(m wire.Message) bool {
-		return m.Code() == codeInternalError || isCall && (m.Failed() || jsonval.Get(m["result"], "isError") == true)
+		return m.Code() == spec.CodeInternal || isCall && (m.Failed() || jsonval.Get(m["result"], "isError") == true)
 	})
 }
 

@@ -102,7 +102,7 @@ func (c *Client) lostReply(call *Call) (reply *wire.Event, certain bool) {
 	m := wire.Message(jsonval.Map(reply.Value))
 	namesNotice := strings.Contains(jsonval.Key(m["error"]), "notifications/")
 	// A tool may take long, and these codes are what a server gives to a frame that it cannot place.
-	mayStillRun := call.Method == "tools/call" && slices.Contains([]int64{spec.CodeParseError, spec.CodeInvalidRequest, spec.CodeMethodNotFound}, m.Code())
+	mayStillRun := call.Method == "tools/call" && slices.Contains([]int64{spec.CodeParse, spec.CodeInvalidRequest, spec.CodeMethodNotFound}, m.Code())
 	if reply.Seq < call.Sent.Seq || !lacksID(m) || !certain && (namesNotice || mayStillRun) {
 		return nil, false
 	}

@@ -12,7 +12,6 @@ const (
 
 // Error codes.
 const (
-	CodeParseError         = -32700
 	CodeInvalidParams      = -32602
 	CodeMethodNotFound     = -32601
 	CodeInvalidRequest     = -32600
