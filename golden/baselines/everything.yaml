@@ -4,5 +4,5 @@ known:
   - rule: http.origin
     reason: It opens a session, or an HTTP+SSE stream, for a request from a foreign Origin.
   - rule: http.session-ended
-    message: status is 400
+    message: got HTTP 400
     reason: After DELETE, the session's id gets status 400 where 404 is required.

@@ -11,9 +11,8 @@ known:
     reason: test_reconnection closes its stream before any event id, so the response can never be fetched.
   - rule: http.origin
     reason: It serves a request from a foreign Origin.
-  - rule: http.routing-headers
+  - rule: http.header-encoding
     scenario: protocol/http/name-header
-    message: want != -32020
     reason: It compares an Mcp-Name in base64 with the body without decoding it.
   - rule: message.notification
     message: progressToken is null
@@ -29,7 +28,7 @@ known:
     reason: The prompt that its list-change fixture adds returns null where an array of messages is required.
   - rule: http.routing-headers
     scenario: protocol/http/argument-header
-    message: is \[200,null\]
+    message: outside ASCII got HTTP 200
     reason: It serves a call whose Mcp-Param header holds characters outside ASCII, which it must refuse.
   - rule: elicitation.mode
     revision: "2026-07-28"

@@ -4,7 +4,7 @@ known:
   - rule: http.origin
     reason: It serves a request from a foreign Origin.
   - rule: http.session-ended
-    message: status is 200
+    message: got HTTP 200
     reason: It accepts DELETE, and then goes on serving that session's id.
   - rule: logging.opt-in
     reason: test_tool_with_logging logs to a request that named no log level.

@@ -97,6 +97,9 @@ func unusualServers() []conforming {
 			`., (select(.params.notifications.toolsListChanged) | {jsonrpc, method: "`+toolsChange+`", params: {_meta: .params._meta}})`)},
 		{"tasks are listed oldest first, and forgotten once read", over(stdio(nov25)), fake.All(
 			results("tasks/list", `{tasks: [], nextCursor: "more"}`), on("tasks/get", `if .result.status | . == "completed" or . == "cancelled" then `+failing(-32602)+` end`))},
+		{"a gateway checks the headers", over(streamable(jul26)), gateway},
+		{"CORS is on", over(streamable("")), cors("Content-Type, Mcp-Protocol-Version, Mcp-Session-Id, Mcp-Method, Mcp-Name", sessionHeader)},
+		{"an API key beside an authorization server", over(streamable(nov25).withToken()), apiKeyBesideOAuth},
 		{"an API key of its own", over(streamable(nov25).withToken()), fake.All(fake.Bearer(token),
 			onStatus(401, fake.Header("Www-Authenticate", "Bearer")), fake.On("metadata", fake.Drop, fake.Status(404)))},
 	}

@@ -139,10 +139,10 @@ func routingMutants() []mutant {
 		{rule, "the method in any case", streamable(jul26), "http/method-header", excuses("Mcp-Method", "SERVER/DISCOVER", "method")},
 		{rule, "another name", streamable(jul26), "http/name-header", excuses("Mcp-Name", "mcpconform_another_name", "params", "name")},
 		{rule, "no name", streamable(jul26), "http/name-header", excuses("Mcp-Name", "", "params", "name")},
-		{rule, "the name is not decoded", streamable(jul26), "http/name-header", encoded("Mcp-Name")},
+		{"http.header-encoding", "the name is not decoded", streamable(jul26), "http/name-header", encoded("Mcp-Name")},
 		{rule, "another argument", streamable(jul26), "http/argument-header", excuses("Mcp-Param-Region", "south", "params", "arguments", "region")},
 		{rule, "no argument", streamable(jul26), "http/argument-header", excuses("Mcp-Param-Region", "", "params", "arguments", "region")},
-		{rule, "the argument is not decoded", streamable(jul26), "http/argument-header", encoded("Mcp-Param-Region")},
+		{"http.header-encoding", "the argument is not decoded", streamable(jul26), "http/argument-header", encoded("Mcp-Param-Region")},
 		{rule, "a header is due without its argument", streamable(jul26), "http/argument-header", fake.Misread(`if .id == "mirrored" then .params.arguments.region //= "north" end`)},
 		{rule, "an argument need not be encoded", streamable(jul26), "http/argument-header", rehead(func(req *http.Request) {
 			if req.Header.Get("Mcp-Param-Region") == "Zürich" {

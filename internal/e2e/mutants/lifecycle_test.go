@@ -52,8 +52,8 @@ func discoveryMutants() []mutant {
 	return []mutant{
 		{"discover.required", "it throws", stdio(jul26), "discovery/.*|jsonrpc/extra-members|progress/quick-request", fake.All(fake.Modern, on(discover, `if .result then `+failing(-32603)+` end`))},
 		{"discover.required", "it lists no version", stdio(jul26), "discovery/discover", results(discover, `.supportedVersions = []`)},
-		{"discover.required", "it wants clientInfo", stdio(jul26), "discovery/anonymous-client", refuses(`.params._meta | has("io.modelcontextprotocol/clientInfo") | not`)},
-		{"discover.required", "it refuses unknown capabilities", stdio(jul26), "discovery/unknown-capabilities", refuses(clientHas + `.extensions`)},
+		{"meta.anonymous", "it wants clientInfo", stdio(jul26), "discovery/anonymous-client", refuses(`.params._meta | has("io.modelcontextprotocol/clientInfo") | not`)},
+		{"meta.capabilities", "it refuses unknown capabilities", stdio(jul26), "discovery/unknown-capabilities", refuses(clientHas + `.extensions`)},
 		{"discover.unsupported-version", "any version is served", stdio(jul26), unsupported, fake.Misread(`if ` + version + ` then ` + version + ` = "2026-07-28" end`)},
 		{"discover.unsupported-version", "the old code", stdio(jul26), unsupported, fake.Respell("-32022", "-32602")},
 		{"discover.unsupported-version", "status 200", streamable(jul26), unsupported, onCode(-32022, fake.Status(200))},

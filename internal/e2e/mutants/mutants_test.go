@@ -47,6 +47,7 @@ func mutants() []mutant {
 		stdioMutants(), jsonrpcMutants(), robustMutants(), lifecycleMutants(), discoveryMutants(), listMutants(),
 		toolMutants(), clientMutants(), featureMutants(), notificationMutants(), subscriptionMutants(), inputMutants(),
 		taskMutants(), replyMutants(), httpMutants(), sessionMutants(), routingMutants(), authMutants(), callMutants(),
+		oneMethodMutants(), oneVerbMutants(), browserMutants(), statelessMutants(), everydayMutants(),
 	)
 }
 

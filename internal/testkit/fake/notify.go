@@ -44,6 +44,10 @@ func (r *Request) listen() (Object, *rpcError) {
 			granted[list+"ListChanged"] = true
 		}
 	}
+	uris := r.Param("notifications", "resourceSubscriptions")
+	if uris != nil && jsonval.Get(s.Capabilities, "resources", "subscribe") == true {
+		granted["resourceSubscriptions"] = uris // no resource ever changes
+	}
 	s.mu.Lock()
 	r.sendOnSubscription("notifications/subscriptions/acknowledged", Object{"notifications": granted})
 	s.listeners = append(s.listeners, r)

@@ -86,7 +86,14 @@
   link: basic/transports#security-warning
   links: {2026-07-28: basic/transports/streamable-http}
   asks: A request whose Origin is foreign is refused.
-  why: Any web page that the user visits can call the server's tools, by DNS rebinding.
+  why: The Origin is how a server tells the user's own client from a web page that the user happens to visit.
+- id: http.origin-guarded
+  level: ROBUST
+  over: [http, sse]
+  link: basic/transports#security-warning
+  links: {2026-07-28: basic/transports/streamable-http}
+  asks: A server that demands credentials in a header also refuses a foreign Origin, unless it is meant for every web page.
+  why: A page cannot get in without the credentials, but any page that learns them can use them from the user's network.
 - id: http.origin-status
   level: MUST
   since: 2025-11-25
@@ -164,8 +171,15 @@
   since: 2026-07-28
   over: [http]
   link: basic/transports/streamable-http#server-validation
-  asks: A request gets status 400 and -32020 if, and only if, a version, method, name or argument header is missing or, once decoded, disagrees with the body.
-  why: A gateway allows or routes the request by its headers, and the server then does something else.
+  asks: A request gets status 400 and -32020 if, and only if, a version, method, name or argument header is missing or disagrees with the body. A gateway may refuse it with a status alone.
+  why: A gateway allows or routes the request by its headers, and the server then does something else. Or a valid request is refused.
+- id: http.header-encoding
+  level: MUST
+  since: 2026-07-28
+  over: [http]
+  link: basic/transports/streamable-http#value-encoding
+  asks: A name or argument header in base64 is decoded before it is compared with the body.
+  why: Clients must encode a name or value that is not plain ASCII, so each such request is refused.
 - id: http.legacy-traffic
   level: SHOULD
   since: 2026-07-28
@@ -188,3 +202,19 @@
   link: basic/transports#resumability-and-redelivery
   asks: A resumed stream replays nothing of another stream.
   why: The client gets a response twice, or one that it no longer waits for.
+
+- id: client.get-headers
+  level: CLIENT
+  since: 2025-03-26
+  until: 2025-11-25
+  over: [http]
+  link: https://fetch.spec.whatwg.org/#fetch-method
+  asks: The headers of the GET stream are sent at once, not with its first event.
+  why: A fetch returns only when the headers have come. Until then a client cannot tell an open stream from a server that hangs.
+- id: client.cors
+  level: CLIENT
+  since: 2025-03-26
+  over: [http]
+  link: https://fetch.spec.whatwg.org/#http-cors-protocol
+  asks: A server that turns CORS on allows the protocol's request headers, and exposes its session id.
+  why: The browser blocks the request or hides the id, so a client in a web page cannot connect.

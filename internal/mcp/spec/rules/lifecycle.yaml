@@ -3,7 +3,7 @@
   until: 2025-11-25
   link: basic/lifecycle#initialization
   asks: A valid initialize request is answered with the server's version, capabilities and identity.
-  why: No client can connect.
+  why: A client that sends this request cannot connect.
 - id: lifecycle.version
   level: MUST
   until: 2025-11-25
@@ -46,7 +46,7 @@
   level: MUST
   since: 2026-07-28
   link: basic/versioning#protocol-version-negotiation
-  asks: A request in a version that the server does not speak gets -32022 with the versions that it does.
+  asks: Each request in a version that the server does not speak gets -32022 with the versions that it does, also after others have been served.
   why: A newer client cannot find a common version, or is served under rules that it did not ask for.
 - id: meta.required
   level: MUST
@@ -132,3 +132,46 @@
   link: server/tools#list-changed-notification
   asks: A server that declares listChanged announces each change to that list.
   why: Clients keep the old list until they reconnect.
+
+- id: discover.optional
+  level: MUST
+  since: 2026-07-28
+  link: basic#statelessness
+  asks: A request is served whether or not server/discover came before it.
+  why: Clients need not discover, and one that has done so before does not do it again for a new connection.
+- id: meta.notification
+  level: MUST
+  since: 2026-07-28
+  over: [stdio]
+  link: basic#statelessness
+  asks: A notification without _meta does not change how later requests are served.
+  why: Only requests must carry _meta. A client that cancels as the specification shows loses the server until it restarts it.
+- id: meta.anonymous
+  level: MUST
+  since: 2026-07-28
+  link: basic#general-fields
+  asks: A request is served without clientInfo in its _meta, which is optional.
+  why: A client that is set not to name itself has every request refused.
+- id: meta.capabilities
+  level: MUST
+  since: 2026-07-28
+  link: basic/versioning#extension-negotiation
+  asks: Discovery is served whatever capabilities the client declares.
+  why: A client that can do more than the server knows of cannot connect.
+- id: lists.same-for-all
+  level: MUST
+  since: 2026-07-28
+  link: server/tools#capabilities
+  asks: A list does not depend on the connection. The runner compares the names of tools and prompts.
+  why: A cached list is wrong for the next request.
+- id: client.counter-offer
+  level: CLIENT
+  until: 2025-11-25
+  link: basic/lifecycle#version-negotiation
+  asks: Offered a newer version, the server names one of its own instead of an error. The specification requires that, but its example shows an error.
+  why: Clients offer their newest version and do not try again, so each one that is updated loses the server.
+- id: client.internal-error
+  level: CLIENT
+  link: https://www.jsonrpc.org/specification#error_object
+  asks: Of the listed prompts, the listed resources and the completions that are tried, not all of a kind get the internal error -32603.
+  why: Clients offer them to the user, and none works.

@@ -74,13 +74,6 @@
   asks: The server treats a public result as one that any caller may be given, and controls access itself instead of relying on cacheScope.
   why: A shared cache hands one user's data to another.
   unseen: It takes two users, and knowing what each may see.
-- id: lists.same-for-all
-  level: MUST
-  since: 2026-07-28
-  link: server/tools#capabilities
-  asks: A list does not depend on the connection, or on earlier requests on it.
-  why: A cached list is wrong for the next request.
-  unseen: A list may change at any time, so a difference between two readings proves nothing.
 - id: prompts.embedded-type
   level: MUST
   link: server/prompts#embedded-resources
