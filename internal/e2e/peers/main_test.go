@@ -8,6 +8,7 @@ package peers
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"os"
 	"os/exec"
@@ -24,7 +25,9 @@ const (
 )
 
 func TestMain(m *testing.M) {
-	crowdedServers().Main()
+	servers := crowdedServers()
+	maps.Copy(servers, costlyServers())
+	servers.Main()
 	if os.Getenv(peersVar) != "" && os.Getenv(enteredVar) == "" && !onlyLoopback() {
 		fmt.Fprintln(os.Stderr, "cannot enter a network namespace:", enterNamespace())
 	}
