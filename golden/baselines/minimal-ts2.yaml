@@ -4,3 +4,9 @@ known:
   - rule: http.origin
     transport: http
     reason: It serves a foreign Origin unless the server adds a check.
+  - rule: meta.notification
+    transport: stdio
+    reason: A notifications/cancelled without _meta, straight after discovery, turns the process to the legacy era.
+  - rule: discover.unsupported-version
+    transport: stdio
+    reason: After one request in 2026-07-28, a request in any version is served.

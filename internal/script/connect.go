@@ -156,8 +156,8 @@ func aliveCommand() *command {
 func (s *state) alive() error {
 	method := s.env.Facts.Revision.Probe()
 	reply, err := s.probe(method)
-	// Before the handshake a server may refuse everything.
-	if err != nil || !reply.Message.Failed() || s.session.Greeting == nil {
+	// Before the handshake a server may refuse everything, and one that refused the greeting has another fault.
+	if err != nil || !reply.Message.Failed() || s.session.Greeting == nil || s.session.Greeting.Message.Failed() {
 		return err
 	}
 	// A server that never serves the probe has another fault, so a list that it has served decides.

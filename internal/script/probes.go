@@ -7,6 +7,7 @@ import (
 
 // probePrelude holds what the protocol scenarios share. described puts into words a message, the lack
 // of one, or what http gave. refusesHeaders allows for a gateway, which need not answer in JSON-RPC.
+// asksFirst holds for a response that wants input or a capability before it gives the answer.
 const probePrelude = `
 def described:
 	if . == null then "no reply"
@@ -15,6 +16,7 @@ def described:
 	elif .error != null then "the error \(.error.code? // .error)"
 	elif has("result") then "a result"
 	else "the message \(.method)" end;
+def asksFirst: [.result.resultType?] == ["input_required"] or [.error.code?] == [-32021];
 def refusesHeaders:
 	if .response then .status == 400 and .response.error.code == -32020 else .status >= 400 and .status < 500 end;`
 

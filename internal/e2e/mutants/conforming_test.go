@@ -97,6 +97,9 @@ func unusualServers() []conforming {
 			`., (select(.params.notifications.toolsListChanged) | {jsonrpc, method: "`+toolsChange+`", params: {_meta: .params._meta}})`)},
 		{"tasks are listed oldest first, and forgotten once read", over(stdio(nov25)), fake.All(
 			results("tasks/list", `{tasks: [], nextCursor: "more"}`), on("tasks/get", `if .result.status | . == "completed" or . == "cancelled" then `+failing(-32602)+` end`))},
+		{"a round with only a state before each resource and prompt", over(stdio(jul26)), fake.All(
+			on("resources/read", roundFirst), on("prompts/get", `if $request.params.name | startswith("`+asking+`") then . else `+roundFirst+` end`))},
+		{"files are read only for a client with roots", over(stdio(jul26)), on("resources/read", rootsFirst)},
 		{"a gateway checks the headers", over(streamable(jul26)), gateway},
 		{"CORS is on", over(streamable("")), cors("Content-Type, Mcp-Protocol-Version, Mcp-Session-Id, Mcp-Method, Mcp-Name", sessionHeader)},
 		{"an API key beside an authorization server", over(streamable(nov25).withToken()), apiKeyBesideOAuth},
@@ -104,6 +107,13 @@ func unusualServers() []conforming {
 			onStatus(401, fake.Header("Www-Authenticate", "Bearer")), fake.On("metadata", fake.Drop, fake.Status(404)))},
 	}
 }
+
+const (
+	roundFirst = `if $request.params.requestState then . else {jsonrpc, id, result: {resultType: "input_required", requestState: "again",
+		_meta: {"io.modelcontextprotocol/serverInfo": {name: "fake", version: "1.0"}}}} end`
+	rootsFirst = `if ($request.params.uri | startswith("file:")) and ($request | ` + clientHas + `.roots) == null
+		then {jsonrpc, id, error: {code: -32021, message: "no", data: {requiredCapabilities: {roots: {}}}}} end`
+)
 
 func emptyLists(s *fake.Server) {
 	s.Tools = nil

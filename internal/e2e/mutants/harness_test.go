@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	token = "open-sesame-0123"
+	token         = "open-sesame-0123"
+	tokenVariable = "MUTANT_BEARER"
 
 	// atOnce is how many runs overlap. They mostly wait, so t.Parallel's one a core would be slow.
 	atOnce = 6
@@ -26,6 +27,10 @@ func TestMain(m *testing.M) {
 	servers().Main()
 	// Only the protocol suite runs here, but no test may be able to reach the real program.
 	if err := os.Setenv("CLAUDE_CLI_PATH", os.DevNull); err != nil {
+		panic(err)
+	}
+	// The token is given by its variable, so that rerun lines work as they are.
+	if err := os.Setenv(tokenVariable, token); err != nil {
 		panic(err)
 	}
 	os.Exit(m.Run())
@@ -118,7 +123,7 @@ func (s setting) config(t *testing.T, name string, behaviour fake.Behaviour) mcp
 		cfg.URL = fake.Listen(t.Cleanup, behaviour) + "/sse"
 	}
 	if s.token {
-		cfg.Header = []string{"Authorization: Bearer " + token}
+		cfg.Header = []string{"Authorization: Bearer ${" + tokenVariable + "}"}
 	}
 	return cfg
 }

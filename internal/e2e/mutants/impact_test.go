@@ -61,13 +61,11 @@ func (tr trial) runWithJournal(t *testing.T, adjust func(*mcpconform.Config)) []
 // countedServers are the servers whose starts are counted. The oldest revision takes the most greetings to find.
 func countedServers() []conforming {
 	malformed := func(r *fake.Reply) bool {
-		return r.Status == 400 || r.Request.Message["id"] == "nameless-call" || r.Request.Message["id"] == "large"
+		return r.Status == 400 && (r.Method == "" || r.Request.Message["jsonrpc"] == nil) || r.Request.Message["id"] == "nameless-call" || r.Request.Message["id"] == "large"
 	}
 	return []conforming{
 		{"sturdy", over(stdio(jul26), stdio(nov25).inQuickRun(), stdio(every)), fake.All()},
-		{"brittle", over(stdio(jul26), stdio(nov25), stdio(every)), fake.When(func(r *fake.Reply) bool {
-			return malformed(r) && r.Method != discover || r.Request.Message["id"] == "large"
-		}, crash)},
+		{"brittle", over(stdio(jul26), stdio(nov25), stdio(every)), fake.When(malformed, crash)},
 		{"plain", over(stdio(nov24)), fake.Plain},
 	}
 }

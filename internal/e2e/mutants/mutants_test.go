@@ -17,6 +17,7 @@ import (
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/testkit"
 	"github.com/mcpconform/mcpconform/internal/testkit/fake"
+	"github.com/mcpconform/mcpconform/internal/testkit/product"
 )
 
 var whole = flag.Bool("whole", false, "run each mutant against the whole protocol suite")
@@ -55,6 +56,7 @@ func TestMutants(t *testing.T) {
 	t.Parallel()
 	var mu sync.Mutex
 	all := mutants()
+	runner := product.Build(t, product.Runner)
 	caught := 0
 	failedLines := map[string]bool{}
 	each(t, all, mutant.name, func(t *testing.T, m mutant) {
@@ -65,6 +67,13 @@ func TestMutants(t *testing.T) {
 		rep := m.try(t)
 		if fault := m.misjudged(rep); fault != "" {
 			t.Fatalf("%s (%s):%s", fault, m.setting, describe(rep, !*whole))
+		}
+		for _, r := range rep.Results {
+			for _, f := range r.Findings {
+				if f.Rule != spec.RuleTrouble {
+					product.Reproduces(t, runner, r.Rerun, f.Rule)
+				}
+			}
 		}
 		mu.Lock()
 		defer mu.Unlock()

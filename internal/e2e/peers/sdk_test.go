@@ -31,6 +31,7 @@ func sdkServer(t *testing.T, sdk string) []string {
 
 // Each server must fail just what its baseline lists, and the rerun line of each failure must show it again.
 func TestMinimalServersOnEachSDK(t *testing.T) {
+	runner := product.Build(t, product.Runner)
 	for _, sdk := range []string{"ts1", "ts2", "python", "gosdk", "mcpgo"} {
 		for _, transport := range []string{"stdio", "http"} {
 			t.Run(sdk+"/"+transport, func(t *testing.T) {
@@ -48,7 +49,7 @@ func TestMinimalServersOnEachSDK(t *testing.T) {
 				for _, result := range verdict(t, cfg).Results {
 					for _, f := range result.Findings {
 						if f.Outcome == report.Known {
-							product.Reproduces(t, result.Rerun, f.Rule)
+							product.Reproduces(t, runner, result.Rerun, f.Rule)
 						}
 					}
 				}

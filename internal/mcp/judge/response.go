@@ -95,7 +95,8 @@ func (r *request) plainMeta() bool {
 			return false
 		}
 	}
-	return true
+	capabilities := r.params("_meta", spec.MetaCapabilities)
+	return !jsonval.Has(capabilities, "experimental") && !jsonval.Has(capabilities, "extensions")
 }
 
 // prerelease was never published, but SDKs still speak it.

@@ -115,7 +115,8 @@ func (j *Judge) checkToolResult(req *request, ev evidence, result any) {
 	name := jsonval.String(req.params("name"))
 	structured, has := jsonval.Map(result)["structuredContent"]
 	isText := func(block any) bool { return jsonval.String(block, "type") == "text" }
-	if has && !slices.ContainsFunc(jsonval.Array(result, "content"), isText) {
+	blocks, isList := jsonval.Get(result, "content").([]any) // if not, the shape check says so
+	if has && isList && !slices.ContainsFunc(blocks, isText) {
 		j.report("tools.structured-text", ev, "%s returned structuredContent and no text block", name)
 	}
 	doc, promised := j.tools.defined[name]["outputSchema"].(jsonval.Object)
