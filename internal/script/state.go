@@ -109,7 +109,6 @@ func (s *state) execute(c *command, negated bool, args []string) {
 	for i, a := range args {
 		words[i].text = a
 	}
-	earlier := len(s.outcome.Findings)
 	in, err := c.bind(negated, words)
 	switch {
 	case err != nil:
@@ -121,7 +120,7 @@ func (s *state) execute(c *command, negated bool, args []string) {
 		err = c.run(s, in)
 	}
 	s.review(false)
-	if f, ok := errors.AsType[*failure](err); ok && f.silence && slices.ContainsFunc(s.outcome.Findings[earlier:], isGarbledReply) {
+	if f, ok := errors.AsType[*failure](err); ok && f.silence && slices.ContainsFunc(s.outcome.Findings, isGarbledReply) {
 		err = errJudged // the reply came, and what is wrong with it is not the current rule
 	}
 	if err != nil {

@@ -10,7 +10,7 @@ func toolMutants() []mutant {
 		return onTool("count", `if .result.structuredContent then .result |= (`+program+`) end`)
 	}
 	return []mutant{
-		{"tools.case", "names are lowered", stdio(nov25), "tools/letter-case", fake.Misread(`if .method == "tools/call" then .params.name |= ascii_downcase end`)},
+		{"tools.case", "names are lowered", stdio(nov25), "tools/letter-case", fake.Misread(`if .method == "tools/call" then (.params.name | strings) |= ascii_downcase end`)},
 		{"tools.schema-root", "an empty schema", stdio(nov25), schemas, firstTool(`.inputSchema = {}`)},
 		{"tools.schema-root", "no schema", stdio(nov24), schemas, firstTool(`del(.inputSchema)`)},
 		{"tools.schema-root", "a string at the root", stdio(jul26), schemas, firstTool(`.inputSchema = {type: "string"}`)},
@@ -56,7 +56,7 @@ func shuffled() fake.Behaviour {
 			}
 			flip = !flip
 			return flip
-		}, fake.Rewrite(`.result.tools |= reverse`))(s)
+		}, fake.Rewrite(`if .result then .result.tools |= reverse end`))(s)
 	}
 }
 
@@ -94,7 +94,7 @@ func featureMutants() []mutant {
 		{"resources.uri", "a linked path", stdio(nov25), "tools/content", onTool("test_embedded_resource", `.result.content = [{type: "resource_link", name: "a", uri: "./a"}]`)},
 		{"resources.not-found", "empty contents", stdio(jul26), "resources/not-found", lenient("resources/read", noContents)},
 		{"resources.not-found", "the retired code", stdio(jul26), "resources/not-found", on("resources/read", `if .error and ($request.params.uri | startswith("file:")) then .error.code = -32002 end`)},
-		{"resources.not-found", "an internal error", streamable(jul26), "resources/not-found", throws("resources/read")},
+		{"resources.not-found", "an internal error", streamable(jul26), "resources/not-found", on("resources/read", `if .error and ($request.params.uri | startswith("file:")) then .error.code = -32603 end`)},
 		{"resources.not-found-legacy", "an internal error", stdio(nov25), "resources/not-found-legacy", throws("resources/read")},
 		{"message.result", "contents without a uri", stdio(nov25), "resources/read", results("resources/read", `del(.contents[0].uri)`)},
 		{"scenario.expect", "the text fixture is binary", stdio(nov25), "resources/fixtures", results("resources/read", `.contents[0] |= {uri, blob: "AAEC"}`)},

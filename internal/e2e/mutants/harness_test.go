@@ -58,6 +58,7 @@ type setting struct {
 	token    bool          // the runner has the bearer token
 	locked   bool          // the server wants a token, and the runner has none
 	silent   bool          // the fault is a reply that never comes
+	serial   bool          // its conversations disturb each other, so they must not overlap
 	linux    bool          // only there can the fault be seen
 	quick    bool          // a quick run includes this run of the whole suite
 }
@@ -87,6 +88,11 @@ func (s setting) lockedOut() setting {
 
 func (s setting) silently() setting {
 	s.silent = true
+	return s
+}
+
+func (s setting) inTurn() setting {
+	s.serial = true
 	return s
 }
 
@@ -121,6 +127,9 @@ func (s setting) config(t *testing.T, name string, behaviour fake.Behaviour) mcp
 		cfg.URL = fake.Listen(t.Cleanup, behaviour) + "/mcp"
 	case spec.SSE:
 		cfg.URL = fake.Listen(t.Cleanup, behaviour) + "/sse"
+	}
+	if s.serial {
+		cfg.Parallel = 1
 	}
 	if s.token {
 		cfg.Header = []string{"Authorization: Bearer ${" + tokenVariable + "}"}

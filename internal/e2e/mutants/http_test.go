@@ -86,13 +86,7 @@ func sessionMutants() []mutant {
 	issues := func(id func(n int64) string) fake.Behaviour {
 		return func(s *fake.Server) {
 			var n atomic.Int64
-			s.Stateless = true
-			fake.On("initialize", func(r *fake.Reply) { r.Header.Set(sessionHeader, id(n.Add(1))) })(s)
-			rehead(func(req *http.Request) {
-				if id := req.Header.Get(sessionHeader); !strings.HasPrefix(id, "0000") {
-					req.Header.Del(sessionHeader)
-				}
-			})(s)
+			s.SessionID = func() string { return id(n.Add(1)) }
 		}
 	}
 	// refusal changes the status with which a POST is refused, by the form of its session id.
@@ -104,7 +98,7 @@ func sessionMutants() []mutant {
 	const issued, invented = 26, 36
 	return []mutant{
 		{"http.session-id", "a space", streamable(nov25), ids, issues(func(n int64) string { return fmt.Sprintf("session %020d", n) })},
-		{"http.session-secure", "a constant", streamable(nov25), ids, issues(func(int64) string { return "the-one-and-only-session" })},
+		{"http.session-secure", "a constant", streamable(nov25).inTurn(), ids, issues(func(int64) string { return "the-one-and-only-session" })},
 		{"http.session-secure", "a counter", streamable(mar25), ids, issues(func(n int64) string { return fmt.Sprint(n) })},
 		{"http.session-missing", "500", streamable(nov25), "http/session-missing", refusal(400, 500, 0)},
 		{"http.session-ended", "400", streamable(nov25), "http/session-ended", refusal(404, 400, issued)},

@@ -55,7 +55,7 @@ func jsonrpcMutants() []mutant {
 		{"jsonrpc.utf8", "Latin-1 output", stdio(nov25), "tools/list", fake.Respell("Fails", "\xc9choue")},
 		{"jsonrpc.version", "no jsonrpc member", stdio(nov25), "jsonrpc/burst|tools/list-changed", fake.Always(fake.Rewrite(`del(.jsonrpc)`))},
 		{"jsonrpc.version", "a number", streamable(jul26), "jsonrpc/burst", fake.Always(fake.Rewrite(`.jsonrpc = 2`))},
-		{"jsonrpc.envelope", "a null error beside the result", stdio(nov25), "jsonrpc/burst", on("ping", `.error = null`)},
+		{"jsonrpc.envelope", "a null error beside the result", stdio(nov25), "jsonrpc/burst", on("ping", `if .result then .error = null end`)},
 		{"jsonrpc.envelope", "a null result beside the error", stdio(jul26), "jsonrpc/unknown-method", on(unknown, `.result = null`)},
 		{"jsonrpc.envelope", "an empty result is omitted", stdio(nov25), "lifecycle/ping", on("ping", `del(.result)`)},
 		{"jsonrpc.envelope", "a notification without a method", stdio(nov25), "progress/tokens", on(progressed, `del(.method)`)},
@@ -72,7 +72,7 @@ func jsonrpcMutants() []mutant {
 		{"jsonrpc.id-echo", "a response to nothing", stdio(jul26), "jsonrpc/unknown-method", fake.On(unknown, fake.Add(`{jsonrpc: "2.0", id: "ready", result: {}}`))},
 		{"jsonrpc.response", "unknown methods are dropped", stdio(nov25).silently(), "jsonrpc/unknown-method", fake.On(unknown, fake.Drop)},
 		{"jsonrpc.response", "zero is taken for no id", stdio(jul26).silently(), "jsonrpc/id-types", fake.Misread(`if .id == 0 then del(.id) end`)},
-		{"jsonrpc.response", "one of a burst is lost", stdio(nov25).silently(), "jsonrpc/burst", on("ping", `select(.id % 16 != 9)`)},
+		{"jsonrpc.response", "one of a burst is lost", stdio(nov25).silently(), "jsonrpc/burst", losesNinthPing},
 		{"jsonrpc.response", "one line of each read", stdio(nov25).silently(), "stdio/one-write", onID("second-line", fake.Drop)},
 		{"jsonrpc.response", "a parser that knows no escapes", stdio(nov25), "jsonrpc/spelling", onID("spelt/\n", fake.Rewrite(failing(-32700)+` | .id = null`))},
 		{"jsonrpc.response", "an error page", streamable(nov25), "jsonrpc/unknown-method", fake.On(unknown, fake.Rewrite(`"Internal Server Error"`), fake.Status(500))},
@@ -87,7 +87,7 @@ func jsonrpcMutants() []mutant {
 		{"jsonrpc.notification-reply", "an error on the stream", sse(nov24), "jsonrpc/notifications", answersNotices},
 		{"jsonrpc.notification-id", "a null id", stdio(nov25), "progress/tokens", on(progressed, `.id = null`)},
 		{"jsonrpc.request-id", "a constant id", stdio(nov25), "input/sampling", on(sampling, `{jsonrpc, id: 1, method: "ping"}, .`)},
-		{"jsonrpc.request-id", "a null id", stdio(nov25), "lifecycle/ping", fake.On("ping", fake.Add(`{jsonrpc, id: null, method}`))},
+		{"jsonrpc.request-id", "a null id", stdio(nov25), "lifecycle/ping", fake.On("ping", fake.Add(`{jsonrpc: "2.0", id: null, method}`))},
 		{"jsonrpc.unknown-method", "an internal error", stdio(nov25), "jsonrpc/unknown-method", throws(unknown)},
 		{"jsonrpc.unknown-method", "an empty result", stdio(nov24), "jsonrpc/unknown-method", lenient(unknown, `{}`)},
 		{"jsonrpc.no-batch", "replies in an array", stdio(jun25), "jsonrpc/burst", on("ping", `[.]`)},
@@ -129,4 +129,16 @@ func robustMutants() []mutant {
 		{"robust.survival", "a crash at a long line", stdio(nov25), "jsonrpc/large-message", onID("large", crash)},
 		{"robust.large-message", "a long line is dropped", stdio(nov25).silently(), "jsonrpc/large-message", onID("large", fake.Drop)},
 	}
+}
+
+// losesNinthPing leaves the ninth of a row of pings unanswered.
+func losesNinthPing(s *fake.Server) {
+	row := 0
+	fake.When(func(r *fake.Reply) bool {
+		row++
+		if r.Method != "ping" {
+			row = 0
+		}
+		return row == 9
+	}, fake.Drop)(s)
 }

@@ -24,7 +24,7 @@ func lifecycleMutants() []mutant {
 		{"lifecycle.probe", "the handshake must come first", stdio(nov25), "lifecycle/probe-first", onID("greeting", fake.Rewrite(failing(-32600)))},
 		{"message.result", "no serverInfo", stdio(nov25), "lifecycle/initialize", results("initialize", `del(.serverInfo)`)},
 		{"message.result", "a capability is true", stdio(nov24), "lifecycle/initialize", results("initialize", `.capabilities.logging = true`)},
-		{"message.result", "a null result for ping", stdio(nov25), "lifecycle/ping", on("ping", `.result = null`)},
+		{"message.result", "a null result for ping", stdio(nov25), "lifecycle/ping", on("ping", `if .result then .result = null end`)},
 		{"capabilities.declared", "tools", stdio(nov25), "capabilities/undeclared", undeclared("tools")},
 		{"capabilities.declared", "prompts", stdio(jul26), "capabilities/undeclared", undeclared("prompts")},
 		{"capabilities.declared", "resources", stdio(nov24), "capabilities/undeclared", undeclared("resources")},
@@ -38,8 +38,8 @@ func lifecycleMutants() []mutant {
 		{"client.set-level", "no log level", stdio(nov25), "logging/.*", unserved("logging/setLevel")},
 		{"capabilities.served", "no subscribe", stdio(nov25), "resources/subscribe", unserved("resources/subscribe")},
 		{"capabilities.served", "no unsubscribe", stdio(nov24), "resources/subscribe", unserved("resources/unsubscribe")},
-		{"capabilities.respected", "an undeclared list change", stdio(mar25), "lifecycle/ping", fake.All(fake.Plain, fake.On("ping", fake.Add(`{jsonrpc, method: "`+toolsChange+`"}`)))},
-		{"capabilities.negotiated", "an undeclared update", stdio(nov25), "lifecycle/ping", fake.All(undeclared("resources.subscribe"), fake.On("ping", fake.Add(`{jsonrpc, method: "notifications/resources/updated", params: {uri: "fake://notes/a"}}`)))},
+		{"capabilities.respected", "an undeclared list change", stdio(mar25), "lifecycle/ping", fake.All(fake.Plain, fake.On("ping", fake.Add(`{jsonrpc: "2.0", method: "`+toolsChange+`"}`)))},
+		{"capabilities.negotiated", "an undeclared update", stdio(nov25), "lifecycle/ping", fake.All(undeclared("resources.subscribe"), fake.On("ping", fake.Add(`{jsonrpc: "2.0", method: "notifications/resources/updated", params: {uri: "fake://notes/a"}}`)))},
 		{"capabilities.negotiated", "it samples without looking", stdio(jun25), "input/undeclared", fake.Misread(`if .method == "initialize" then .params.capabilities.sampling = {} end`)},
 	}
 }
@@ -90,7 +90,7 @@ func listMutants() (all []mutant) {
 			{"pagination.ends", list + ": pages overlap", stdio(nov25), list + "/cursors", secondPage(`.` + list + ` += [` + first + `]`)},
 			{"pagination.ends", list + ": a cursor is an iterator", stdio(jul26), list + "/cursors", secondPage(`.` + list + `[0] |= (.name += "\($request.id)" | .uri = "fake://\($request.id)")`)},
 			{"pagination.invalid-cursor", list + ": it starts over", stdio(nov25), list + "/invalid-cursor", lenient(method, `{`+list+`: []}`)},
-			{"pagination.invalid-cursor", list + ": an internal error", stdio(jul26), list + "/invalid-cursor", throws(method)},
+			{"pagination.invalid-cursor", list + ": an internal error", stdio(jul26), list + "/invalid-cursor", on(method, `if .error and $request.params.cursor then .error.code = -32603 end`)},
 			{"message.result", list + ": a nil slice", stdio(nov25), method, results(method, `.`+list+` = null | del(.nextCursor)`)},
 		}...)
 	}

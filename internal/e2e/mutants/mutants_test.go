@@ -70,7 +70,7 @@ func TestMutants(t *testing.T) {
 		}
 		for _, r := range rep.Results {
 			for _, f := range r.Findings {
-				if f.Rule != spec.RuleTrouble {
+				if f.Rule != spec.RuleTrouble && !*whole {
 					product.Reproduces(t, runner, r.Rerun, f.Rule)
 				}
 			}
@@ -127,6 +127,12 @@ func (m mutant) misjudged(rep *mcpconform.Report) string {
 	for _, r := range rep.Results {
 		findings = append(findings, r.Findings...)
 	}
+	if also := secondEffects()[m.name()]; *whole && also != nil {
+		findings = slices.DeleteFunc(findings, func(f mcpconform.Finding) bool { return slices.Contains(also, f.Rule) })
+		if slices.ContainsFunc(also, func(rule string) bool { return spec.Builtin().Lookup(rule).Level.Fails() }) {
+			status = 1
+		}
+	}
 	if m.setting.locked { // the runner rightly says, too, that it could not judge the rest
 		findings = slices.DeleteFunc(findings, func(f mcpconform.Finding) bool { return f.Rule == spec.RuleTrouble })
 		status = 2
@@ -182,6 +188,11 @@ func TestEveryCheckedRuleHasAMutant(t *testing.T) {
 		}
 		names[m.name()] = true
 		proven[m.rule] = true
+	}
+	for name := range secondEffects() {
+		if !names[name] {
+			t.Errorf("secondEffects names %s, which is no mutant", name)
+		}
 	}
 	for _, rule := range spec.Builtin().Rules() {
 		// The rules of these two levels are about scenarios and the runner, not the protocol.

@@ -98,7 +98,7 @@ func inputMutants() []mutant {
 			{role: "user", content: [{type: "tool_result", toolUseId: "u", content: []}, {type: "text", text: "and"}]}]`)},
 		{"elicitation.mode", "a form for a client of URLs", stdio(jul26), "input/url-only", urlOnly(`{message: "Name?", requestedSchema: {type: "object", properties: {}}}`)},
 		{"elicitation.url", "a bare path", stdio(jul26), "input/url-only", urlOnly(`{mode: "url", message: "Sign in", url: "/login"}`)},
-		{"input.unique-keys", "one key twice", stdio(jul26), "input/incomplete-retry", fake.Respell(`"inputRequests":\{`, `"inputRequests":{"elicitation":{},`)},
+		{"input.unique-keys", "one key twice", stdio(jul26), "input/incomplete-retry", fake.Respell(`"inputRequests":\{"elicitation"`, `"inputRequests":{"elicitation":{},"elicitation"`)},
 		{"input.bad-answer", "a number will do", stdio(jul26), "input/refused", fake.Misread(`if .id == "malformed-answer" then .params.inputResponses[] = {action: "accept"} end`)},
 		{"input.retry", "the roots are never read", stdio(jul26), roundTrip, fake.Misread(`del(.params.inputResponses.roots)`)},
 		{"input.retry", "its own state is refused", stdio(jul26), "input/state", fake.Misread(`if .params.requestState == "1" then .params.requestState = "lost" end`)},

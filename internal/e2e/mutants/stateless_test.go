@@ -25,7 +25,7 @@ func statelessMutants() []mutant {
 	return []mutant{
 		{"discover.optional", "nothing is served before discovery", stdio(jul26), stateless, after(isDiscovery, func(seen bool, r *fake.Reply) {
 			if !seen {
-				fake.Rewrite(failing(-32600))(r)
+				fake.Rewrite(`if ($request | ` + version + `) == "2026-07-28" then ` + failing(-32600) + ` end`)(r)
 			}
 		})},
 		{"meta.notification", "it turns legacy", stdio(jul26), stateless, after(isBareNotification, func(seen bool, r *fake.Reply) {
@@ -45,7 +45,7 @@ func statelessMutants() []mutant {
 		{"lists.same-for-all", "tools are named for the process", stdio(jul26), stateless, perProcess("tools")},
 		{"lists.same-for-all", "prompts are named for the process", stdio(jul26), stateless, perProcess("prompts")},
 		{"logging.opt-in", "the level outlives its request", stdio(jul26), remembered, after(namesLevel, func(seen bool, r *fake.Reply) {
-			if seen && r.Method == "tools/call" {
+			if seen && r.Method == "tools/call" && !namesLevel(r.Request) {
 				fake.Add(`{jsonrpc, method: "` + logged + `", params: {level: "debug", data: "calling"}}`)(r)
 			}
 		})},

@@ -104,7 +104,8 @@ func (c *Client) fetch(ctx context.Context, f wire.Frame) (*Response, error) {
 	if TimedOut(err) {
 		err = Silence(timeout)
 	}
-	if TimedOut(err) && listens {
+	// A stream that is labelled as something else never ends either.
+	if TimedOut(err) && (listens || f.Verb == http.MethodGet && f.URL == "" && r.Status != nil) {
 		return r, nil
 	}
 	if err == nil && answered && !r.Ended {

@@ -160,9 +160,9 @@ func (c *Client) SendRaw(f wire.Frame) *wire.Event {
 	return sent
 }
 
-// Issued reports whether a request has had this id.
+// Issued reports whether a request has had this id, or the number that it spells: some servers return 7 as "7".
 func (c *Client) Issued(id any) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.issued[jsonval.Key(id)]
+	return c.issued[jsonval.Key(id)] || c.issued[jsonval.String(id)]
 }

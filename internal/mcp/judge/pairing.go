@@ -45,6 +45,8 @@ type ledger struct {
 	lastNotice *wire.Event // the newest notification sent
 	malformed  bool        // a hand-made frame that is no request was sent, and may draw any error
 	sentBatch  bool
+
+	answeredUpTo int // the Seq of the newest request that has had its response
 }
 
 // stray is a response that fits no open request. What it means depends on
@@ -137,12 +139,17 @@ func (j *Judge) pair(e *wire.Event, m wire.Message) *request {
 		j.reportWrongID(candidates[i], e, m)
 		return j.close(candidates[i], e)
 	}
-	j.strays = append(j.strays, stray{m, e, j.lastNotice, j.provocation.frame})
+	notice := j.lastNotice
+	if id != nil && notice != nil && notice.Seq < j.answeredUpTo {
+		notice = nil // the server has gone on, and nothing in the response points back
+	}
+	j.strays = append(j.strays, stray{m, e, notice, j.provocation.frame})
 	return nil
 }
 
 func (j *Judge) close(req *request, response *wire.Event) *request {
 	req.response = response
+	j.answeredUpTo = max(j.answeredUpTo, req.event.Seq)
 	j.open = slices.DeleteFunc(j.open, func(r *request) bool { return r == req })
 	return req
 }
@@ -182,11 +189,14 @@ func (j *Judge) checkAbandoned(e *wire.Event) {
 	for _, req := range requests {
 		req.dropped = true
 	}
-	if e.ByClient || sent.HandMade {
+	if e.ByClient {
+		return
+	}
+	j.checkUnfinished(sent, e)
+	if sent.HandMade {
 		return
 	}
 	j.settleJunk()
-	j.checkUnfinished(sent, e)
 	if j.framing.lastGarbled > sent.Seq {
 		return
 	}

@@ -87,9 +87,12 @@ func (j *Judge) checkVersion(req *request, ev evidence, result any) {
 	}
 }
 
-// plainMeta reports whether _meta holds only what every request has. If it holds
-// more, the scenario that added it says what a refusal means.
-func (r *request) plainMeta() bool {
+// plainMeta reports whether _meta holds just what every request in the revision has. If it holds
+// anything else, the scenario that put it there says what a refusal means.
+func (r *request) plainMeta(rev spec.Revision) bool {
+	if rev.Modern() && r.params("_meta", spec.MetaVersion) != string(rev) {
+		return false
+	}
 	for key := range jsonval.Map(r.params("_meta")) {
 		if key != spec.MetaVersion && key != spec.MetaCapabilities && key != spec.MetaClientInfo {
 			return false
@@ -116,7 +119,7 @@ func (j *Judge) checkError(req *request, ev evidence, m wire.Message) {
 	switch offered := spec.Revision(jsonval.String(req.params("protocolVersion"))); {
 	case method == "initialize" && offered == j.rev && !j.peers.initialized && req.params("clientInfo") != nil:
 		j.report("lifecycle.initialize", ev, "initialize failed with %s", failure)
-	case method == "server/discover" && req.params("_meta", spec.MetaVersion) == string(j.rev) && req.plainMeta():
+	case method == "server/discover" && j.rev.Modern() && req.plainMeta(j.rev):
 		j.report("discover.required", ev, "server/discover failed with %s", failure)
 	case isList && j.declares(list.Capability):
 		j.checkListError(req, ev.because(method), list, m)
@@ -131,7 +134,7 @@ func (j *Judge) checkListError(req *request, ev evidence, list spec.List, m wire
 		j.report("client.templates", ev, "the server declares resources, but %s failed with %s", list.Method, failure)
 	case code == spec.CodeMethodNotFound:
 		j.report("capabilities.served", ev, "the server declares %s, but %s failed with %s", list.Capability, list.Method, failure)
-	case code == spec.CodeInternal && req.params("cursor") == nil && req.plainMeta():
+	case code == spec.CodeInternal && req.params("cursor") == nil && req.plainMeta(j.rev):
 		j.report(spec.RuleTrouble, ev, "the %s could not be judged, since %s failed inside the server with %s", list.Member, list.Method, failure)
 	}
 }

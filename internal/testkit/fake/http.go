@@ -1,7 +1,6 @@
 package fake
 
 import (
-	"crypto/rand"
 	"encoding/base64"
 	"io"
 	"net/http"
@@ -99,7 +98,7 @@ func (e *endpoints) post(r Request, out *response, body []byte) {
 		// Without sessions, the newest handshake stands for every client.
 		id = ""
 		if !e.server.Stateless {
-			id = rand.Text()
+			id = e.server.SessionID()
 			out.w.Header().Set(headerSession, id)
 		}
 		e.mu.Lock()

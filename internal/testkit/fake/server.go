@@ -10,6 +10,7 @@
 package fake
 
 import (
+	"crypto/rand"
 	"net/http"
 	"slices"
 	"sync"
@@ -32,8 +33,9 @@ type Server struct {
 	Resources    []Object
 	Templates    []Object
 	PageSize     int
-	Stream       bool                // answer POSTed requests with event streams, not plain JSON
-	Stateless    bool                // issue no session ids
+	Stream       bool // answer POSTed requests with event streams, not plain JSON
+	Stateless    bool // issue no session ids
+	SessionID    func() string
 	Concurrent   bool                // answer all requests side by side, not only those that wait
 	Token        string              // the bearer token that every HTTP request needs
 	Resumes      func(*Request) bool // whether the client must reopen the stream to get the response
@@ -61,6 +63,7 @@ func New(behaviours ...Behaviour) *Server {
 		Name:         "fake",
 		Revisions:    []string{modernRevision, "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"},
 		Capabilities: capabilities(),
+		SessionID:    rand.Text,
 		Resumes:      func(r *Request) bool { return r.Param("name") == "test_reconnection" },
 		Tools:        slices.Concat(tools(), readOnlyTools(), fixtures(), inputFixtures()),
 		Prompts:      prompts(), Resources: resources(), Templates: templates(),
