@@ -4,7 +4,7 @@ known:
   - rule: http.origin
     transport: http
     reason: It serves a foreign Origin unless the server adds a check.
-  - rule: http.routing-headers
+  - rule: http.header-encoding
     transport: http
     reason: It does not decode an Mcp-Name that is in base64.
   - rule: jsonrpc.response

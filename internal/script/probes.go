@@ -5,18 +5,30 @@ import (
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
-// probePrelude holds what the protocol scenarios share. described puts into words a message, the lack
-// of one, or what http gave. refusesHeaders allows for a gateway, which need not answer in JSON-RPC.
-// asksFirst holds for a response that wants input or a capability before it gives the answer.
+// probePrelude holds what the protocol scenarios share:
+//   - described puts into words a message, the lack of one, or what http gave.
+//   - asksFirst holds for a response that wants input or a capability before it gives the answer.
+//   - names gives the sorted names of a list's items.
+//   - isAsListed holds for the first page of a list if it agrees with what detection read.
+//   - variesByConnection takes the names from three connections, and then from the third again. A list
+//     may change with time, so it is blamed only if no two connections agree and it holds still on one.
+//   - refusesHeaders allows for a gateway, which need not answer in JSON-RPC.
+//   - blamesHeaders holds if a request was refused for its headers, by the server or a gateway.
 const probePrelude = `
 def described:
 	if . == null then "no reply"
 	elif has("ended") and .status == null then "no answer"
+	elif has("ended") and .redirect then "HTTP \(.redirect.status) to \(.redirect.path), and there \(del(.redirect) | described)"
 	elif has("ended") then "HTTP \(.status)" + (if .response then " with \(.response | described)" else "" end)
 	elif .error != null then "the error \(.error.code? // .error)"
 	elif has("result") then "a result"
 	else "the message \(.method)" end;
 def asksFirst: [.result.resultType?] == ["input_required"] or [.error.code?] == [-32021];
+def names: [.[]?.name? | strings] | sort;
+def isAsListed($list): (.result[$list]? | names) as $page | ($server.listed[$list] | sort) as $known
+	| if .result.nextCursor? == null then $page == $known else $page - $known == [] end;
+def variesByConnection: length == 4 and (.[:3] | unique | length) == 3 and .[2] == .[3];
+def blamesHeaders: .response.error.code == -32020 or .status == 400 and .response == null;
 def refusesHeaders:
 	if .response then .status == 400 and .response.error.code == -32020 else .status >= 400 and .status < 500 end;`
 

@@ -3,6 +3,8 @@ package script
 import (
 	"errors"
 	"maps"
+	"net/http"
+	"regexp"
 	"slices"
 	"time"
 
@@ -71,14 +73,14 @@ func (s *state) recv(in invocation) error {
 		s.setResult(nil)
 		s.missing = "no reply came"
 		if in.has("JQ") {
-			s.missing = "the message did not come"
+			s.missing = s.awaited(in) + " did not come"
 		}
 		return nil
 	}
-	s.received = e
 	if err != nil {
-		return s.explainMissing(err)
+		return s.explainMissing(s.awaited(in)+" did not come", err)
 	}
+	s.received = e
 	s.dot, s.bare = jsonval.Object(m), bareResponse(m)
 	if in.negated {
 		return failf("a message came that should not have: %s", jsonval.Show(s.dot))
@@ -86,10 +88,39 @@ func (s *state) recv(in invocation) error {
 	return nil
 }
 
-// explainMissing names the request in the background that has ended already, if there
-// is one, since the message was most likely to come on its stream.
-func (s *state) explainMissing(err error) error {
-	const what = "the message did not come"
+// plainFilter matches a program that starts by asking for one method or id.
+var plainFilter = regexp.MustCompile(`^\.(method|id) == "([^"\\]+)"($| or )`)
+
+// awaited names the message that a recv waits for.
+func (s *state) awaited(in invocation) string {
+	var sent wire.Message
+	if s.sent != nil {
+		sent = jsonval.Map(s.sent.Value)
+	}
+	kind, value := "", ""
+	if match := plainFilter.FindStringSubmatch(in.get("JQ")); match != nil {
+		kind, value = match[1], match[2]
+	}
+	switch {
+	case kind == "method":
+		return value
+	case sent.IsRequest() && (!in.has("JQ") || kind == "id" && sent["id"] == value):
+		return "the response to " + sent.Method()
+	case kind == "id":
+		return "the response with the id " + jsonval.Show(value)
+	case in.has("JQ"):
+		return "a message that matches " + jsonval.Clip(in.get("JQ"), 120)
+	}
+	return "a response"
+}
+
+// explainMissing names an HTTP request that was refused, or a request in the background
+// that has ended already, since the message was most likely to come on its stream.
+func (s *state) explainMissing(what string, err error) error {
+	if status := s.received; status != nil && status.Code >= http.StatusBadRequest && len(s.background) == 0 && client.TimedOut(err) {
+		return failf("%s: the last request got HTTP %d", what, status.Code)
+	}
+	s.received = nil
 	if !client.TimedOut(err) {
 		return blame(err, what)
 	}

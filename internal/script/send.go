@@ -91,6 +91,7 @@ func httpCommand() *command {
 		},
 		doc: "Make an HTTP request with the conversation's headers, and FRAME as in `send`. `-headers` is an object that replaces headers, or removes them with null; " +
 			"`-url` is another address on the same origin. `.` becomes `{status, headers, body, json, response, ended}`, where `response` is the JSON-RPC response, if any. " +
+			"After a redirect it also has `redirect`, with the `status` and `path` of the first. " +
 			"A GET whose headers are held back for 2 s gives a null status. Over stdio the scenario is skipped.",
 		negated: "the status must be 400 or more",
 		lint:    lintFrame,
@@ -144,6 +145,10 @@ func (s *state) http(in invocation) error {
 
 func responseValue(r *client.Response) jsonval.Object {
 	value := client.With(jsonval.Map(statusValue(r.Status)), "ended", r.Ended)
+	if r.Status != nil && r.Status.Redirect() != nil {
+		redirect := r.Status.Redirect()
+		value["redirect"] = jsonval.Object{"status": redirect.Code, "path": redirect.Path}
+	}
 	var parts []string
 	for _, e := range r.Parts {
 		parts = append(parts, string(e.Data))

@@ -108,7 +108,7 @@ func (c *causeSearch) blame(ctx context.Context, before []*job) {
 
 	f := c.failure
 	cause := "the scenario " + culprit.scenario.Name
-	f.Detail = strings.TrimSpace(fmt.Sprintf("%s passes in a new process.\n%s", c.victim.scenario.Name, f.Detail))
+	f.Detail = strings.TrimSpace(fmt.Sprintf("In a new process, %s does not show this.\n%s", c.victim.scenario.Name, f.Detail))
 	if frame := c.findFrame(ctx, culprit, len(needed) == 1); frame != nil {
 		cause = "the frame that is shown as sent"
 		if f.Sent != nil {
@@ -123,7 +123,7 @@ func (c *causeSearch) blame(ctx context.Context, before []*job) {
 		f.Rule = c.revision.run.settings.Rules.Rule(spec.RuleSurvival)
 	}
 	culprit.result.Findings = append(culprit.result.Findings, f)
-	culprit.result.Repeat.Scenarios = scenarioNames(append(slices.Clone(needed), c.victim))
+	culprit.needsForRerun(append(slices.Clone(needed), c.victim))
 }
 
 // findFrame returns the first frame of a job after which the failure shows, or nil if sending its frames again does not show it.

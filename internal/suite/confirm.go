@@ -64,7 +64,7 @@ func (r *revisionRun) confirm(ctx context.Context, w *worker, j *job) {
 		return
 	}
 	w.stop(ctx)
-	before := j.before
+	before := slices.DeleteFunc(slices.Clone(j.before), func(other *job) bool { return other == j }) // it may connect twice
 	again := r.runFresh(ctx, w, j)
 	// Of several, the first is the likeliest to have brought about the others.
 	i := slices.IndexFunc(news, func(f session.Finding) bool { return !again.shows(f) })
@@ -76,7 +76,7 @@ func (r *revisionRun) confirm(ctx context.Context, w *worker, j *job) {
 	search := &causeSearch{revision: r, victim: j, failure: failure}
 	if len(before) == 0 || !r.confirmed.maySearch() || !search.recursAfter(ctx, before) {
 		// It was on the wire, so it stands. Only a rerun of all that came before it can show it again.
-		j.result.Repeat.Scenarios = scenarioNames(append(before, j))
+		j.needsForRerun(append(before, j))
 		r.run.results.Note("%s broke %s once, and not again in a new process", j.scenario.Name, failure.Rule.ID)
 		return
 	}
@@ -111,9 +111,12 @@ func (j *job) shows(failure session.Finding) bool {
 	return slices.ContainsFunc(j.result.Findings, func(f session.Finding) bool { return rootOf(f) == rootOf(failure) })
 }
 
-func scenarioNames(jobs []*job) (names []string) {
-	for _, j := range jobs {
-		names = append(names, j.scenario.Name)
+// needsForRerun adds scenarios to the job's rerun line, which keeps those that its other failures need.
+func (j *job) needsForRerun(jobs []*job) {
+	repeat := &j.result.Repeat
+	for _, needed := range jobs {
+		if !slices.Contains(repeat.Scenarios, needed.scenario.Name) {
+			repeat.Scenarios = append(repeat.Scenarios, needed.scenario.Name)
+		}
 	}
-	return names
 }

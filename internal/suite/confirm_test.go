@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcpconform/mcpconform/internal/config"
 	"github.com/mcpconform/mcpconform/internal/report"
+	"github.com/mcpconform/mcpconform/internal/script"
 	"github.com/mcpconform/mcpconform/internal/testkit"
 	"github.com/mcpconform/mcpconform/internal/testkit/fake"
 )
@@ -101,6 +102,18 @@ func TestAFailureIsBlamedOnTheEarlierFrameThatCausedIt(t *testing.T) {
 	selection := regexp.MustCompile(`--run '(.*?)'`).FindStringSubmatch(failed[0].Rerun)
 	if again, _ := runProcess(t, config.Config{Run: selection[1]}, "spoiled"); len(failures(again)) != 1 || len(again.Results) != 2 {
 		t.Errorf("%s gives %s", failed[0].Rerun, outcomes(again))
+	}
+}
+
+func TestTheRerunLineOfACauseKeepsEachScenarioThatItSpoils(t *testing.T) {
+	named := func(name string) *job {
+		return &job{scenario: &Scenario{Scenario: &script.Scenario{Name: name}}, result: &report.Execution{}}
+	}
+	cause := named("cause")
+	cause.needsForRerun([]*job{cause, named("first")})
+	cause.needsForRerun([]*job{cause, named("second")})
+	if got := strings.Join(cause.result.Repeat.Scenarios, " "); got != "cause first second" {
+		t.Errorf("the rerun line selects %s", got)
 	}
 }
 

@@ -68,17 +68,25 @@ func TestEvidenceShowsTheCause(t *testing.T) {
 		message, sent, received string
 	}{
 		{
-			"a redirect", streamable(jul26), loginPage, "connect\nhttp -headers '{Origin: \"https://a.invalid\"}' POST greeting\nexpect .status == 403",
-			"418", "POST /mcp ", "HTTP 307 to /login, then HTTP 418 [Content-Type: text/plain; charset=utf-8] log in first",
+			"a redirect", streamable(jul26), loginPage, "connect\nhttp -headers '{Origin: \"https://a.invalid\"}' POST greeting\nexpect .status == 403 -else '\\(described)'",
+			"HTTP 307 to /login, and there HTTP 418", "POST /mcp ", "HTTP 307 to /login, then HTTP 418 [Content-Type: text/plain; charset=utf-8] log in first",
 		},
 		{
 			"a refused stream", streamable(jul26), refusesListen,
 			"connect\nrequest -bg listen -id 77 subscriptions/listen '{notifications: {}}'\nrecv '.method == \"never\"'",
-			"subscriptions/listen was refused", "subscriptions/listen", "-32603",
+			"never did not come: subscriptions/listen was refused", "subscriptions/listen", "-32603",
 		},
 		{
 			"errors only", streamable(nov25), fake.All(busyWhileStreaming, failsWhileStreaming), "connect\nhttp GET\nalive",
 			"no longer serves requests", `"ping"`, "HTTP 500",
+		},
+		{
+			"a refusal in plain text", streamable(nov25), onID("a", fake.Rewrite(`"go away"`), fake.Status(400)), "connect\nsend 'rpc(\"a\"; \"ping\")'\nrecv '.id == \"a\"'",
+			"the response to ping did not come: the last request got HTTP 400", `"ping"`, "go away",
+		},
+		{
+			"a message that never comes", streamable(nov25), fake.All(), "connect\nrecv -timeout 50ms .params.never",
+			"a message that matches .params.never did not come", "", "",
 		},
 		{
 			"no reply", streamable(nov25), fake.All(), "connect\nnotify notifications/unknown\nrecv -maybe\nexpect .error.code == -32700",
@@ -108,4 +116,25 @@ func runScenario(t *testing.T, cfg mcpconform.Config, text string) *mcpconform.R
 	cfg.Suites = nil
 	cfg.Paths = []string{file}
 	return run(t, cfg)
+}
+
+func TestDNSRebindingIsClaimedOnlyIfAForeignHostIsServed(t *testing.T) {
+	t.Parallel()
+	for checksHost, want := range map[bool]string{true: "A foreign Host is refused", false: "any web page can call the tools"} {
+		server := fake.Intercept(func(w http.ResponseWriter, req *http.Request, next http.Handler) {
+			if checksHost && strings.HasSuffix(req.Host, ".invalid") {
+				w.WriteHeader(http.StatusForbidden)
+				return
+			}
+			req.Header.Del("Origin")
+			req.Host = "localhost"
+			next.ServeHTTP(w, req)
+		})
+		cfg := streamable(nov25).config(t, "", server)
+		cfg.Run = "http/origin$"
+		findings := findingsOf(run(t, cfg))
+		if len(findings) != 1 || !strings.Contains(findings[0].Message, want) {
+			t.Errorf("the findings are %+v; want one that says %q", findings, want)
+		}
+	}
 }

@@ -2,7 +2,6 @@ package mutants
 
 import (
 	"fmt"
-	"io"
 	"net/http"
 	"os"
 	"strings"
@@ -60,8 +59,8 @@ func unusualServers() []conforming {
 				return r.Param("name") != "test_sampling" && r.Param("name") != "test_elicitation"
 			}
 		}},
-		{"a redirect within the origin, and a charset", over(streamable("")), fake.All(fake.Intercept(addSlash), fake.When(
-			func(r *fake.Reply) bool { return strings.HasSuffix(r.Method, "/list") }, fake.Header("Content-Type", "Application/JSON; charset=utf-8")))},
+		{"a charset", over(streamable("")), fake.When(
+			func(r *fake.Reply) bool { return strings.HasSuffix(r.Method, "/list") }, fake.Header("Content-Type", "Application/JSON; charset=utf-8"))},
 		{"large requests are refused", over(streamable(nov25), sse(nov24)), fake.When(func(r *fake.Reply) bool { return r.Request.HTTP.ContentLength > 64<<10 }, fake.Drop, fake.Status(413))},
 		{"large requests are cut off unread", over(streamable(nov25)), fake.Intercept(func(w http.ResponseWriter, req *http.Request, next http.Handler) {
 			if req.ContentLength > 64<<10 {
@@ -140,16 +139,6 @@ func onlyPost(w http.ResponseWriter, req *http.Request, next http.Handler) {
 		w.WriteHeader(http.StatusMethodNotAllowed)
 		return
 	}
-	next.ServeHTTP(w, req)
-}
-
-func addSlash(w http.ResponseWriter, req *http.Request, next http.Handler) {
-	if req.URL.Path == "/mcp" {
-		_, _ = io.Copy(io.Discard, req.Body) // or closing the connection may reset it
-		http.Redirect(w, req, "/mcp/", http.StatusTemporaryRedirect)
-		return
-	}
-	req.URL.Path = strings.TrimSuffix(req.URL.Path, "/")
 	next.ServeHTTP(w, req)
 }
 

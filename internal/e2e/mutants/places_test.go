@@ -1,7 +1,9 @@
 package mutants
 
 import (
+	"io"
 	"net/http"
+	"strings"
 
 	"github.com/mcpconform/mcpconform/internal/testkit/fake"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
@@ -78,6 +80,7 @@ func browserMutants() []mutant {
 	return []mutant{
 		{"client.cors", "only the content type is allowed", streamable(jul26), "http/cors", cors("Content-Type", "")},
 		{"client.cors", "the session id is not exposed", streamable(nov25), "http/cors", cors("*", "")},
+		{"client.redirect", "a slash is added", streamable(nov25), "http/response", fake.Intercept(addSlash)},
 		{"client.get-headers", "held back", streamable(nov25).silently(), "http/get", fake.Intercept(func(w http.ResponseWriter, req *http.Request, next http.Handler) {
 			if req.Method == http.MethodGet {
 				<-req.Context().Done()
@@ -86,6 +89,16 @@ func browserMutants() []mutant {
 			next.ServeHTTP(w, req)
 		})},
 	}
+}
+
+func addSlash(w http.ResponseWriter, req *http.Request, next http.Handler) {
+	if req.URL.Path == "/mcp" {
+		_, _ = io.Copy(io.Discard, req.Body) // or closing the connection may reset it
+		http.Redirect(w, req, "/mcp/", http.StatusTemporaryRedirect)
+		return
+	}
+	req.URL.Path = strings.TrimSuffix(req.URL.Path, "/")
+	next.ServeHTTP(w, req)
 }
 
 // cors lets in the pages that the server itself accepts, with these lists of headers.

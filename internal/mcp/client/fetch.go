@@ -33,8 +33,8 @@ func (c *Client) Fetch(ctx context.Context, f wire.Frame) (*Response, error) {
 	}
 	if f.Verb == http.MethodDelete && r.Status.Code < 300 {
 		c.mu.Lock()
-		defer c.mu.Unlock()
 		c.deleted[session] = true
+		c.mu.Unlock()
 	}
 	// To another verb, 404 may only mean that the server has no route for it.
 	if f.Verb == http.MethodPost && c.sessionLost(r.Sent, r.Status, r.Message()) && c.renew(ctx, r.Sent) {

@@ -47,6 +47,9 @@ func (j *Judge) checkStatus(e *wire.Event) {
 	if sent.HandMade || e.Code >= 300 {
 		return
 	}
+	if redirect := e.Redirect(); redirect != nil && sent.Verb == http.MethodPost {
+		j.report("client.redirect", ev, "a POST to %s is redirected to %s, with status %d", sent.Path, redirect.Path, redirect.Code)
+	}
 	switch media := wire.MediaType(e.Header); {
 	case sent.Verb == http.MethodGet:
 		if media != wire.MediaStream {

@@ -250,7 +250,7 @@ func (j *Judge) settleStrays(final bool) {
 func (j *Judge) reportStray(s stray) {
 	id := s.Message["id"]
 	earlier := j.byID[jsonval.Key(id)]
-	handMade := slices.IndexFunc(j.open, func(r *request) bool { return r.event.HandMade })
+	handMade := j.handMadeBefore(s.event)
 	lost := j.lostRequest(s)
 	switch {
 	case j.onPlainGet(s.event): // reported as it came
@@ -260,15 +260,26 @@ func (j *Judge) reportStray(s stray) {
 	case lost != nil:
 		j.reportWrongID(lost, s.event, s.Message)
 		j.close(lost, s.event)
-	case handMade >= 0 && (id != nil || !s.Failed()):
-		j.reportWrongID(j.open[handMade], s.event, s.Message)
-	case handMade >= 0 || j.malformed:
+	case handMade != nil && (id != nil || !s.Failed()):
+		j.reportWrongID(handMade, s.event, s.Message)
+	case handMade != nil || j.malformed:
 	case s.notice != nil:
 		j.report("jsonrpc.notification-reply", evidence{sent: s.notice, received: s.event},
 			"a notification was answered, with the id %s", describe(s.Message, "id"))
 	default:
 		j.report("jsonrpc.id-echo", evidence{received: s.event}, "a response's id is %s, which no request had", describe(s.Message, "id"))
 	}
+}
+
+// handMadeBefore returns the newest open hand-made request that was sent before e, or nil.
+// An older one may rightly stay open for ever, as a cancelled subscription does.
+func (j *Judge) handMadeBefore(e *wire.Event) *request {
+	for _, req := range slices.Backward(j.open) {
+		if req.event.HandMade && req.event.Seq < e.Seq {
+			return req
+		}
+	}
+	return nil
 }
 
 // lostRequest returns the valid request that an error without an id answers, or nil. A server

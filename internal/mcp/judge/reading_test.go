@@ -68,3 +68,15 @@ func TestAShortTaskIDIsAFaultOnlyForAnAnonymousClient(t *testing.T) {
 		}
 	}
 }
+
+func TestAWrongIDIsNotLaidOnAnOlderRequest(t *testing.T) {
+	var log wire.Transcript
+	log.Add(&wire.Event{Kind: wire.Sent, HandMade: true, Data: []byte(`{"jsonrpc":"2.0","id":1,"method":"subscriptions/listen"}`)})
+	log.Add(&wire.Event{Kind: wire.Sent, HandMade: true, Data: []byte(`{"jsonrpc":"2.0","id":9007199254740993,"method":"ping"}`)})
+	log.Add(&wire.Event{Kind: wire.Received, Data: []byte(`{"jsonrpc":"2.0","id":9007199254740992,"result":{}}`)})
+	events, _ := log.Since(0)
+	findings := New(spec.Builtin(), spec.NewestModern, spec.Stdio, Known{}).Review(events, true)
+	if len(findings) != 1 || findings[0].Rule.ID != "robust.reply-id" {
+		t.Errorf("the findings are %+v; want only robust.reply-id", findings)
+	}
+}

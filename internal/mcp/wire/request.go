@@ -21,6 +21,15 @@ type Detour struct {
 	Wait time.Duration // what Retry-After asked for
 }
 
+// Redirect returns the first redirect on the way to a status, or nil.
+func (e *Event) Redirect() *Detour {
+	i := slices.IndexFunc(e.Detours, func(d Detour) bool { return d.Path != "" })
+	if i < 0 {
+		return nil
+	}
+	return &e.Detours[i]
+}
+
 // checkHeader refuses what net/http would, so that this is not taken for a failed connection.
 func checkHeader(header http.Header) error {
 	for name, values := range header {

@@ -149,7 +149,7 @@
   over: [http]
   link: basic/transports#session-management
   asks: A request in a session that has ended gets status 404.
-  why: Only 404 makes a client start a new session, so it stays broken until the user restarts it.
+  why: Only 404 makes a client start a new session. After any other status it keeps using the one that has ended.
 - id: http.one-stream
   level: MUST
   since: 2025-03-26
@@ -218,3 +218,9 @@
   link: https://fetch.spec.whatwg.org/#http-cors-protocol
   asks: A server that turns CORS on allows the protocol's request headers, and exposes its session id.
   why: The browser blocks the request or hides the id, so a client in a web page cannot connect.
+- id: client.redirect
+  level: CLIENT
+  over: [http]
+  link: https://github.com/anomalyco/opencode/issues/6247
+  asks: The server answers at its URL, without a redirect.
+  why: Some clients and gateways do not follow the redirect of a POST, so they cannot connect to this URL.
