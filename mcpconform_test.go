@@ -78,3 +78,10 @@ func TestListDescribesEveryBuiltInScenario(t *testing.T) {
 		t.Error("no scenario names the rule jsonrpc.id-echo")
 	}
 }
+
+// A run takes it on trust that their jq compiles, so here they are read as a user's would be.
+func TestBuiltInScenariosPassTheWholeLint(t *testing.T) {
+	if _, err := mcpconform.List(mcpconform.Config{Paths: []string{"testdata/scripts", "fixtures/proofs"}}); err != nil {
+		t.Error(err)
+	}
+}

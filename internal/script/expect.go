@@ -98,6 +98,7 @@ func (s *state) expect(in invocation) error {
 		// If the data is too odd even for the message, the plain comparison is the best there is.
 		if message, err := s.eval(asString(in.get("-else"))); err == nil {
 			f.message = jsonval.String(message)
+			f.reworded = true
 		}
 	}
 	return f

@@ -222,7 +222,10 @@ func noDoubleQuotes(w word) error {
 }
 
 func (l *linter) program(w word) error {
-	_, err := jq.Compile(prelude, w.text, l.vars)
+	if l.scenario.library.Tested {
+		return nil
+	}
+	_, err := prelude().Compile(w.text, l.vars)
 	switch {
 	case err == nil:
 		return nil
@@ -240,7 +243,7 @@ func (l *linter) lacksOnlyVariables(src string) bool {
 	for _, match := range jqVariable.FindAllStringSubmatch(src, -1) {
 		vars[match[1]] = nil
 	}
-	_, err := jq.Compile(prelude, src, vars)
+	_, err := prelude().Compile(src, vars)
 	return err == nil
 }
 

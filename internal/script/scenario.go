@@ -54,6 +54,8 @@ type Scenario struct {
 type Library struct {
 	Rules    *spec.Catalogue
 	Fixtures Fixtures
+	// Tested says that the jq of the scenarios is known to compile. Showing that takes a third of a short run.
+	Tested bool
 }
 
 // Fixtures finds a fixture by name, or says why it cannot.

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -21,13 +22,16 @@ import (
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
-// prelude makes requests for send and http that are valid in the revision.
-const prelude = `
+// prelude holds the functions that any jq in a scenario may use.
+var prelude = sync.OnceValue(func() *jq.Prelude { return jq.NewPrelude(framePrelude + probePrelude + rolePrelude) })
+
+// framePrelude makes requests for send and http that are valid in the revision.
+const framePrelude = `
 def rpc($id; $method; $params): {jsonrpc: "2.0", id: $id, method: $method,
 	params: (if $meta == {} then $params else $params | ._meta = $meta + (._meta // {}) end)};
 def rpc($id; $method): rpc($id; $method; {});
 def greeting: if $meta != {} then rpc("greeting"; "server/discover") else rpc("greeting"; "initialize";
-	{protocolVersion: $server.revision, capabilities: {}, clientInfo: {name: "mcpconform", version: "1"}}) end;` + probePrelude + rolePrelude
+	{protocolVersion: $server.revision, capabilities: {}, clientInfo: {name: "mcpconform", version: "1"}}) end;`
 
 // ruleSlow is the rule for a call that outlasts the timeout.
 const ruleSlow = "client.slow"
@@ -87,6 +91,7 @@ type failure struct {
 	detail    string
 	unrelated bool // the last reply is no evidence for it
 	silence   bool // it is that no reply came
+	reworded  bool // the message stands in for a plain comparison
 	soft      bool // the lines after it still make sense
 }
 
@@ -211,7 +216,7 @@ func (s *state) recordFailure(f *failure) {
 		return
 	}
 	s.stopped = !f.soft || rule.Level.Fails()
-	finding := session.Finding{Finding: judge.Finding{Rule: rule, Message: f.message, Cause: s.scenario.Name}, Detail: f.detail}
+	finding := session.Finding{Finding: judge.Finding{Rule: rule, Message: f.message, Cause: s.scenario.Name}, Detail: f.detail, Reworded: f.reworded}
 	if f.cause != "" {
 		finding.Cause = f.cause
 	}
@@ -245,7 +250,7 @@ func blame(err error, what string) error {
 	return err
 }
 
-func (s *state) compile(src string) (*jq.Program, error) { return jq.Compile(prelude, src, s.vars) }
+func (s *state) compile(src string) (*jq.Program, error) { return prelude().Compile(src, s.vars) }
 
 // eval returns the one output of src for the current result. A program that
 // fails at run time has met data of a shape that it does not expect, so that is

@@ -46,6 +46,7 @@ func (l *loader) builtin(dir string) ([]*Scenario, error) {
 		if err == nil && path.Ext(file) == extension {
 			s := newScenario(strings.TrimPrefix(file, dir+"/"), file, l.library(nil))
 			s.builtin, s.unread = true, true
+			s.library.Tested = true
 			all = append(all, s)
 		}
 		return err

@@ -41,6 +41,7 @@ type Rule struct {
 	Links  map[Revision]string // for revisions that keep it elsewhere
 	Asks   string              // what it requires, in one sentence
 	Why    string              // what breaks for users
+	From   string              // the rule under which a release reported this fault, for the baselines of then
 	Unseen string              // why the runner cannot check it; "" if it does
 }
 

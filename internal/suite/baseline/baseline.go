@@ -17,6 +17,10 @@ import (
 
 const formatVersion = 1
 
+// comparison matches a pattern that was written for a message such as "the status is 400; want 404".
+// A release worded so what built-in scenarios now say in a sentence.
+var comparison = regexp.MustCompile(`\b(is|want) ([-\d"<>!~(\\]|true|false|null)`)
+
 // Baseline lists a server's known failures. They still run, so that a fixed one is noticed.
 // It serves one run, since it remembers which entries have excused a finding.
 type Baseline struct {
@@ -111,8 +115,9 @@ func (b *Baseline) Excuse(run *report.Execution, f session.Finding) *report.Excu
 		candidates = b.entries
 	}
 	for _, e := range candidates {
-		sameRule := e.Rule == f.Rule.ID || e.Rule == "" && isAbout
-		if !sameRule || !e.covers(run) || !e.message.MatchString(f.Message) {
+		sameRule := e.Rule == f.Rule.ID || e.Rule == "" && isAbout || e.Rule != "" && e.Rule == f.Rule.From
+		sameFault := e.message.MatchString(f.Message) || run.Builtin && f.Reworded && comparison.MatchString(e.Message)
+		if !sameRule || !sameFault || !e.covers(run) {
 			continue
 		}
 		e.matched = true

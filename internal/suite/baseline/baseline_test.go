@@ -123,3 +123,25 @@ func TestAnEntryIsStaleOnlyIfTheRunWouldHaveShownItsFault(t *testing.T) {
 		}
 	}
 }
+
+func TestEntriesForTheWordsAndRulesOfAReleaseStillMatch(t *testing.T) {
+	for _, c := range []struct {
+		entry, rule string
+		want        bool
+	}{
+		{"rule: http.session-ended, message: status is 400", "http.session-ended", true},
+		{`rule: http.routing-headers, message: 'is \[200,null\]'`, "http.routing-headers", true},
+		{"rule: http.routing-headers, message: want != -32020", "http.header-encoding", true},
+		{"rule: http.header-encoding", "http.routing-headers", false},
+		{"rule: http.session-ended, message: got HTTP 200", "http.session-ended", false},
+		{"rule: http.origin, message: status is 400", "http.session-ended", false},
+	} {
+		run := execution("s")
+		run.Builtin = true
+		f := finding(c.rule, "the request got HTTP 400")
+		f.Reworded = true
+		if got := mustLoad(t, "{reason: r, "+c.entry+"}").Excuse(run, f); (got != nil) != c.want {
+			t.Errorf("{%s} on %s gives %v; want an excuse: %v", c.entry, c.rule, got, c.want)
+		}
+	}
+}

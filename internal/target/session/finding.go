@@ -24,6 +24,8 @@ type Finding struct {
 	Stderr string
 	Events []*wire.Event // those around it
 	Source *wire.Event   // the reply that a golden was compared with
+
+	Reworded bool // the message is the scenario's own, in place of a comparison
 }
 
 // Trouble returns the finding for an error that kept the runner from judging.

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/itchyny/gojq"
 )
@@ -29,20 +28,54 @@ type Program struct {
 	names []string
 }
 
+// Prelude holds functions that programs may use. It is safe for concurrent use.
+type Prelude struct {
+	defs    []*gojq.FuncDef
+	sources []string
+	err     error
+}
+
+// NewPrelude parses a series of definitions. Compile returns any error in them.
+func NewPrelude(text string) *Prelude {
+	query, err := gojq.Parse(text + " .")
+	if err != nil {
+		return &Prelude{err: err}
+	}
+	p := &Prelude{defs: query.FuncDefs}
+	for _, def := range p.defs {
+		p.sources = append(p.sources, def.String())
+	}
+	return p
+}
+
+// usedBy returns the definitions that src may call, since all of them are slow to compile.
+func (pre *Prelude) usedBy(src string) (used []*gojq.FuncDef) {
+	for i, def := range slices.Backward(pre.defs) { // each can call only those before it
+		if strings.Contains(src, def.Name) {
+			used = append(used, def)
+			src += pre.sources[i]
+		}
+	}
+	slices.Reverse(used)
+	return used
+}
+
 // Compile compiles src, which may use the variables in vars and the functions
 // that prelude defines.
 func Compile(prelude, src string, vars Vars) (*Program, error) {
+	return NewPrelude(prelude).Compile(src, vars)
+}
+
+// Compile compiles src, which may use the variables in vars.
+func (pre *Prelude) Compile(src string, vars Vars) (*Program, error) {
+	if pre.err != nil {
+		return nil, pre.err
+	}
 	query, err := gojq.Parse(src)
 	if err != nil {
 		return nil, err
 	}
-	if usesAny(src, prelude) {
-		defs, err := gojq.Parse(prelude + " .")
-		if err != nil {
-			return nil, err
-		}
-		query.FuncDefs = append(defs.FuncDefs, query.FuncDefs...)
-	}
+	query.FuncDefs = append(pre.usedBy(src), query.FuncDefs...)
 	p := &Program{names: slices.Sorted(maps.Keys(vars))}
 	declared := make([]string, len(p.names))
 	for i, name := range p.names {
@@ -53,17 +86,6 @@ func Compile(prelude, src string, vars Vars) (*Program, error) {
 		return nil, err
 	}
 	return p, nil
-}
-
-// usesAny reports whether src may call a function of the prelude, which is slow to compile.
-func usesAny(src, prelude string) bool {
-	words := strings.FieldsFunc(prelude, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("(:;", r) })
-	for i := 1; i < len(words); i++ {
-		if words[i-1] == "def" && strings.Contains(src, words[i]) {
-			return true
-		}
-	}
-	return false
 }
 
 // All returns every output of the program.

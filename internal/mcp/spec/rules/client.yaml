@@ -48,6 +48,7 @@
   asks: Tool calls, reads and prompts finish within the run's timeout.
   why: Clients give up, those on the TypeScript SDK after 60 s by default. The result could not be judged; raise --timeout if the work is meant to be slow.
 - id: client.set-level
+  from: capabilities.served
   level: CLIENT
   until: 2025-11-25
   link: https://github.com/modelcontextprotocol/inspector/issues/696
@@ -59,6 +60,7 @@
   asks: A server that declares resources serves resources/templates/list, if only with an empty list.
   why: Cline and other clients ask for templates as they connect, and show the error to the user.
 - id: client.mime-type
+  from: content.mime-type
   level: CLIENT
   link: https://github.com/anthropics/claude-code/issues/58330
   asks: An image or audio block in a tool's result has a valid MIME type.

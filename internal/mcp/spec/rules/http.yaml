@@ -88,6 +88,7 @@
   asks: A request whose Origin is foreign is refused.
   why: The Origin is how a server tells the user's own client from a web page that the user happens to visit.
 - id: http.origin-guarded
+  from: http.origin
   level: ROBUST
   over: [http, sse]
   link: basic/transports#security-warning
@@ -174,6 +175,7 @@
   asks: A request gets status 400 and -32020 if, and only if, a version, method, name or argument header is missing or disagrees with the body. A gateway may refuse it with a status alone.
   why: A gateway allows or routes the request by its headers, and the server then does something else. Or a valid request is refused.
 - id: http.header-encoding
+  from: http.routing-headers
   level: MUST
   since: 2026-07-28
   over: [http]

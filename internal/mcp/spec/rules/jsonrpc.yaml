@@ -12,6 +12,7 @@
   asks: Messages are encoded as UTF-8.
   why: Strict decoders reject the message, and lenient ones garble its text.
 - id: jsonrpc.decoding
+  from: jsonrpc.id-echo
   level: MUST
   link: basic/transports
   links: {2024-11-05: "https://www.rfc-editor.org/rfc/rfc8259#section-8.1", 2026-07-28: basic/transports#messages}

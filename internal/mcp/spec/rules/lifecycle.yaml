@@ -147,12 +147,14 @@
   asks: A notification without _meta does not change how later requests are served.
   why: Only requests must carry _meta. A client that cancels as the specification shows loses the server until it restarts it.
 - id: meta.anonymous
+  from: discover.required
   level: MUST
   since: 2026-07-28
   link: basic#general-fields
   asks: A request is served without clientInfo in its _meta, which is optional.
   why: A client that is set not to name itself has every request refused.
 - id: meta.capabilities
+  from: discover.required
   level: MUST
   since: 2026-07-28
   link: basic/versioning#extension-negotiation
