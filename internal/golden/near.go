@@ -24,7 +24,7 @@ func (s *Store) checkNear(name, source string, near Near, want any, readErr erro
 		defer s.mu.Unlock()
 		first := s.proposals[name]
 		if first == nil {
-			s.proposals[name] = &proposal{value: value, source: source}
+			s.proposals[name] = &proposal{content: content{value: value}, source: source}
 			return nil
 		}
 		message, detail := near.Differs(first.value)
