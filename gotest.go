@@ -111,7 +111,11 @@ func startSubtest(t *testing.T, name string) *subtest {
 func conclude(t *testing.T, results []report.Result) {
 	reason, judged := "the server could not be tested", false
 	for _, res := range results {
-		var text strings.Builder
+		var shown, text strings.Builder
+		report.Text{Out: &shown, Verbose: testing.Verbose()}.WriteShown(res)
+		if shown.Len() > 0 {
+			t.Logf("%s, %s\n%s", res.Transport, res.Revision, &shown)
+		}
 		report.Text{Out: &text}.WriteResult(res)
 		switch res.Outcome {
 		case report.Skip:

@@ -101,3 +101,10 @@ func TestGoldensAreUpdatedFromGoTest(t *testing.T) {
 		t.Errorf("the golden holds %q (%v)", got, err)
 	}
 }
+
+func TestAVerboseTestShowsReplies(t *testing.T) {
+	t.Parallel()
+	file := write(t, filepath.Join(t.TempDir(), "show.txtar"), "connect\ncall echo '{text: \"hi\"}'\nprint '.text + \"!\"'\n")
+	cfg := mcpconform.Config{Command: fake.Command(t), Paths: []string{file}}
+	goTest(t, cfg, "", nil, true, `line 2  call echo {"text":"hi"}`, `| {"content":[{"text":"hi"`, "| hi!")
+}

@@ -30,7 +30,9 @@ func shapeOf(t reflect.Type) string {
 		shape += shapeOf(t.Elem())
 	case reflect.Struct:
 		for field := range t.Fields() {
-			shape += fmt.Sprintf("\n%s %s %s", field.Name, field.Tag, shapeOf(field.Type))
+			if field.Tag.Get("json") != "-" { // no part of the JSON form
+				shape += fmt.Sprintf("\n%s %s %s", field.Name, field.Tag, shapeOf(field.Type))
+			}
 		}
 	}
 	return shape

@@ -23,6 +23,7 @@ func behaviours() fake.Catalogue {
 		"legacy":    fake.Legacy,
 		"modern":    fake.Modern,
 		"streaming": fake.Streaming,
+		"upstream":  withUpstream,
 		"old":       fake.Speaks("2025-03-26", "2024-11-05"),
 		"future":    fake.Speaks("2999-01-01"),
 		"slow":      fake.AtStart(func() { time.Sleep(1200 * time.Millisecond) }),

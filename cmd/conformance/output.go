@@ -31,7 +31,7 @@ func (o *output) flags(cmd *cobra.Command) {
 	f.StringVar(&o.json, "json", "", "also write the report as JSON to `FILE`; - is stdout")
 	f.StringVar(&o.junit, "junit", "", "also write it as JUnit XML to `FILE`")
 	f.StringVar(&o.html, "html", "", "also write it as one web page to `FILE`")
-	f.BoolVarP(&o.verbose, "verbose", "v", false, "list every result")
+	f.BoolVarP(&o.verbose, "verbose", "v", false, "list every result, with the replies to your own scenarios")
 	cmd.PreRunE = func(*cobra.Command, []string) error { return o.check() }
 }
 

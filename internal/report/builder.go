@@ -34,6 +34,7 @@ type Execution struct {
 	Transport spec.Transport
 
 	Findings []session.Finding
+	Shown    []session.Shown
 	Skip     string // why it was skipped
 	Stopped  bool   // a finding ended it early
 	Took     time.Duration
@@ -167,6 +168,7 @@ func (b *Builder) summarise(e *Execution, excuse Excuser) Attempt {
 		Reason: secrets.Clean(e.Skip, maxMessage), Millis: e.Took.Milliseconds(),
 		Role: e.Role, Quality: e.Quality, Lacks: e.Lacks,
 	}}
+	out.Result.Printed, out.Result.Trace = b.shown(e.Shown)
 	type rootCause struct {
 		rule, cause, scenario string
 		excuse                int
@@ -217,6 +219,9 @@ func (b *Builder) describe(f session.Finding, rev spec.Revision, known *Excuse) 
 		Detail:     b.settings.Secrets.Clean(f.Detail, maxDetail),
 		Stderr:     b.settings.Secrets.Clean(f.Stderr, maxDetail),
 		Transcript: b.transcript(f),
+	}
+	for _, picture := range f.Pictures {
+		out.Images = append(out.Images, Image(picture))
 	}
 	switch {
 	case rule.Level == spec.Trouble:

@@ -12,6 +12,7 @@ import (
 	"github.com/mcpconform/mcpconform/internal/mcp/wire"
 	"github.com/mcpconform/mcpconform/internal/target/session"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
+	"github.com/mcpconform/mcpconform/internal/text/secret"
 )
 
 // How much of a server's text a report holds.
@@ -104,4 +105,18 @@ func (b *Builder) transcript(f session.Finding) (frames []Frame) {
 		frames = append(frames, frame)
 	}
 	return frames
+}
+
+// shown takes the secrets out of what a scenario printed and got. Since that is shown although
+// nothing is wrong, those that the runner can only tell by their look go too.
+func (b *Builder) shown(all []session.Shown) (printed, trace []Printed) {
+	clean := func(text string) string { return secret.RedactShapes(b.settings.Secrets.Clean(text, len(text))) }
+	for _, s := range all {
+		entry := Printed{Line: s.Line, Label: clean(s.Label), Text: clean(s.Text)}
+		trace = append(trace, entry)
+		if s.IsPrint {
+			printed = append(printed, entry)
+		}
+	}
+	return printed, trace
 }

@@ -58,7 +58,7 @@ type (
 func HTML(r *Report) ([]byte, error) {
 	t, err := template.New("page").Funcs(template.FuncMap{
 		"plain": PlainLines, "listed": listed, "serverName": serverName, "specLink": specLink,
-		"mark": mark, "detailLines": detailLines, "timeline": timeline,
+		"mark": mark, "detailLines": detailLines, "timeline": timeline, "imageURL": imageURL,
 	}).Parse(pageTemplate)
 	if err != nil {
 		return nil, err
@@ -107,6 +107,15 @@ func newPage(r *Report) page {
 func hashSource(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}
+
+// imageURL returns an image as a data URL, or "" if it is of no type that a golden can have.
+// A report that was read from a file could name any other. In an img element, an SVG runs no script.
+func imageURL(img Image) template.URL {
+	if !slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+xml"}, img.MimeType) {
+		return ""
+	}
+	return template.URL("data:" + img.MimeType + ";base64," + base64.StdEncoding.EncodeToString(img.Data))
 }
 
 // mark tells outcomes apart without colour.

@@ -26,8 +26,10 @@ func hostileReport() *Report {
 	r.Results[0].Findings = []Finding{{
 		Rule: bad, Level: bad, Message: bad, Outcome: Fail, Also: []string{bad}, Line: 1, Sent: bad, Received: bad, Stderr: bad,
 		Asks: bad, Why: bad, Known: bad, Spec: "javascript:parent.pwned=1", Detail: "--- a\n+++ b\n@@ -1 +1 @@\n-" + bad + "\n+new\n",
+		Images:     []Image{{bad, "image/svg+xml", []byte(`<svg xmlns="http://www.w3.org/2000/svg" onload="parent.pwned=1"><image href="/leak"/></svg>`)}, {bad, bad, []byte(bad)}},
 		Transcript: []Frame{{Seq: 1, From: "client", Text: bad}, {Seq: 5, From: "server", Text: bad + " needle", Marked: true}},
 	}}
+	r.Results[0].Printed = []Printed{{1, bad, bad}}
 	r.Results[1].Findings[0].Spec = spec.Builtin().Rule("jsonrpc.id-echo").URL("2025-11-25")
 	r.Results[5].Scenario, r.Results[5].Suite, r.Results[5].Revision = bad, bad, ""
 	r.Results[6].Transport, r.Results[7].Revision = "http", "2026-07-28"

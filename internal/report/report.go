@@ -66,6 +66,9 @@ type Result struct {
 	File      string    `json:"file,omitempty"`
 	Rerun     string    `json:"rerun,omitempty"` // a command that runs it alone
 	Millis    int64     `json:"durationMs"`
+	Printed   []Printed `json:"printed,omitempty"` // by the scenario's print lines
+	// Trace holds the replies to a user's scenario, among what it printed. They are shown on request, and never stored.
+	Trace []Printed `json:"-"`
 
 	// These are set for the built-in scenarios of a role.
 	Role    string `json:"role,omitempty"`
@@ -92,6 +95,21 @@ type Finding struct {
 	Known    string   `json:"known,omitempty"` // the baseline's reason
 
 	Transcript []Frame `json:"transcript,omitempty"` // what was on the wire around it
+	Images     []Image `json:"images,omitempty"`     // for a golden whose images differ
+}
+
+// Image is a picture that goes with a finding.
+type Image struct {
+	Label    string `json:"label"` // "golden", "result" or "difference"
+	MimeType string `json:"mimeType"`
+	Data     []byte `json:"data"`
+}
+
+// Printed is a value that a scenario has shown.
+type Printed struct {
+	Line  int    `json:"line"`
+	Label string `json:"label"` // the command
+	Text  string `json:"text"`
 }
 
 // Frame is one entry of a transcript: a message, an HTTP status or the end of a stream.

@@ -66,7 +66,9 @@ func (s *score) add(name string, results []Result) {
 }
 
 // isBehaviour reports whether a finding is about what a tool does, and not about the protocol.
-func isBehaviour(f Finding) bool { return f.Level == string(spec.Expect) }
+func isBehaviour(f Finding) bool {
+	return f.Level == string(spec.Expect) || f.Level == string(spec.Doubt)
+}
 
 // faultsByKind counts the different failures of each kind, in words. It is "" if behaviour played no part in the verdict.
 func faultsByKind(results []Result) string {

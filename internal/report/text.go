@@ -14,7 +14,7 @@ const maxSkipReasons = 8
 type Text struct {
 	Out     io.Writer
 	Colour  bool
-	Verbose bool // list every result, and show known failures in full
+	Verbose bool // list every result with its replies, and show known failures in full
 }
 
 // Write writes the findings, then the summary and the verdict.
@@ -22,8 +22,13 @@ func (t Text) Write(r *Report) {
 	if t.Verbose {
 		for _, res := range r.Results {
 			t.printf("%s %s  (%s)  %s\n", t.label(res.Outcome), Plain(res.Scenario), Plain(listed(res.Transport, res.Revision)), Plain(res.Reason))
+			t.WriteShown(res)
 		}
 		t.printf("\n")
+	} else {
+		for _, res := range r.Results {
+			t.WriteShown(res)
+		}
 	}
 	entries := gather(r.Results)
 	for _, outcome := range []Outcome{Known, Warn, Error, Fail} { // the gravest last, where the eye is
@@ -49,6 +54,31 @@ func (t Text) WriteResult(res Result) {
 	}
 }
 
+// WriteShown writes what a scenario printed. If t is verbose it writes the replies too, as they go below the result's own line.
+func (t Text) WriteShown(res Result) {
+	bars := func(indent, text string) {
+		for line := range strings.Lines(text) {
+			t.printf("%s| %s\n", indent, Plain(strings.TrimSuffix(line, "\n")))
+		}
+	}
+	if !t.Verbose {
+		for _, p := range res.Printed {
+			t.printf("%s\n", Plain(fmt.Sprintf("%s:%d  %s  (%s)", res.Scenario, p.Line, p.Label, listed(res.Transport, res.Revision))))
+			bars("  ", p.Text)
+			t.printf("\n")
+		}
+		return
+	}
+	shown := res.Trace
+	if shown == nil { // as in a report that was read from a file
+		shown = res.Printed
+	}
+	for _, p := range shown {
+		t.printf("  line %d  %s\n", p.Line, Plain(p.Label))
+		bars("    ", p.Text)
+	}
+}
+
 func (t Text) entry(e *entry) {
 	f := e.finding
 	t.printf("%s %s\n", t.label(f.Outcome), Plain(e.place()))
@@ -67,6 +97,9 @@ func (t Text) entry(e *entry) {
 	t.field("sent", f.Sent)
 	t.field("received", f.Received)
 	t.block("detail", f.Detail)
+	if len(f.Images) > 0 {
+		t.field("images", "--html FILE shows them")
+	}
 	t.block("stderr", f.Stderr)
 	t.field("why", f.Why)
 	t.field("known", f.Known)

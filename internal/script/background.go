@@ -106,9 +106,10 @@ func cancelCommand() *command {
 
 func answerCommand() *command {
 	return &command{
-		name: "answer", params: []param{oneOf("KIND", "sampling", "elicitation", "roots"), arg("JQ", program)}, offline: true,
+		name: "answer", params: []param{optional("-maybe", toggle), oneOf("KIND", "sampling", "elicitation", "roots"), arg("JQ", program)}, offline: true,
 		doc: "From here on, answer the server's `sampling`, `elicitation` or `roots` requests with the output of JQ, whose input is the request's params. " +
-			"The runner declares that capability. It works in both eras.",
+			"The runner declares that capability. It works in both eras. " +
+			"<br>`-maybe` says that the server need not ask. Without it, an answer that is never used draws a [warning](#lines-that-may-check-nothing).",
 		lint: func(l *linter, in invocation) error {
 			sc := l.scenario
 			sc.Features = slices.Compact(slices.Sorted(slices.Values(append(sc.Features, in.get("KIND")))))
@@ -121,7 +122,9 @@ func answerCommand() *command {
 				return err
 			}
 			ctx, vars := s.ctx, maps.Clone(s.vars) // the answer runs beside the scenario
+			offer := s.offer(in)
 			s.answers[in.get("KIND")] = func(params any) (any, error) {
+				offer.used.Store(true)
 				result, err := program.One(ctx, params, vars)
 				if err == nil && result == nil {
 					err = errors.New("the scenario's answer is null")

@@ -15,18 +15,22 @@ func callCommand() *command {
 	return &command{
 		name: "call",
 		params: []param{
-			optional("-any", toggle), optional("-each", toggle), optional("-meta", program), optional("-bg", label), optional("-timeout", duration),
+			optional("-any", toggle), optional("-each", toggle), optional("-unlisted", toggle), optional("-meta", program), optional("-bg", label), optional("-timeout", duration),
 			arg("TOOL", plain), optional("JQ", program),
 		},
 		doc: "Call a tool, with the output of JQ as its arguments. The call must succeed. A tool that runs only as a task is called as one. `.` becomes the result, with two more members. " +
 			"`.text` is its text blocks, joined, and is also testscript's `stdout`. `.data` is what the profile extracts, or else `structuredContent`, or else the text as JSON. " +
 			"<br>`-any` also accepts a call that fails. " +
 			"<br>`-each` makes one call for each output of JQ, in turn. `.` becomes the array of results. " +
+			"<br>`-unlisted` says that the server is meant to lack the tool. Without it, `! call` [warns](#lines-that-may-check-nothing) of that. " +
 			"<br>`-meta` is the request's `_meta`.",
 		negated: "it must fail, and a JSON-RPC error appears as `{isError: true, error, text}`",
 		lint: func(l *linter, in invocation) error {
 			if in.has("-each") && (in.has("-bg") || !in.has("JQ")) {
 				return errors.New("-each needs JQ, and cannot go with -bg")
+			}
+			if in.has("-unlisted") && !in.negated && !in.has("-bg") {
+				return errors.New("-unlisted goes with !, since a call of a tool that the server lacks must fail")
 			}
 			return l.startBackground(in)
 		},
@@ -105,6 +109,9 @@ func (s *state) finishCall(p *pending, in invocation) error {
 	}
 	s.dot, s.bare = result, bareResult(result)
 	fmt.Fprint(s.ts.Stdout(), result["text"])
+	if failed && in.negated {
+		s.checkListed(p.tool, in)
+	}
 	switch {
 	case in.has("-any") || failed == in.negated:
 		return nil

@@ -3,7 +3,6 @@ package script
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,12 +18,15 @@ func connectCommand() *command {
 	return &command{
 		name: "connect", params: []param{optional("-raw", toggle), optional("-alone", toggle), optional("-wipe", toggle), optional("-env", program)}, offline: true,
 		doc: "Start or reach the server, and open a conversation. `.` becomes the server's first response. A second `connect` starts afresh. " +
-			"<br>`-env` is an object of variables to start the server with. The scenario is then skipped unless the runner starts the server. " +
+			"<br>`-env` is an object of variables to start the server with, beside [those of `env`](#a-fresh-server). The scenario is then skipped unless the runner starts the server. " +
 			"<br>`-raw` sends nothing, so that the scenario can write its own greeting. " +
 			"<br>`-alone` gives a built-in scenario a server process of its own. Protocol scenarios that ask for one share it until something fails. " +
 			"<br>`-wipe` empties `$WORK` and `$DATA` before the server starts. Like `-env`, it skips the scenario unless the runner starts the server.",
 		lint: func(l *linter, in invocation) error {
 			l.connects++
+			if l.table != nil {
+				l.connects++ // it runs for each case
+			}
 			needsNew := in.has("-raw") || in.has("-env") || in.has("-wipe") || l.connects > 1
 			l.scenario.Alone = l.scenario.Alone || needsNew || in.has("-alone")
 			l.scenario.MayHarm = in.has("-alone") && !needsNew
@@ -86,26 +88,6 @@ func (s *state) wipe() error {
 		session.RemoveDir(filepath.Join(s.work, entry.Name()))
 	}
 	return err
-}
-
-func (s *state) serverEnv(in invocation) (env []string, err error) {
-	value, err := s.evalArg(in, "-env")
-	if err != nil || !in.has("-env") {
-		return nil, err
-	}
-	variables, isObject := value.(jsonval.Object)
-	for _, name := range slices.Sorted(maps.Keys(variables)) {
-		text, isString := variables[name].(string)
-		isObject = isObject && isString
-		env = append(env, name+"="+text)
-	}
-	switch {
-	case !isObject:
-		return nil, fmt.Errorf("-env is %s; want an object of strings", jsonval.Show(value))
-	case !s.env.Starts:
-		return nil, skip("the scenario sets the server's environment, which takes -- COMMAND")
-	}
-	return env, nil
 }
 
 func (s *state) greet() (*client.Reply, error) {

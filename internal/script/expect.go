@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/itchyny/gojq"
 
+	"github.com/mcpconform/mcpconform/internal/golden"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
@@ -17,11 +19,14 @@ func expectCommand() *command {
 	return &command{
 		name: "expect",
 		params: []param{
-			arg("JQ", program), oneOf("OP", "==", "!=", "<", "<=", ">", ">=", "~", "!~"), arg("VALUE", loose), optional("-as", plain), optional("-else", plain),
+			optional("-unordered", toggle), optional("-within", tolerance),
+			arg("JQ", program), oneOf("OP", "==", "!=", "<", "<=", ">", ">=", "~", "!~", "contains"), arg("VALUE", loose), optional("-as", plain), optional("-else", plain),
 		},
-		doc: "Compare the output of JQ with VALUE. OP is `==`, `!=`, `<`, `<=`, `>` or `>=`, or else `~` or `!~` to match a regexp. " +
+		doc: "Compare the output of JQ with VALUE. OP is `==`, `!=`, `<`, `<=`, `>` or `>=`; `~` or `!~` to match a regexp; or `contains`, for a part of a string or an item of an array. " +
 			"VALUE is jq, but plain text such as `Oslo` or `1.2.3` is a string. Write text with spaces as `'\"two words\"'`. " +
 			"JQ must have exactly one output. Null fails unless VALUE is `null`, so a typo cannot pass. " +
+			"<br>`-unordered` lets `==` and `!=` ignore the order of arrays, at any depth. " +
+			"<br>`-within` lets them take numbers for equal that differ by at most TOLERANCE, such as `0.01` or `5%`. " +
 			"<br>`-as` names the value in the failure message. " +
 			"<br>`-else` is a whole message to fail with. As in a jq string, `\\(JQ)` in it stands for a value.",
 		negated: "the comparison must be possible, and false",
@@ -32,18 +37,18 @@ func expectCommand() *command {
 					return fmt.Errorf(`-else is read as a jq string, in which a quote is written \": %w`, err)
 				}
 			}
-			value := in.word("VALUE")
-			if strings.HasSuffix(in.get("OP"), "~") {
-				_, err := lintRegexp(value)
+			if _, err := in.likeness(); err != nil {
 				return err
 			}
-			if isBareString(value.text) {
-				return nil
+			op := in.get("OP")
+			if in.likenessWords() != "" && op != "==" && op != "!=" {
+				return fmt.Errorf("-unordered and -within go with == and !=, not with %s", op)
 			}
-			if err := l.program(value); err != nil {
-				return fmt.Errorf(`%w; to compare with this text, write '"%s"'`, err, value.text)
+			if strings.HasSuffix(op, "~") {
+				_, err := lintRegexp(in.word("VALUE"))
+				return err
 			}
-			return nil
+			return l.value(in.word("VALUE"))
 		},
 		run: (*state).expect,
 	}
@@ -53,8 +58,30 @@ func asString(text string) string { return `"` + text + `"` }
 
 // isBareString reports whether a VALUE is a word that stands for itself.
 func isBareString(text string) bool {
-	return text == "" || !json.Valid([]byte(text)) && !strings.ContainsAny(text, " \t(|") && !strings.ContainsAny(text[:1], `.$"[{`)
+	return text == "" || !json.Valid([]byte(text)) && !strings.ContainsAny(text, " \t\n(|") && !strings.ContainsAny(text[:1], `.$"[{`)
 }
+
+// value lints a VALUE.
+func (l *linter) value(w word) error {
+	if isBareString(w.text) {
+		return nil
+	}
+	if err := l.program(w); err != nil {
+		return fmt.Errorf(`%w; to compare with this text, write '"%s"'`, err, oneLine(w.text))
+	}
+	return nil
+}
+
+// value evaluates a VALUE.
+func (s *state) value(text string) (any, error) {
+	if isBareString(text) {
+		return text, nil
+	}
+	return s.eval(text)
+}
+
+// maxValueInMessage is the size above which a message does not show two values well enough to tell them apart.
+const maxValueInMessage = 200
 
 func (s *state) expect(in invocation) error {
 	src, op, value := in.get("JQ"), in.get("OP"), in.get("VALUE")
@@ -63,8 +90,8 @@ func (s *state) expect(in invocation) error {
 		return err
 	}
 	var want any = value
-	if !strings.HasSuffix(op, "~") && !isBareString(value) {
-		want, err = s.eval(value)
+	if !strings.HasSuffix(op, "~") {
+		want, err = s.value(value)
 		if err != nil {
 			return err
 		}
@@ -73,10 +100,21 @@ func (s *state) expect(in invocation) error {
 	if op == "==" {
 		wanted = jsonval.Show(want)
 	}
+	if op == "contains" {
+		wanted = "containing " + jsonval.Show(want)
+	}
 	if in.negated {
 		wanted = "not " + wanted
 	}
-	holds, why := compare(got, op, want)
+	if s.table != nil && s.table.nulls[value] && want == nil {
+		value = "null" // the case asks for it
+	}
+	likeness, _ := in.likeness() // checked by the lint
+	aligned, err := likeness.Align(want, got)
+	if err != nil {
+		return err
+	}
+	holds, why := compare(aligned, op, want)
 	switch {
 	case want == nil && value != "null":
 		why = value + " is null; write null if that is meant"
@@ -86,8 +124,13 @@ func (s *state) expect(in invocation) error {
 	if why == "" && holds != in.negated {
 		return nil
 	}
-	f := failf("%s is %s; want %s", cmp.Or(in.get("-as"), jsonval.Clip(src, 120)), jsonval.Show(got), wanted)
+	f := failf("%s is %s; want %s", cmp.Or(in.get("-as"), jsonval.Clip(oneLine(src), 120)), jsonval.Show(got), wanted+in.likenessWords())
 	f.soft = true
+	kind := gojq.TypeOf(want)
+	needsDiff := likeness.Unordered || max(len(jsonval.Encode(got)), len(jsonval.Encode(want))) > maxValueInMessage
+	if s.env.Own && op == "==" && !holds && needsDiff && (kind == "array" || kind == "object") {
+		f.detail = golden.Diff(jsonval.Canonical(want), aligned)
+	}
 	if why != "" && op != "==" || want == nil && value != "null" {
 		f.message += " (" + why + ")"
 	}
@@ -116,6 +159,9 @@ func compare(got any, op string, want any) (holds bool, whyNot string) {
 		}
 		return re.MatchString(text) == (op == "~"), ""
 	}
+	if op == "contains" {
+		return contains(got, want)
+	}
 	order := gojq.Compare(got, want)
 	if op == "==" || op == "!=" {
 		return (order == 0) == (op == "=="), ""
@@ -124,6 +170,18 @@ func compare(got any, op string, want any) (holds bool, whyNot string) {
 		return false, "only two numbers or two strings have an order"
 	}
 	return order < 0 && op[0] == '<' || order > 0 && op[0] == '>' || order == 0 && len(op) == 2, ""
+}
+
+func contains(whole, part any) (holds bool, whyNot string) {
+	if items, isArray := whole.([]any); isArray {
+		return slices.ContainsFunc(items, func(item any) bool { return gojq.Compare(item, part) == 0 }), ""
+	}
+	text, isText := whole.(string)
+	piece, _ := part.(string)
+	if !isText || piece == "" {
+		return false, "only an array contains an item, and only a string a string that is not empty"
+	}
+	return strings.Contains(text, piece), ""
 }
 
 func ruleCommand() *command {

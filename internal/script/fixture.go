@@ -2,21 +2,24 @@ package script
 
 import (
 	"path/filepath"
-	"strings"
 
 	"github.com/rogpeppe/go-internal/txtar"
 )
 
-// Tree is a fixture: files to unpack into a work folder.
-type Tree struct{ files []txtar.File }
+// Tree is a fixture: files to unpack into a work folder, and lines that include can run.
+type Tree struct {
+	file   string // where a reader finds it
+	script string
+	files  []txtar.File
+}
 
-// ParseTree reads a fixture from a txtar archive.
-func ParseTree(data []byte) (*Tree, error) {
+// ParseTree reads a fixture from the txtar archive in file.
+func ParseTree(file string, data []byte) (*Tree, error) {
 	archive, err := parseArchive(data)
 	if err != nil {
 		return nil, err
 	}
-	return &Tree{archive.Files}, nil
+	return &Tree{file, string(archive.Comment), archive.Files}, nil
 }
 
 func fixtureCommand() *command {
@@ -33,7 +36,7 @@ func fixtureCommand() *command {
 				return err
 			}
 			for _, f := range tree.files {
-				path := s.ts.MkAbs(filepath.FromSlash(strings.TrimPrefix(f.Name, "$WORK/")))
+				path := s.ts.MkAbs(filepath.FromSlash(embeddedName(f)))
 				if err := writeFile(path, f.Data); err != nil {
 					return err
 				}

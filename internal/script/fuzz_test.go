@@ -54,6 +54,7 @@ func FuzzParse(f *testing.F) {
 	f.Add("connect -raw\r\nlet id .a ~ '(x)'\r\ngolden -mask t name\r\nrecv -maybe -timeout 1s\r\n--  b  --\r\n")
 	f.Add("connect\nwrite a.txt x\nfixture notes\nanswer elicitation null\nhttp -raw POST x\npoll -until true a\n")
 	f.Add("connect\n\u00a0# no comment to testscript\n")
+	f.Add("env A=$MOCK\nconnect\ntable a\n case x '{\n  b: 1\n }'\n mock GET /a '$a'\nend\n")
 	noFixtures := func(string) (*Tree, error) { return nil, errors.New("no fixture") }
 	f.Fuzz(func(t *testing.T, text string) {
 		s, err := Parse("name", "file.txtar", []byte(text), Library{Rules: spec.Builtin(), Fixtures: noFixtures})

@@ -10,18 +10,27 @@ import (
 
 	"github.com/mcpconform/mcpconform/internal/golden"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/target/session"
 )
 
 var goldenName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.-]*$`)
 
 func goldenCommand() *command {
 	return &command{
-		name: "golden", params: []param{optional("-varying", toggle), optional("-mask", loose), arg("NAME", plain), optional("JQ", program)}, offline: true,
+		name: "golden", offline: true,
+		params: []param{
+			optional("-varying", toggle), optional("-mask", loose), optional("-unordered", toggle), optional("-within", tolerance),
+			arg("NAME", plain), optional("JQ", program),
+		},
 		doc: "Compare `.`, or the output of JQ, with the [golden](#goldens) `NAME.json`. " +
 			"<br>`-mask` hides a value that varies. Give a jq path such as `.rows[].time`, or the name of a member at any depth. It can be repeated. " +
-			"<br>`-varying` also [hides](record.md#what-is-masked) the server's folders, times, durations, random ids and secrets.",
+			"<br>`-varying` also [hides](record.md#what-is-masked) the server's folders, times, durations, random ids and secrets. " +
+			"<br>`-unordered` and `-within` are as for `expect`. A percentage is also the share of an [image's](#images) pixels that may differ.",
 		lint: func(l *linter, in invocation) error {
 			if err := l.golden(in.get("NAME")); err != nil {
+				return err
+			}
+			if _, err := in.likeness(); err != nil {
 				return err
 			}
 			for _, field := range in.values["-mask"] {
@@ -40,8 +49,14 @@ func (l *linter) golden(name string) error {
 	if !goldenName.MatchString(name) || strings.HasSuffix(name, ".json") {
 		return fmt.Errorf("%q cannot name a golden; use letters, digits, - and _, without .json", name)
 	}
-	if !slices.Contains(l.scenario.Goldens, name) {
-		l.scenario.Goldens = append(l.scenario.Goldens, name)
+	rows := []*row{nil}
+	if l.table != nil {
+		rows = l.table.rows
+	}
+	for _, r := range rows {
+		if !slices.Contains(l.scenario.Goldens, r.golden(name)) {
+			l.scenario.Goldens = append(l.scenario.Goldens, r.golden(name))
+		}
 	}
 	return nil
 }
@@ -75,13 +90,22 @@ func (s *state) golden(in invocation) (err error) {
 	if in.has("-varying") {
 		value, masks = golden.Varying{Value: value}, append(masks, s.folders()...)
 	}
-	return s.checkGolden(in.get("NAME"), value, masks)
+	likeness, err := in.likeness()
+	if err != nil {
+		return err
+	}
+	return s.checkGolden(in.get("NAME"), golden.Loose{Value: value, Likeness: likeness}, masks)
 }
 
 func (s *state) checkGolden(name string, value any, masks []golden.Mask) error {
-	err := s.env.Golden(name, value, masks)
+	err := s.env.Golden(s.step.row.golden(name), value, masks)
 	if m, ok := errors.AsType[*golden.Mismatch](err); ok {
-		return &failure{rule: spec.RuleGolden, message: m.Message, detail: m.Diff, unrelated: true}
+		// A diff says all, but for which request a case made.
+		f := &failure{rule: spec.RuleGolden, message: m.Message, detail: m.Diff, unrelated: s.step.row == nil}
+		for _, picture := range m.Pictures {
+			f.pictures = append(f.pictures, session.Picture(picture))
+		}
+		return f
 	}
 	return err
 }

@@ -28,6 +28,7 @@ func builtinFailure(log string) error {
 		_, log, _ = strings.Cut(log[i:], "] ")
 	}
 	line, rest, _ := strings.Cut(log, "\n")
+	line = oneLine(strings.ReplaceAll(line, quotedNewline, "\n"))
 	match := failLine.FindStringSubmatchIndex(rest)
 	if match == nil {
 		return errors.New(strings.TrimSpace(log))

@@ -22,11 +22,9 @@ func letCommand() *command {
 		doc: "Save the output of JQ, which must not be null, as `$NAME`. With `~ REGEXP`, save the regexp's first group instead. " +
 			"<br>`-folder`, without JQ, saves one of the server's [folders](record.md#folders), such as `ROOT`.",
 		lint: func(l *linter, in invocation) error {
-			name := in.get("NAME")
-			if _, preset := presetVars()[name]; preset || !identifier.MatchString(name) {
-				return fmt.Errorf("$%s is taken by the runner or is no jq variable; choose another name", name)
+			if err := l.variable(in.get("NAME")); err != nil {
+				return err
 			}
-			l.vars[name] = nil
 			if in.has("-folder") == in.has("JQ") {
 				return errors.New("let takes either JQ or -folder")
 			}

@@ -31,6 +31,12 @@ type linter struct {
 	scenario *Scenario
 	commands map[string]*command
 
+	problems []error
+	files    []string // those that are being read, the scenario's own first
+	at       place
+	added    int // how many lines include and table have added
+	table    *openTable
+
 	vars       jq.Vars
 	env        []string // the variables that testscript will have
 	background []string
@@ -43,33 +49,36 @@ type linter struct {
 func newLinter(s *Scenario) *linter {
 	l := &linter{
 		scenario: s, commands: map[string]*command{}, vars: presetVars(),
-		env: strings.Fields("WORK DATA PROBE PATH HOME TMPDIR devnull exe / : $"),
+		env: strings.Fields("WORK DATA MOCK PROBE PATH HOME TMPDIR devnull exe / : $"),
 	}
+	l.vars[mockVariable] = nil // not among the presets, which let refuses as names
 	for _, c := range commands() {
 		l.commands[c.name] = c
 	}
 	return l
 }
 
-func (l *linter) line(line string) (isCommand bool, err error) {
+// line lints a comment or a command, and adds the step for a command.
+func (l *linter) line(line string) error {
 	if text, isComment := strings.CutPrefix(strings.TrimLeft(line, " \t\r"), "#"); isComment {
-		return false, l.comment(strings.TrimSpace(text))
+		return l.comment(strings.TrimSpace(text))
 	}
 	l.summarised = l.summarised || l.scenario.Summary != ""
 	l.explained = l.summarised
 	words, err := splitWords(line)
 	if err != nil || len(words) == 0 {
-		return false, err
+		return err
 	}
 	l.summarised = true
 	for _, w := range words {
 		if err := l.word(w); err != nil {
-			return true, err
+			return err
 		}
 	}
+	conditional := strings.HasPrefix(words[0].text, "[")
 	for len(words) > 0 && strings.HasPrefix(words[0].text, "[") {
 		if err := l.condition(words[0].text); err != nil {
-			return true, err
+			return err
 		}
 		words = words[1:]
 	}
@@ -78,15 +87,32 @@ func (l *linter) line(line string) (isCommand bool, err error) {
 		words = words[1:]
 	}
 	if len(words) == 0 {
-		return true, errors.New("the command is missing")
+		return errors.New("the command is missing")
 	}
-	return true, l.command(negated, words[0].text, words[1:])
+	name, s := words[0].text, step{text: line, at: l.at}
+	if c := l.commands[name]; c != nil && c.unconditional && conditional {
+		return fmt.Errorf("%s cannot have a condition; put one on each line or case that needs it", name)
+	}
+	if name == "env" && !negated {
+		s.exports = assigned(words[1:])
+		s.text = line[:words[0].start] + "[" + exportCondition + "] " + line[words[0].start:]
+		l.env = append(l.env, s.exports...)
+	}
+	if l.table != nil && name != "case" && name != "end" {
+		l.table.hasBody = true
+	}
+	err = l.command(negated, name, words[1:])
+	l.scenario.steps = append(l.scenario.steps, s)
+	return err
 }
 
 func (l *linter) comment(text string) error {
 	s := l.scenario
 	match := directive.FindStringSubmatch(text)
 	if match == nil {
+		if len(l.files) > 1 { // an included file describes itself
+			return nil
+		}
 		if !l.summarised {
 			s.Summary = strings.TrimSpace(s.Summary + " " + text)
 		} else if !l.explained {
@@ -136,6 +162,8 @@ func (l *linter) word(w word) error {
 	if strings.Count(w.bare, `"`)%2 == 1 {
 		return fmt.Errorf(`double quotes do not keep words together at %s; use single quotes, as in '"two words"'`, w.bare)
 	}
+	l.scenario.expands = append(l.scenario.expands, w.expands...)
+	l.scenario.mocks = l.scenario.mocks || slices.Contains(w.expands, mockVariable) || usesVariable(w.text, mockVariable)
 	for _, name := range w.expands {
 		if !slices.Contains(l.env, name) {
 			return fmt.Errorf("outside single quotes, $%s is an unset environment variable and would be empty; write '$%[1]s' for a jq variable", name)
@@ -147,11 +175,7 @@ func (l *linter) word(w word) error {
 func (l *linter) command(negated bool, name string, words []word) error {
 	if slices.Contains(builtins(), name) {
 		l.scenario.execs = l.scenario.execs || name == "exec"
-		for _, w := range words {
-			if variable, _, assigns := strings.Cut(w.text, "="); assigns && name == "env" {
-				l.env = append(l.env, variable)
-			}
-		}
+		l.scenario.readsEnv = l.scenario.readsEnv || name == "exec" || name == "cmpenv"
 		return nil
 	}
 	c := l.commands[name]
@@ -188,9 +212,7 @@ func (l *linter) param(c *command, p param, w word) error {
 	switch p.kind {
 	case program:
 		if !c.offline && p.name != "-until" && p.name != "ITEMS" {
-			for _, match := range jqVariable.FindAllStringSubmatch(w.text, -1) {
-				l.scenario.sentIDs = append(l.scenario.sentIDs, match[1])
-			}
+			l.noteSent(w)
 		}
 		return l.program(w)
 	case label:
@@ -214,6 +236,22 @@ func (l *linter) param(c *command, p param, w word) error {
 	return nil
 }
 
+// noteSent notes the variables of a program whose output may go to the server.
+func (l *linter) noteSent(w word) {
+	for _, match := range jqVariable.FindAllStringSubmatch(w.text, -1) {
+		l.scenario.sentIDs = append(l.scenario.sentIDs, match[1])
+	}
+}
+
+// variable binds a name for the jq of the lines that follow.
+func (l *linter) variable(name string) error {
+	if _, preset := presetVars()[name]; preset || !identifier.MatchString(name) {
+		return fmt.Errorf("$%s is taken by the runner or is no jq variable; choose another name", name)
+	}
+	l.vars[name] = nil
+	return nil
+}
+
 func noDoubleQuotes(w word) error {
 	if strings.HasPrefix(w.bare, `"`) && strings.HasPrefix(w.text, `"`) {
 		return fmt.Errorf("the double quotes would be part of %s; use single quotes", w.text)
@@ -228,13 +266,13 @@ func (l *linter) program(w word) error {
 	_, err := prelude().Compile(w.text, l.vars)
 	switch {
 	case err == nil:
-		return nil
+		return l.fileCalls(w.text)
 	case w.expands != nil:
 		return fmt.Errorf("$%s is replaced before jq sees it; put the whole argument in single quotes", w.expands[0])
 	case l.lacksOnlyVariables(w.text):
-		return fmt.Errorf("jq %s: %w; bind it with let first", w.text, err)
+		return fmt.Errorf("jq %s: %w; bind it with let first", oneLine(w.text), err)
 	}
-	return fmt.Errorf("jq %s: %w", w.text, err)
+	return fmt.Errorf("jq %s: %w", oneLine(w.text), err)
 }
 
 // lacksOnlyVariables reports whether a program would compile if every variable in it were bound.

@@ -180,7 +180,7 @@ func meets(kind, value string, env Env) bool {
 	return err == nil
 }
 
-// lineCondition prefixes the number that Parse gives each line.
+// lineCondition prefixes the number that Parse gives each step.
 const lineCondition = "line:"
 
 // endCondition is asked about, and is false, once the last line has run.

@@ -21,7 +21,8 @@ func collectCommand() *command {
 			arg("-until", program), optional("-timeout", duration), arg("ITEMS", program), arg("TOOL", plain), optional("JQ", program),
 		},
 		doc: "Page through a tool until the condition holds, taking ITEMS from each result; `.` becomes the array of them all. " +
-			"In JQ, `$n` is the number of items so far and `$last` the previous result. It fails after 10,000 pages, or when no item has come for the timeout.",
+			"In JQ, `$n` is the number of items so far and `$last` the previous result. It fails after 10,000 pages, or when no item has come for the timeout. " +
+			"It fails at once if the cursor does not advance: if arguments made from `$last` come again and bring the same items, or if new arguments bring the same reply, whose items have an `id`.",
 		run: (*state).collect,
 	}
 }
@@ -30,8 +31,9 @@ func (s *state) collect(in invocation) error {
 	items := []any{}
 	w := s.newWaiter(in)
 	input := s.dot
+	loop := loopFinder{in: in, seen: map[fingerprint]int{}}
 	for range maxPages {
-		done, err := s.repeatCall(in, input, len(items))
+		args, done, err := s.repeatCall(in, input, len(items))
 		if err != nil {
 			return err
 		}
@@ -39,12 +41,19 @@ func (s *state) collect(in invocation) error {
 		if err != nil {
 			return err
 		}
+		rows := page
 		if len(page) == 1 {
-			if array, isArray := page[0].([]any); isArray {
-				page = array
-			} else if page[0] == nil {
+			switch only := page[0].(type) {
+			case nil:
 				return failf("%s is null; want the page's items", in.get("ITEMS"))
+			case []any:
+				page, rows = only, only
+			case string:
+				rows = nil // it may say that there is nothing new
 			}
+		}
+		if err := loop.add(args, s.bare, rows); err != nil && !done {
+			return err
 		}
 		items = append(items, page...)
 		switch {
@@ -60,7 +69,7 @@ func (s *state) collect(in invocation) error {
 			return failf("%s gave no new item for %v, and %s is still false", in.get("TOOL"), w.timeout, in.get("-until"))
 		}
 	}
-	return failf("%s is still false after %d pages", in.get("-until"), maxPages)
+	return failf("%s is still false after %d pages; the cursor may not be advancing", in.get("-until"), maxPages)
 }
 
 func pollCommand() *command {
@@ -70,7 +79,7 @@ func pollCommand() *command {
 		run: func(s *state, in invocation) error {
 			w, input := s.newWaiter(in), s.dot
 			for n := 0; ; n++ {
-				if done, err := s.repeatCall(in, input, n); done || err != nil {
+				if _, done, err := s.repeatCall(in, input, n); done || err != nil {
 					return err
 				}
 				if !w.pause() {
@@ -82,10 +91,10 @@ func pollCommand() *command {
 }
 
 // repeatCall makes one of a series of calls, whose arguments all see the same
-// input, and reports whether it is the last.
-func (s *state) repeatCall(in invocation, input any, n int) (done bool, err error) {
-	if s.line != s.repeating {
-		s.repeating, s.vars["last"] = s.line, nil
+// input. It returns those, and whether the call is the last.
+func (s *state) repeatCall(in invocation, input any, n int) (args any, done bool, err error) {
+	if !s.repeating {
+		s.repeating, s.vars["last"] = true, nil
 	}
 	s.dot, s.vars["n"] = input, n
 	p, err := s.startCall(in)
@@ -93,11 +102,26 @@ func (s *state) repeatCall(in invocation, input any, n int) (done bool, err erro
 		err = s.finishCall(p, in)
 	}
 	if err != nil {
-		return false, err
+		return nil, false, err
 	}
 	done, err = s.holds(in.get("-until"))
 	s.vars["last"] = s.dot
-	return done, err
+	return p.args, done, err
+}
+
+// watch has look set the result, and does so again until the condition -until holds, if there is one.
+func (s *state) watch(in invocation, what string, look func() error) error {
+	for w := s.newWaiter(in); ; {
+		if err := look(); err != nil || !in.has("-until") {
+			return err
+		}
+		if done, err := s.holds(in.get("-until")); done || err != nil {
+			return err
+		}
+		if !w.pause() {
+			return failf("%s: %s is still false after %v", what, in.get("-until"), w.timeout)
+		}
+	}
 }
 
 // holds evaluates a condition, which jq's truth would let pass on any typo that is not null.

@@ -38,6 +38,8 @@ type Env struct {
 	Profile *profile.Profile
 	Subject *role.Operation   // what play calls; nil unless the scenario needs a role
 	Note    func(text string) // adds a remark to the report
+	// Own says that a user wrote the scenario. Its replies are then kept, and it is warned of lines that may check nothing.
+	Own bool
 	// KeepToSchemas skips the scenario where it would send an argument that a tool's schema lacks.
 	KeepToSchemas bool
 	Golden        func(name string, value any, masks []golden.Mask) error
@@ -61,6 +63,7 @@ func isGarbledReply(f session.Finding) bool {
 type Outcome struct {
 	Skip     string // why it was skipped
 	Findings []session.Finding
+	Shown    []session.Shown
 	Lacks    bool // it is about a quality, which the server lacks
 	Stopped  bool // a finding ended it early
 	Unopened bool // that was in connect
@@ -77,6 +80,14 @@ func (sc *Scenario) Run(ctx context.Context, env Env) Outcome {
 	if err := os.WriteFile(file, txtar.Format(sc.archive), 0o600); err != nil {
 		s.record(err)
 		return s.outcome
+	}
+
+	if err := s.startMock(); err != nil {
+		s.record(err)
+		return s.outcome
+	}
+	if s.mock != nil {
+		defer s.mock.Close()
 	}
 
 	// testscript cannot be interrupted, but killing what it runs comes to the same.
@@ -103,8 +114,15 @@ func (sc *Scenario) Run(ctx context.Context, env Env) Outcome {
 	case s.session == nil: // a condition or a stop kept it from the server, so there is nothing to pass
 		s.outcome.Skip = "the scenario ended before it connected"
 	}
+	completed := !s.stopped && s.outcome.Skip == "" && s.reachedEnd
+	if fault := s.mockFault(); fault != nil && completed {
+		s.record(fault)
+	}
 	s.outcome.Stopped = s.stopped && !s.finished && s.outcome.Skip == ""
 	s.disconnect()
+	if completed {
+		s.checkOffers()
+	}
 	return s.outcome
 }
 
@@ -114,6 +132,10 @@ func (s *state) params(file string, tag proc.Tag, deadline time.Time) testscript
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){},
 		Setup: func(e *testscript.Env) error {
 			e.Vars = append(e.Vars, tag.Env(), "PROBE="+s.env.Facts.Revision.Probe(), "DATA="+session.DataDir(e.WorkDir))
+			e.Setenv(newlineVariable, "\n")
+			if s.mock != nil {
+				e.Setenv(mockVariable, s.mock.URL)
+			}
 			e.Defer(s.ending)
 			s.work = e.WorkDir
 			s.vars["WORK"] = e.WorkDir
@@ -135,12 +157,19 @@ func (s *state) params(file string, tag proc.Tag, deadline time.Time) testscript
 
 func (s *state) condition(name string) (bool, error) {
 	if name == endCondition {
+		s.reachedEnd = true
 		s.ending()
 		return false, nil
 	}
+	if name == exportCondition {
+		s.exported = append(s.exported, s.step.exports...)
+		return true, nil
+	}
 	if number, ok := strings.CutPrefix(name, lineCondition); ok {
-		s.line, _ = strconv.Atoi(number) // Parse wrote it
-		return true, s.ctx.Err()
+		i, _ := strconv.Atoi(number) // Parse wrote it
+		s.step, s.repeating = s.scenario.steps[i], false
+		isDue := s.step.row == nil || s.step.opens || s.step.row == s.table.row
+		return isDue, s.ctx.Err()
 	}
 	need, err := conditionNeed(name)
 	return err == nil && need.Unmet(s.env) == "", err

@@ -46,6 +46,13 @@ type Scenario struct {
 	listens bool     // it reads messages that belong to no request
 	execs   bool     // it starts programs of its own
 	sentIDs []string // the variables that it hands back to the server
+	mocks   bool     // it has a use for the mock
+
+	// How it may use a variable that it sets with env.
+	readsEnv bool // it runs something that reads them all
+	expands  []string
+
+	steps   []step
 	archive *txtar.Archive
 	library Library
 }
@@ -77,7 +84,7 @@ func parseArchive(data []byte) (*txtar.Archive, error) {
 	archive := txtar.Parse(fileMarker.ReplaceAll(data, []byte("-- $1 --")))
 	names := map[string]bool{}
 	for _, f := range archive.Files {
-		name := strings.TrimPrefix(f.Name, "$WORK/")
+		name := embeddedName(f)
 		if !filepath.IsLocal(name) || strings.Contains(name, "$") {
 			return nil, fmt.Errorf("the embedded file %q must have a relative name inside the work folder, without $", f.Name)
 		}
@@ -97,24 +104,13 @@ func Parse(name, file string, data []byte, library Library) (*Scenario, error) {
 	}
 	s := &Scenario{Name: name, File: file, archive: archive, library: library}
 	l := newLinter(s)
-	var problems []error
-	lines := strings.Split(string(archive.Comment), "\n")
-	for i, line := range lines {
-		isCommand, err := l.line(line)
-		if err != nil {
-			problems = append(problems, fmt.Errorf("%s:%d: %w", file, i+1, err))
-		}
-		if isCommand {
-			// testscript does not tell a command its line, but it does ask about conditions.
-			lines[i] = fmt.Sprintf("[%s%d] %s", lineCondition, i+1, line)
-		}
+	l.read(file, string(archive.Comment))
+	if len(l.problems) == 0 && !l.connected {
+		l.complain(place{line: 1}, errors.New("the scenario never talks to the server, so it cannot fail it; start with connect"))
 	}
-	if len(problems) == 0 && !l.connected {
-		problems = append(problems, fmt.Errorf("%s:1: the scenario never talks to the server, so it cannot fail it; start with connect", file))
+	if len(l.problems) > 0 {
+		return nil, errors.Join(l.problems...)
 	}
-	if len(problems) > 0 {
-		return nil, errors.Join(problems...)
-	}
-	archive.Comment = []byte(strings.Join(lines, "\n") + "\n[" + endCondition + "] stop\n")
+	archive.Comment = script(s.steps)
 	return s, nil
 }

@@ -36,17 +36,7 @@ func runsCommand() *command {
 		name: "runs", params: []param{optional("-until", program), optional("-timeout", duration)}, passive: true,
 		doc: "`.` becomes the array of the stand-in CLI's runs, oldest first. With `-until` it waits for a condition on them, and fails after the timeout.",
 		run: func(s *state, in invocation) error {
-			for w := s.newWaiter(in); ; {
-				if err := s.readRuns(); err != nil || !in.has("-until") {
-					return err
-				}
-				if done, err := s.holds(in.get("-until")); done || err != nil {
-					return err
-				}
-				if !w.pause() {
-					return failf("the server's runs of the CLI: %s is still false after %v", in.get("-until"), w.timeout)
-				}
-			}
+			return s.watch(in, "the server's runs of the CLI", s.readRuns)
 		},
 	}
 }

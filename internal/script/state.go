@@ -17,13 +17,14 @@ import (
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/mcp/wire"
 	"github.com/mcpconform/mcpconform/internal/role/paging"
+	"github.com/mcpconform/mcpconform/internal/script/mock"
 	"github.com/mcpconform/mcpconform/internal/target/session"
 	"github.com/mcpconform/mcpconform/internal/text/jq"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 // prelude holds the functions that any jq in a scenario may use.
-var prelude = sync.OnceValue(func() *jq.Prelude { return jq.NewPrelude(framePrelude + probePrelude + rolePrelude) })
+var prelude = sync.OnceValue(func() *jq.Prelude { return jq.NewPrelude(framePrelude + probePrelude + rolePrelude + filePrelude) })
 
 // framePrelude makes requests for send and http that are valid in the revision.
 const framePrelude = `
@@ -40,7 +41,7 @@ const ruleSlow = "client.slow"
 func presetVars() jq.Vars {
 	return jq.Vars{
 		"WORK": nil, "DATA": nil, "n": 0, "last": nil, "server": nil, "meta": jsonval.Object{},
-		"http": nil, "notifications": []any{}, "elapsed": nil,
+		"http": nil, "notifications": []any{}, "elapsed": nil, filesVariable: nil,
 	}
 }
 
@@ -52,14 +53,18 @@ type state struct {
 	ts        *testscript.TestScript
 	ending    func() // says that no more lines will run
 	work      string
-	line      int
-	repeating int // the line of the collect or poll that $last belongs to
+	step      step         // the one that is running
+	repeating bool         // that is a collect or a poll, and $last belongs to it
+	table     *tableRun    // nil outside a table
+	exported  []string     // the variables that env has set
+	mock      *mock.Server // nil unless the scenario has a use for one
 
 	session    *session.Session
 	hungUp     bool
 	inbox      inbox
 	background map[string]*pending
 	answers    map[string]client.Answer
+	offers     []*offer
 
 	dot            any
 	bare           any // dot without the members that belong to the protocol
@@ -72,14 +77,18 @@ type state struct {
 	masks          []golden.Mask
 	rule           string // what a failed check is reported as
 
-	outcome  Outcome
-	stopped  bool
-	finished bool // it stopped because it had seen enough
+	prints, replies int // how many there have been
+
+	outcome    Outcome
+	reachedEnd bool // its last line has run
+	stopped    bool
+	finished   bool // it stopped because it had seen enough
 }
 
 func newState(ctx context.Context, sc *Scenario, env Env) *state {
 	s := &state{ctx: ctx, scenario: sc, env: env, vars: presetVars(), rule: spec.RuleExpect, answers: map[string]client.Answer{}}
 	s.vars["server"] = serverValue(env.Facts)
+	s.vars[filesVariable] = sc.embeddedTexts()
 	return s
 }
 
@@ -89,6 +98,7 @@ type failure struct {
 	message   string
 	cause     string // set if other scenarios may meet the same fault
 	detail    string
+	pictures  []session.Picture
 	unrelated bool // the last reply is no evidence for it
 	silence   bool // it is that no reply came
 	reworded  bool // the message stands in for a plain comparison
@@ -122,11 +132,23 @@ func (s *state) execute(c *command, negated bool, args []string) {
 	case s.hungUp && !c.offline && !c.passive:
 		err = fmt.Errorf("%s cannot reach a server after hangup; connect again first", c.name)
 	default:
+		received, replies := s.received, s.replies
 		err = c.run(s, in)
+		if s.received != nil && s.received != received && s.replies == replies && !c.offline {
+			s.showValue(c.name, s.dot) // what came was no reply to a request of the client's own
+		}
 	}
 	s.review(false)
 	if f, ok := errors.AsType[*failure](err); ok && f.silence && slices.ContainsFunc(s.outcome.Findings, isGarbledReply) {
 		err = errJudged // the reply came, and what is wrong with it is not the current rule
+	}
+	// A request that the mock could not answer is the cause of whatever the server made of that.
+	if fault := s.mockFault(); fault != nil {
+		if _, failed := errors.AsType[*failure](err); err == nil || failed {
+			err = fault
+		} else {
+			s.record(fault)
+		}
 	}
 	if err != nil {
 		s.record(err)
@@ -143,7 +165,10 @@ func (s *state) review(final bool) {
 }
 
 func (s *state) add(f session.Finding) {
-	f.Line = s.line
+	f.Line = s.step.at.line
+	if !f.Standing { // a faulty definition has nothing to do with the line that happened to read it
+		f.Message = s.step.context() + f.Message
+	}
 	if s.session != nil && !s.inbox.released && (s.session.Died() || logMayExplain(f)) {
 		f.Stderr = s.session.Server.Stderr()
 	}
@@ -169,7 +194,7 @@ func logMayExplain(f session.Finding) bool {
 func (s *state) record(err error) {
 	s.stopped = true
 	s.finished = errors.Is(err, errFinished)
-	if s.finished {
+	if s.finished || errors.Is(err, errCasesFailed) {
 		return
 	}
 	if reason, ok := errors.AsType[skip](err); ok {
@@ -178,6 +203,7 @@ func (s *state) record(err error) {
 	}
 	if f, ok := errors.AsType[*failure](err); ok && s.ctx.Err() == nil {
 		s.recordFailure(f)
+		s.leaveCase(f)
 		return
 	}
 	_, unanswered := errors.AsType[*client.NoReply](err)
@@ -216,9 +242,11 @@ func (s *state) recordFailure(f *failure) {
 		return
 	}
 	s.stopped = !f.soft || rule.Level.Fails()
-	finding := session.Finding{Finding: judge.Finding{Rule: rule, Message: f.message, Cause: s.scenario.Name}, Detail: f.detail, Reworded: f.reworded}
+	finding := session.Finding{Finding: judge.Finding{Rule: rule, Message: f.message, Cause: s.scenario.Name}, Detail: f.detail, Pictures: f.pictures, Reworded: f.reworded}
 	if f.cause != "" {
 		finding.Cause = f.cause
+	} else if s.step.row != nil {
+		finding.Cause += " " + s.step.row.String() // so that each case is reported, with its own request and reply
 	}
 	if !f.unrelated {
 		finding.Sent, finding.Received = s.sent, s.received
@@ -226,7 +254,7 @@ func (s *state) recordFailure(f *failure) {
 	seen := slices.ContainsFunc(s.outcome.Findings, func(other session.Finding) bool {
 		return other.Rule.ID == id && other.Received != nil && other.Received == finding.Received
 	})
-	if seen {
+	if seen && (s.step.row == nil || rule.Level != spec.Expect) {
 		return
 	}
 	if id == spec.RuleGolden {
@@ -264,7 +292,7 @@ func (s *state) evalOn(src string, input any) (any, error) {
 	}
 	v, err := p.One(s.ctx, input, s.vars)
 	if err != nil {
-		return nil, failf("jq %s: %v", src, err)
+		return nil, failf("jq %s: %v", oneLine(src), err)
 	}
 	return v, nil
 }
@@ -276,7 +304,7 @@ func (s *state) evalAll(src string) ([]any, error) {
 	}
 	outputs, err := p.All(s.ctx, s.dot, s.vars)
 	if err != nil {
-		return nil, failf("jq %s: %v", src, err)
+		return nil, failf("jq %s: %v", oneLine(src), err)
 	}
 	return outputs, nil
 }
@@ -298,6 +326,7 @@ func (s *state) setResult(v any) {
 // noteReply makes a reply the evidence for the next checks.
 func (s *state) noteReply(r *client.Reply) {
 	s.sent, s.received = r.Sent, r.Received
+	s.showReply(r)
 	notifications := make([]any, len(r.Notifications))
 	for i, m := range r.Notifications {
 		notifications[i] = jsonval.Object(m)

@@ -16,8 +16,10 @@ type command struct {
 	negated string // what it means after !; "" if it cannot follow one
 	offline bool   // it can come before connect
 	passive bool   // it can come after hangup
-	lint    func(*linter, invocation) error
-	run     func(*state, invocation) error
+	// unconditional is for a command that shapes the scenario before it runs, so that no condition could hold it back.
+	unconditional bool
+	lint          func(*linter, invocation) error
+	run           func(*state, invocation) error
 }
 
 // param is a flag, if its name starts with a dash, or else an argument.
@@ -25,19 +27,21 @@ type param struct {
 	name     string
 	kind     kind
 	optional bool
+	rest     bool // it takes all the words that are left
 	choices  []string
 }
 
 type kind int
 
 const (
-	plain    kind = iota // any word
-	toggle               // a flag without a value
-	program              // jq
-	label                // a name of letters, digits and _
-	duration             // such as 500ms
-	count                // a positive number
-	loose                // its meaning depends on another argument, so the command lints it
+	plain     kind = iota // any word
+	toggle                // a flag without a value
+	program               // jq
+	label                 // a name of letters, digits and _
+	duration              // such as 500ms
+	count                 // a positive number
+	tolerance             // a number or a percentage
+	loose                 // its meaning depends on another argument, so the command lints it
 )
 
 func arg(name string, k kind) param      { return param{name: name, kind: k} }
@@ -52,7 +56,10 @@ func (c *command) usage() string {
 	for _, p := range c.params {
 		text := p.name
 		if p.isFlag() && p.kind != toggle {
-			text += " " + map[kind]string{plain: "TEXT", program: "JQ", label: "NAME", duration: "DURATION", count: "N", loose: "FIELD"}[p.kind]
+			text += " " + map[kind]string{plain: "TEXT", program: "JQ", label: "NAME", duration: "DURATION", count: "N", tolerance: "TOLERANCE", loose: "FIELD"}[p.kind]
+		}
+		if p.rest {
+			text += "..."
 		}
 		if p.optional {
 			text = "[" + text + "]"
@@ -113,6 +120,8 @@ func (c *command) bind(negated bool, words []word) (invocation, error) {
 			return misuse("too many arguments at %q: one with spaces goes in single quotes", w.text)
 		case len(w.bare) > 1 && w.bare[0] == '-' && w.bare[1] > '9' && positional[0].kind != loose:
 			return misuse("unknown flag %s", w.text)
+		case positional[0].rest:
+			in.values[positional[0].name] = append(in.values[positional[0].name], w)
 		default:
 			in.values[positional[0].name], positional = []word{w}, positional[1:]
 		}
@@ -145,7 +154,8 @@ func Reference() string {
 
 func commands() []*command {
 	return []*command{
-		connectCommand(), callCommand(), expectCommand(), letCommand(), goldenCommand(), pollCommand(), collectCommand(),
+		connectCommand(), callCommand(), expectCommand(), letCommand(), goldenCommand(), printCommand(), pollCommand(), collectCommand(),
+		includeCommand(), tableCommand(), caseCommand(), endCommand(), mockCommand(), requestsCommand(),
 		listCommand(), requestCommand(), notifyCommand(),
 		fixtureCommand(), writeCommand(), readCommand(),
 		awaitCommand(), cancelCommand(), answerCommand(),

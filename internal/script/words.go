@@ -8,10 +8,13 @@ import (
 
 // word is one argument of a line, as testscript will split it.
 type word struct {
+	start   int // its offset in the line
 	text    string
 	bare    string   // the part of it outside single quotes
 	expands []string // the environment variables that testscript will put into it
 }
+
+var errOpenQuote = errors.New("a single quote is not closed (indent the lines over which it goes on, and write '' for a quote inside quotes)")
 
 // splitWords mirrors testscript's own splitting, which cannot be called before a run.
 func splitWords(line string) ([]word, error) {
@@ -29,13 +32,13 @@ func splitWords(line string) ([]word, error) {
 			return words, nil
 		}
 		if w == nil {
-			words = append(words, word{})
+			words = append(words, word{start: len(line) - len(rest)})
 			w = &words[len(words)-1]
 		}
 		if rest[0] == '\'' {
 			quoted, after, closed := cutQuoted(rest[1:])
 			if !closed {
-				return nil, errors.New("a single quote is not closed on this line (write '' for a quote inside quotes)")
+				return nil, errOpenQuote
 			}
 			w.text, rest = w.text+quoted, after
 			continue

@@ -185,7 +185,7 @@ func (l *loader) tree(key string, read func() ([]byte, error)) (*script.Tree, er
 	if err != nil {
 		return nil, err
 	}
-	l.trees[key], err = script.ParseTree(data)
+	l.trees[key], err = script.ParseTree(key, data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", key, err)
 	}

@@ -61,6 +61,7 @@ func (w *worker) do(ctx context.Context, j *job) {
 		findings := session.Trim(outcome.Findings)
 		w.run.limits.add(findings)
 		j.result.Findings = append(j.result.Findings, findings...)
+		j.result.Shown = append(j.result.Shown, outcome.Shown...)
 		if outcome.Skip == "" {
 			w.run.limits.noteOpening(outcome.Unopened)
 		}
@@ -93,7 +94,7 @@ func (w *worker) runOn(ctx context.Context, j *job, subject *role.Operation) scr
 	unreachable := false
 	outcome := s.Run(ctx, script.Env{
 		Facts: w.facts, Dir: dir, Starts: len(w.run.settings.Command) > 0, Timeout: w.timeout(s), Profile: w.launcher.Profile,
-		Subject: subject, KeepToSchemas: s.isBehaviour(),
+		Subject: subject, Own: !s.builtin, KeepToSchemas: s.isBehaviour(),
 		Note: func(text string) { w.run.results.Note("%s", text) },
 		Golden: func(name string, value any, masks []golden.Mask) error {
 			store, folder := w.run.goldens.of(s)

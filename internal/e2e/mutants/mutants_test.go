@@ -195,8 +195,8 @@ func TestEveryCheckedRuleHasAMutant(t *testing.T) {
 		}
 	}
 	for _, rule := range spec.Builtin().Rules() {
-		// The rules of these two levels are about scenarios and the runner, not the protocol.
-		if rule.Unseen == "" && rule.Level != spec.Expect && rule.Level != spec.Trouble && !proven[rule.ID] {
+		// The rules of these levels are about scenarios and the runner, not the protocol.
+		if rule.Unseen == "" && rule.Level != spec.Expect && rule.Level != spec.Doubt && rule.Level != spec.Trouble && !proven[rule.ID] {
 			t.Errorf("%s has no mutant", rule.ID)
 		}
 	}

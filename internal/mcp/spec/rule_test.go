@@ -31,6 +31,8 @@ func TestRulesHaveTheFieldsOfTheirLevel(t *testing.T) {
 			if r.Link == "" {
 				t.Errorf("%s has no link", r.ID)
 			}
+		case Doubt:
+			required["why"] = r.Why
 		case Expect, Trouble:
 		default:
 			t.Errorf("%s has the level %q", r.ID, r.Level)

@@ -19,13 +19,29 @@ const (
 // Finding is a broken rule, with the evidence that a report shows beside it.
 type Finding struct {
 	judge.Finding
-	Line   int    // in the scenario; 0 if there is none
-	Detail string // a diff, or a program's output
-	Stderr string
-	Events []*wire.Event // those around it
-	Source *wire.Event   // the reply that a golden was compared with
+	Line     int    // in the scenario; 0 if there is none
+	Detail   string // a diff, or a program's output
+	Pictures []Picture
+	Stderr   string
+	Events   []*wire.Event // those around it
+	Source   *wire.Event   // the reply that a golden was compared with
 
 	Reworded bool // the message is the scenario's own, in place of a comparison
+}
+
+// Picture is an image that a report shows with a finding.
+type Picture struct {
+	Label    string
+	MimeType string
+	Data     []byte
+}
+
+// Shown is a value that a scenario printed, or a reply that it got.
+type Shown struct {
+	Line    int
+	IsPrint bool
+	Label   string // the command, or the request
+	Text    string
 }
 
 // Trouble returns the finding for an error that kept the runner from judging.

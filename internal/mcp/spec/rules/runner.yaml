@@ -4,6 +4,17 @@
 - id: scenario.golden
   level: EXPECT
   asks: The result equals its golden file.
+- id: scenario.mock
+  level: EXPECT
+  asks: Each request that the server sends to the scenario's mock has a route there.
+- id: scenario.unlisted-tool
+  level: DOUBT
+  asks: A call that must fail names a tool that the server lists.
+  why: If the name is misspelt, or the tool has been renamed or removed, the line passes whatever the server does.
+- id: scenario.unused-answer
+  level: DOUBT
+  asks: The server asks for each answer that the scenario gives.
+  why: A server that no longer asks, for example before it deletes something, would pass unnoticed.
 - id: runner.trouble
   level: ERROR
   asks: The runner could not judge this. It is not counted against the server.
