@@ -89,7 +89,7 @@ func compareImages(want, got []byte, within Tolerance) imageDifference {
 	}
 	a, b := pixels(want), pixels(got)
 	if a == nil || b == nil {
-		return imageDifference{words: fmt.Sprintf("the result's %d bytes differ from the golden's %d", len(got), len(want))}
+		return imageDifference{words: fmt.Sprintf("the pixels cannot be read, and the result's %d bytes differ from the golden's %d", len(got), len(want))}
 	}
 	size := a.Bounds().Size()
 	if other := b.Bounds().Size(); other != size {

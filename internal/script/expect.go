@@ -96,16 +96,6 @@ func (s *state) expect(in invocation) error {
 			return err
 		}
 	}
-	wanted := op + " " + jsonval.Show(want)
-	if op == "==" {
-		wanted = jsonval.Show(want)
-	}
-	if op == "contains" {
-		wanted = "containing " + jsonval.Show(want)
-	}
-	if in.negated {
-		wanted = "not " + wanted
-	}
 	if s.table != nil && s.table.nulls[value] && want == nil {
 		value = "null" // the case asks for it
 	}
@@ -124,7 +114,7 @@ func (s *state) expect(in invocation) error {
 	if why == "" && holds != in.negated {
 		return nil
 	}
-	f := failf("%s is %s; want %s", cmp.Or(in.get("-as"), jsonval.Clip(oneLine(src), 120)), jsonval.Show(got), wanted+in.likenessWords())
+	f := failf("%s is %s; want %s", cmp.Or(in.get("-as"), jsonval.Clip(oneLine(src), 120)), jsonval.Show(got), wanted(in, want))
 	f.soft = true
 	kind := gojq.TypeOf(want)
 	needsDiff := likeness.Unordered || max(len(jsonval.Encode(got)), len(jsonval.Encode(want))) > maxValueInMessage
@@ -145,6 +135,23 @@ func (s *state) expect(in invocation) error {
 		}
 	}
 	return f
+}
+
+// wanted puts what an expect asks for into words.
+func wanted(in invocation, want any) string {
+	not := ""
+	if in.negated {
+		not = "not "
+	}
+	value := jsonval.Show(want) + in.likenessWords()
+	switch op := in.get("OP"); op {
+	case "==":
+		return not + value
+	case "contains":
+		return "it " + not + "to contain " + value
+	default:
+		return not + op + " " + value
+	}
 }
 
 // compare applies op, or says why it cannot: jq would order any two values,

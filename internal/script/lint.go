@@ -194,6 +194,14 @@ func (l *linter) command(negated bool, name string, words []word) error {
 	if err != nil {
 		return err
 	}
+	err = l.inEachCase(c, in)
+	if err == nil && !wasConnected && !c.offline {
+		return fmt.Errorf("%s needs a server; put connect before it", name)
+	}
+	return err
+}
+
+func (l *linter) invocation(c *command, in invocation) (err error) {
 	for _, p := range c.params {
 		for _, w := range in.values[p.name] {
 			err = errors.Join(err, l.param(c, p, w))
@@ -201,9 +209,6 @@ func (l *linter) command(negated bool, name string, words []word) error {
 	}
 	if c.lint != nil {
 		err = errors.Join(err, c.lint(l, in))
-	}
-	if err == nil && !wasConnected && !c.offline {
-		return fmt.Errorf("%s needs a server; put connect before it", name)
 	}
 	return err
 }

@@ -125,6 +125,9 @@ func (s *state) execute(c *command, negated bool, args []string) {
 		words[i].text = a
 	}
 	in, err := c.bind(negated, words)
+	if err == nil {
+		in, _, err = s.step.row.fill(c, in)
+	}
 	switch {
 	case err != nil:
 	case s.session == nil && !c.offline:

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/mcpconform/mcpconform/internal/mcp/wire"
 	"github.com/mcpconform/mcpconform/internal/text/jq"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 // row is one case of a table.
@@ -18,6 +20,7 @@ type row struct {
 	slug    string // the name, as part of a golden's
 	at      place
 	columns []string
+	values  []word // one for each column
 }
 
 func (r *row) String() string {
@@ -33,6 +36,63 @@ func (r *row) golden(name string) string {
 		return name
 	}
 	return name + "-" + r.slug
+}
+
+// fill puts the case's values in place of each $NAME that is a whole argument, where that is not jq.
+// It reports whether there was any. r may be nil.
+func (r *row) fill(c *command, in invocation) (filled invocation, changed bool, err error) {
+	if r == nil || c.unconditional || c.name == "case" {
+		return in, false, nil
+	}
+	filled = invocation{in.negated, maps.Clone(in.values)}
+	for _, p := range c.params {
+		name, isVariable := strings.CutPrefix(in.get(p.name), "$")
+		column := slices.Index(r.columns, name)
+		isJQ := p.kind == program || p.name == "VALUE" && !strings.HasSuffix(in.get("OP"), "~")
+		if !isVariable || column < 0 || column >= len(r.values) || isJQ {
+			continue
+		}
+		text, isConstant := constantText(r.values[column].text)
+		if !isConstant {
+			return in, true, fmt.Errorf("$%s stands where jq is not read, so its value must be plain text, a string or a number", name)
+		}
+		words := slices.Clone(in.values[p.name])
+		words[len(words)-1] = word{text: text}
+		filled.values[p.name], changed = words, true
+	}
+	return filled, changed, nil
+}
+
+// constantText returns a VALUE as a word, if it is a string or a number that needs no jq to work out.
+func constantText(value string) (text string, ok bool) {
+	decoded, _ := jsonval.Decode([]byte(value)) // nil unless it is JSON
+	switch decoded := decoded.(type) {
+	case string:
+		return decoded, true
+	case json.Number:
+		return value, true
+	}
+	return value, isBareString(value)
+}
+
+// inEachCase lints a command as each case of the open table will run it, or once if they all run the same.
+func (l *linter) inEachCase(c *command, in invocation) error {
+	if l.table == nil || len(l.table.rows) == 0 {
+		return l.invocation(c, in)
+	}
+	for _, r := range l.table.rows {
+		filled, changed, err := r.fill(c, in)
+		if !changed {
+			return l.invocation(c, in)
+		}
+		if err == nil {
+			err = l.invocation(c, filled)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", r, err)
+		}
+	}
+	return nil
 }
 
 // openTable is a table whose end the lint has yet to read.
@@ -109,7 +169,7 @@ func (l *linter) addCase(in invocation) error {
 		return errors.New("the cases come first in a table, before the lines that are run for each")
 	}
 	title, values := in.get("TITLE"), in.values["VALUE"]
-	r := &row{name: title, slug: strings.Trim(notInSlug.ReplaceAllString(strings.ToLower(title), "-"), "-"), at: l.at, columns: t.columns}
+	r := &row{name: title, slug: strings.Trim(notInSlug.ReplaceAllString(strings.ToLower(title), "-"), "-"), at: l.at, columns: t.columns, values: values}
 	twin := slices.IndexFunc(t.rows, func(other *row) bool { return other.slug == r.slug })
 	t.rows = append(t.rows, r)
 	switch {

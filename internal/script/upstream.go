@@ -38,6 +38,11 @@ func mockCommand() *command {
 			if status, err := strconv.Atoi(in.get("-status")); err == nil && (status < 200 || status > 599) {
 				return fmt.Errorf("-status wants a number from 200 to 599, not %d", status)
 			}
+			for name := range l.vars {
+				if usesVariable(in.get("PATH"), name) {
+					return fmt.Errorf("PATH is not jq, so $%s would be taken as it is; write * for a segment that varies", name)
+				}
+			}
 			_, err := mock.ParsePattern(in.get("PATH"))
 			return err
 		},

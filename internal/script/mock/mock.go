@@ -194,7 +194,7 @@ func describe(req *http.Request, body []byte) jsonval.Object {
 		query[name] = strings.Join(values, ",")
 	}
 	decoded, _ := jsonval.Decode(body) // null if it is not JSON
-	return jsonval.Object{"method": req.Method, "path": req.URL.Path, "query": query, "headers": headers, "body": string(body), "json": decoded}
+	return jsonval.Object{"method": req.Method, "path": req.URL.EscapedPath(), "query": query, "headers": headers, "body": string(body), "json": decoded}
 }
 
 // Pattern is a path, in which * stands for any one segment, and the query parameters that a request must have.
