@@ -3,9 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -42,12 +39,7 @@ func initCommand() *cobra.Command {
 }
 
 func holdsSecret(server starter.Server) bool {
-	isReference := func(text string) bool { return strings.Contains(text, "$") }
-	named := slices.DeleteFunc(secret.InCommand(server.Command), isReference)
-	secrets := secret.Find(secret.Sources{Env: named, Inherited: os.Environ(), URL: server.URL})
-	return slices.ContainsFunc(append([]string{server.URL}, server.Command...), func(word string) bool {
-		return secrets.Redact(word) != word || !isReference(word) && secret.RedactShapes(word) != word
-	})
+	return secret.Suspect(server.URL) || secret.Suspect(server.Command...)
 }
 
 func initialise(dir string, server starter.Server) error {

@@ -41,7 +41,7 @@ func (s *Store) newResult(value any, masks []Mask) result {
 // mask puts placeholders into got. Where that is open to doubt, it follows the golden want.
 func (r result) mask(want, got any) any {
 	if r.varying {
-		return r.store.redactAll(jsonval.Canonical(maskVarying(want, got, "", r.masks)))
+		return r.store.redactAll(jsonval.Canonical(r.store.steady(want, got, r.masks)))
 	}
 	return r.store.redactAll(applyMasksLike(want, got, r.masks))
 }

@@ -31,6 +31,8 @@ type Store struct {
 	dir    string // how the folder is shown, and where updates go
 	update bool
 	redact func(string) string
+	// Blur, if set, hides all that redact does, and all that it may have hidden when a golden was written.
+	Blur func(string) string
 
 	mu        sync.Mutex
 	proposals map[string]*proposal
@@ -87,6 +89,7 @@ func (s *Store) Check(name, source string, value any, masks []Mask) error {
 	case readErr != nil:
 		return readErr
 	}
+	c.equal = c.equal || r.differsOnlyInHiding(stored)
 
 	s.mu.Lock()
 	matchedIn := s.matchedIn[name]

@@ -28,21 +28,9 @@ const (
 // FileName is a regular expression for one name in a path.
 const FileName = `[\w.-]*\w`
 
-const (
-	clock    = `\d\d?:\d\d:\d\d(?:[.,]\d+)?`
-	weekday  = `(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)`
-	month    = `(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)`
-	timeForm = `\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z| ?[+-]\d\d:?\d\d)?(?: UTC)?` +
-		`|` + weekday + `, \d\d? ` + month + ` \d{4} ` + clock + `(?: [A-Z]{3,4}| [+-]\d{4})?` +
-		`|` + weekday + ` ` + month + ` \d\d \d{4} ` + clock + ` GMT[+-]\d{4}(?: \([^)\n]*\))?` +
-		`|` + weekday + ` ` + month + ` +\d\d? ` + clock + `(?: [A-Z]{3,4})? \d{4}` +
-		`|(?:\d\d?/\d\d?/\d{4},? )?\d\d?:\d\d:\d\d(?:\.\d+)?(?:[ \x{202f}][AP]M)?` +
-		`|(?:1[6-9]|2[01])\d{8}(?:\d{3}){0,3}(?:\.\d+)?\b`
-	durationForm = `(?:\d+h)?(?:\d+m ?)?\d+(?:\.\d+)?(?: ?(?:[nµum]s|milliseconds?|secs?|seconds?)|s)\b`
-)
+const durationForm = `(?:\d+h)?(?:\d+m ?)?\d+(?:\.\d+)?(?: ?(?:[nµum]s|milliseconds?|secs?|seconds?)|s)\b`
 
 var (
-	times     = regexp.MustCompile(`(^|[^\w.])(?:` + timeForm + `)`)
 	durations = regexp.MustCompile(`\b` + durationForm)
 	// Token matches a word that may be an id.
 	Token       = regexp.MustCompile(`[A-Za-z0-9][\w-]*`)
@@ -64,6 +52,8 @@ func snakeCase(key string) string {
 
 // IDKey reports whether a member of this name is likely to hold an id.
 func IDKey(key string) bool { return idKey.MatchString(snakeCase(key)) }
+
+func pidKey(name string) bool { return name == "pid" || strings.HasSuffix(name, "_pid") }
 
 // Random reports whether a word looks randomly generated. A SHA-1 or SHA-256 digest does not count: it
 // follows from the content, so a test should notice when it changes.
@@ -103,10 +93,12 @@ func maskByKind(key string, leaf any) any {
 		switch {
 		case durationKey.MatchString(name) && !settingKey.MatchString(name):
 			return durationPlaceholder
-		case timeKey.MatchString(name), times.FindString(v.String()) == v.String() && !strings.Contains(name, "size") && !strings.Contains(name, "bytes"):
-			return timePlaceholder
-		case name == "pid" || strings.HasSuffix(name, "_pid"):
+		case timeKey.MatchString(name), numericTime(v.String()) != anyNumber && !strings.Contains(name, "size") && !strings.Contains(name, "bytes"):
+			return numericTime(v.String())
+		case pidKey(name):
 			return idPlaceholder
+		case secret.Named(key) && len(v) >= secret.MinNamed:
+			return secret.Hidden
 		}
 	case string:
 		switch {
@@ -162,8 +154,7 @@ func maskText(text string) string {
 		return text
 	}
 	text = labelled.ReplaceAllString(text, "${1}${2}$"+idPlaceholder)
-	text = times.ReplaceAllString(text, "${1}$"+timePlaceholder)
-	return durations.ReplaceAllLiteralString(text, durationPlaceholder)
+	return durations.ReplaceAllLiteralString(maskTimes(text), durationPlaceholder)
 }
 
 // Unfold decodes text that holds a JSON object or array. It returns nil for any other text.

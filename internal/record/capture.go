@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcpconform/mcpconform/internal/golden"
 	"github.com/mcpconform/mcpconform/internal/script"
+	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
 var (
@@ -90,5 +91,34 @@ func (r *recorder) masks(s *step) []golden.Mask {
 			masks = append(masks, golden.Mask{Name: "$" + v.name, Value: v.value})
 		}
 	}
-	return masks
+	return append(masks, s.echoes...)
+}
+
+// noteEchoes masks the ids of earlier replies where a step repeats them, even if the client never sends them back.
+func (r *recorder) noteEchoes(s *step) {
+	for word := range wordsIn(s.value) {
+		if m, known := r.echoes[word]; known {
+			s.echoes = append(s.echoes, m)
+		}
+	}
+	for _, m := range golden.Echoes(s.value) {
+		if id := jsonval.String(m.Value); len(id) >= golden.ShortID {
+			r.echoes[id] = m
+		}
+	}
+}
+
+// wordsIn returns the words and numbers in v that may be ids.
+func wordsIn(v any) map[string]bool {
+	words := map[string]bool{}
+	jsonval.Rewrite(v, func(leaf any) any {
+		text := fmt.Sprint(leaf)
+		if len(text) <= golden.MaxText {
+			for _, word := range golden.Token.FindAllString(text, -1) {
+				words[word] = true
+			}
+		}
+		return leaf
+	})
+	return words
 }

@@ -24,6 +24,7 @@ type inputRequest struct {
 	key            string // in a modern server's inputRequests
 	kind           string
 	params, result any
+	secret         bool // the result holds one
 }
 
 func (r *recorder) onClientMessage(m jsonval.Object) {
@@ -36,7 +37,9 @@ func (r *recorder) onClientMessage(m jsonval.Object) {
 		if s := r.open[key]; s != nil && s.sent != 0 {
 			delete(r.open, key)
 			r.leaveOut(s, "was cancelled")
+			r.doubtQuestions(s.asked)
 		}
+		delete(r.omitted, key)
 	case m["id"] == nil || ignoredMethod.MatchString(method):
 	case method == "":
 		r.onClientResponse(r.asked[key], m["result"])
@@ -50,20 +53,23 @@ func (r *recorder) onClientMessage(m jsonval.Object) {
 		}
 		if s := r.takeContinuedStep(method, params); s != nil {
 			r.open[key] = s
-		} else if s := r.begin(method, params); s != nil {
+		} else if s, kept := r.begin(method, params); kept {
 			r.open[key] = s
+		} else if s != nil {
+			r.omitted[key] = s
 		}
 	}
 }
 
 // begin keeps a request's place in the scenario, or returns nil if it is to have none.
-func (r *recorder) begin(method string, params jsonval.Object) *step {
+// If it is not kept, the place holds only a comment.
+func (r *recorder) begin(method string, params jsonval.Object) (s *step, kept bool) {
 	_, isList := spec.ListNamed(method)
 	if isList && (r.listed[method] || params["cursor"] != nil) {
-		return nil
+		return nil, false
 	}
 	r.steps++
-	s := &step{number: r.steps, method: method, params: ownParams(params), sent: r.file.add()}
+	s = &step{number: r.steps, method: method, params: ownParams(params), sent: r.file.add()}
 	s.answered = s.sent
 	if method == "tools/call" {
 		s.tool = jsonval.String(params, "name")
@@ -71,7 +77,7 @@ func (r *recorder) begin(method string, params jsonval.Object) *step {
 	}
 	name := cmp.Or(s.tool, method)
 	switch {
-	case r.holdsSecret(s.params) || r.redact(name) != name:
+	case r.typesSecret(s) || r.holdsSecret(s.params) || r.redact(name) != name:
 		r.leaveOut(s, "was given a secret")
 	case params["task"] != nil:
 		r.leaveOut(s, "ran as a task")
@@ -80,9 +86,9 @@ func (r *recorder) begin(method string, params jsonval.Object) *step {
 	default:
 		s.args = r.expression(s, "", s.params)
 		r.leaveOut(s, "got no answer that could be recorded")
-		return s
+		return s, true
 	}
-	return nil
+	return s, false
 }
 
 func ownParams(params jsonval.Object) jsonval.Object {
@@ -110,6 +116,7 @@ func (r *recorder) takeContinuedStep(method string, params jsonval.Object) *step
 	for i, e := range s.asked {
 		if e.result == nil {
 			s.asked[i].result = jsonval.Get(params, "inputResponses", e.key)
+			s.asked[i].secret = r.answersWithSecret(s.asked[i])
 		}
 	}
 	return s
@@ -124,7 +131,12 @@ func (r *recorder) onClientResponse(request jsonval.Object, result any) {
 	// Servers ask for roots as soon as the conversation opens.
 	if e.kind == "roots" && r.roots == "" {
 		r.roots = "answer roots " + script.Word(r.redact(script.Literal(result))) + "\n"
+		r.questions.roots = true
 		return
+	}
+	e.secret = r.answersWithSecret(e)
+	if len(r.open) == 0 || len(r.omitted) > 0 {
+		r.doubtQuestions([]inputRequest{e})
 	}
 	for _, s := range r.open { // nothing says which of them caused it
 		s.asked = append(s.asked, e)
@@ -145,7 +157,7 @@ func (r *recorder) answerLines(s *step) (lines, whyNot string) {
 		if e.kind == "elicitation" {
 			field = "message"
 		}
-		if r.holdsSecret(e.result) {
+		if e.secret {
 			return "", "was given a secret as input"
 		}
 		program := r.expression(s, "", e.result)
@@ -168,6 +180,13 @@ func (r *recorder) onServerMessage(m jsonval.Object) {
 			r.asked[key] = m
 		}
 		return
+	}
+	if s := cmp.Or(r.open[key], r.omitted[key]); s != nil && s.tool != "" {
+		r.notePrompt(s, result)
+	}
+	if r.omitted[key] != nil {
+		r.hideSecretsIn("", result)
+		delete(r.omitted, key)
 	}
 	s := r.open[key]
 	if s == nil || result == nil && m["error"] == nil {

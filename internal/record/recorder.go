@@ -29,7 +29,7 @@ type recorder struct {
 	note    func(string)
 	command []string
 	folders []golden.Mask
-	hidden  []string // secrets, as NAME=value
+	hidden  []string // the secrets that were found in the conversation
 	secrets *secret.Set
 	file    *file
 	stopped bool
@@ -51,6 +51,11 @@ type recorder struct {
 	ids      map[string]*id            // by value; nil if the client used the value before any reply did
 	names    map[string]int            // how often a name has been given out
 	changed  []*step
+
+	omitted   map[string]*step // the open requests that are left out, by request id
+	questions questions
+	prompts   []prompt               // for passwords, with nothing typed at them yet
+	echoes    map[string]golden.Mask // the ids of earlier replies that a later one may repeat without a label
 }
 
 // The first blocks of the file.
@@ -67,14 +72,10 @@ func newRecorder(dir string, command []string, note func(string)) *recorder {
 		note: note, command: command, folders: golden.Folders(command), file: &file{dir: dir, blocks: make([]string, connectBlock+1)},
 		readOnly: map[string]bool{}, listed: map[string]bool{}, open: map[string]*step{},
 		asked: map[string]jsonval.Object{}, series: map[string]*series{}, ids: map[string]*id{}, names: map[string]int{},
+		omitted: map[string]*step{}, echoes: map[string]golden.Mask{}, questions: questions{pending: map[string][]any{}, unsure: map[string]bool{}},
 	}
-	r.hide(secret.InCommand(command)...)
+	r.secrets = secret.Find(secret.Sources{Command: command, Inherited: os.Environ()})
 	return r
-}
-
-func (r *recorder) hide(entries ...string) {
-	r.hidden = append(r.hidden, entries...)
-	r.secrets = secret.Find(secret.Sources{Env: r.hidden, Inherited: os.Environ()})
 }
 
 func (r *recorder) redact(text string) string { return secret.RedactShapes(r.secrets.Redact(text)) }
@@ -109,6 +110,9 @@ func (r *recorder) onLine(line []byte, handle func(jsonval.Object)) {
 	for _, message := range batch {
 		handle(jsonval.Map(jsonval.Canonical(message)))
 	}
+	if r.idle() {
+		r.assertQuestions()
+	}
 	if len(r.changed) > 0 {
 		if err := r.save(); err != nil {
 			r.stop(err)
@@ -132,6 +136,7 @@ func (r *recorder) close() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if !r.stopped && r.file.saved != nil {
+		r.assertQuestions()
 		if err := r.save(); err != nil {
 			r.stop(err)
 		}
@@ -212,11 +217,7 @@ func (r *recorder) renderHead() {
 		head := "# " + oneLine(r.redact(cmp.Or(r.server, "The server"))) + " answers as it did when this was recorded.\n" +
 			"# Replay, with DIR as this file's folder: " + line + "\n"
 		if r.changesState {
-			era := "legacy"
-			if r.modern {
-				era = "modern"
-			}
-			head += "# It changes what the server stores, so a second revision would not start from the same state.\n# needs: era:" + era + "\n"
+			head += "# It changes what the server stores, so a second revision would not start from the same state.\n# needs: era:" + r.era() + "\n"
 		}
 		r.file.set(headBlock, head+"\n")
 	}
@@ -225,6 +226,13 @@ func (r *recorder) renderHead() {
 		lines += "let -folder " + name + "\n"
 	}
 	r.file.set(connectBlock, r.roots+lines)
+}
+
+func (r *recorder) era() string {
+	if r.modern {
+		return "modern"
+	}
+	return "legacy"
 }
 
 var notInFileName = regexp.MustCompile(`[^a-z0-9_]+`)

@@ -19,6 +19,13 @@ func says(id int, text string) string {
 	return fmt.Sprintf(`<{"id":%d,"result":{"content":[{"type":"text","text":%s}]}}`, id, jsonval.Encode(text))
 }
 
+// asks is a legacy server's question, and answers is the client's result for it.
+func asks(method, params string) string {
+	return fmt.Sprintf(`<{"id":"q","method":%q,"params":%s}`, method, params)
+}
+
+func answers(result string) string { return `>{"id":"q","result":` + result + `}` }
+
 // play feeds lines to a recorder, and after each one requires a valid scenario with all its goldens.
 // It returns the scenario followed by those.
 func play(t *testing.T, command []string, lines ...string) (all string) {
@@ -57,13 +64,34 @@ func play(t *testing.T, command []string, lines ...string) (all string) {
 	return all
 }
 
+// conversation is some messages, and what their recording must and must not hold.
+type conversation struct{ lines, want, not []string }
+
+func (c conversation) check(t *testing.T) {
+	got := play(t, []string{"server", "--api-key", "from-a-flag"}, c.lines...)
+	for _, want := range c.want {
+		if !strings.Contains(got, want) {
+			t.Errorf("want %q in\n%s", want, got)
+		}
+	}
+	for _, not := range c.not {
+		if strings.Contains(got, not) {
+			t.Errorf("want no %q in\n%s", not, got)
+		}
+	}
+}
+
 func TestConversations(t *testing.T) {
 	t.Setenv("SERVICE_TOKEN", "from-the-environment")
 	temp := filepath.Join(os.TempDir(), "tmp.ausNxL", "out.txt")
-	for name, c := range map[string]struct{ lines, want, not []string }{
+	for name, c := range map[string]conversation{
 		"a pid in prose": {
 			[]string{call(1, "start", `{}`), says(1, "Started with PID 48213"), call(2, "kill", `{"pid":48213}`), says(2, "48213 is gone")},
 			[]string{`let pid .content[0].text ~ 'Started with PID (`, `{pid: ($pid | tonumber)}`, "$pid is gone"}, []string{"48213"},
+		},
+		"a pid that is repeated but never sent back": {
+			[]string{call(1, "start", `{}`), says(1, "Started with PID 48213. Process 48213 runs."), call(2, "news", `{}`), says(2, "48213 is gone")},
+			[]string{"Process $ID runs", "$ID is gone"}, []string{"48213"},
 		},
 		"the second id in JSON text": {
 			[]string{call(1, "all", `{}`), says(1, `[{"id":"a-17"},{"id":"a-18"}]`), call(2, "open", `{"uri":"note://a-18"}`), says(2, "ok")},
@@ -81,7 +109,7 @@ func TestConversations(t *testing.T) {
 				call(1, "createNote", `{}`), says(1, `{"id":12,"count":12,"at":"2026-12-01T12:00:00Z"}`),
 				call(2, "get", `{"id":12,"limit":12,"query":"12"}`), says(2, "Note 12"),
 			},
-			[]string{`{id: $id, limit: 12, query: "12"}`, `"count": 12`, `"id": "$id"`, `"$TIME"`, "Note $id"}, nil,
+			[]string{`{id: $id, limit: 12, query: "12"}`, `"count": 12`, `"id": "$id"`, `"$TIME(iso)"`, "Note $id"}, nil,
 		},
 		"a new id without digits": {
 			[]string{call(1, "add_note", `{}`), says(1, "Saved with ID: whgzkypb"), call(2, "open", `{"uri":"note://whgzkypb"}`), says(2, "ok")},
@@ -173,19 +201,7 @@ func TestConversations(t *testing.T) {
 			[]string{`call '../it''s' '{"a b": "\\($x)\n"}'`}, []string{"\nexec"},
 		},
 	} {
-		t.Run(name, func(t *testing.T) {
-			got := play(t, []string{"server", "--api-key", "from-a-flag"}, c.lines...)
-			for _, want := range c.want {
-				if !strings.Contains(got, want) {
-					t.Errorf("want %q in\n%s", want, got)
-				}
-			}
-			for _, not := range c.not {
-				if strings.Contains(got, not) {
-					t.Errorf("want no %q in\n%s", not, got)
-				}
-			}
-		})
+		t.Run(name, c.check)
 	}
 }
 

@@ -93,7 +93,9 @@ func (r *recorder) finish(s *step, response jsonval.Object) {
 	default:
 		r.finishCall(s, result)
 	}
-	r.hideSecretMembers("", s.value)
+	r.hideSecretsIn("", s.value)
+	r.noteEchoes(s)
+	r.noteQuestions(s)
 }
 
 func (r *recorder) finishCall(s *step, result jsonval.Object) {

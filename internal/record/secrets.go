@@ -1,6 +1,7 @@
 package record
 
 import (
+	"encoding/json"
 	"slices"
 
 	"github.com/mcpconform/mcpconform/internal/golden"
@@ -28,6 +29,8 @@ func (r *recorder) findSecrets(named bool, v any) (found bool) {
 		for _, item := range v {
 			found = r.findSecrets(named, item) || found
 		}
+	case json.Number:
+		return named && len(v) >= secret.MinNamed && r.findSecrets(true, v.String())
 	case string:
 		if v == "" || r.ids[v].canCapture() {
 			return false
@@ -35,9 +38,10 @@ func (r *recorder) findSecrets(named bool, v any) (found bool) {
 		if !named {
 			v = golden.Token.ReplaceAllStringFunc(v, r.dropCapturedSecret)
 		}
-		if named && r.secrets.Redact(v) == v {
-			r.hide("secret=" + v)
+		if named {
+			r.hide(v)
 		}
+		r.hideShapes(v)
 		return named || r.redact(v) != v || r.findSecrets(false, golden.Unfold(v))
 	}
 	return found
@@ -45,28 +49,55 @@ func (r *recorder) findSecrets(named bool, v any) (found bool) {
 
 // dropCapturedSecret returns "" for a secret that a let will capture from a reply, and any other word as it is.
 func (r *recorder) dropCapturedSecret(word string) string {
-	if r.ids[word] != nil && slices.Contains(r.hidden, "secret="+word) && r.ids[word].canCapture() {
+	if r.ids[word] != nil && slices.Contains(r.hidden, word) && r.ids[word].canCapture() {
 		return ""
 	}
 	return word
 }
 
-// hideSecretMembers keeps the secrets in a reply's members out of the rest of it, and of later goldens.
-func (r *recorder) hideSecretMembers(key string, v any) {
+// hideSecretsIn keeps the secrets in a reply's members and texts out of the rest of it, and of later goldens.
+func (r *recorder) hideSecretsIn(key string, v any) {
 	switch v := v.(type) {
 	case jsonval.Object:
 		for name, item := range v {
-			r.hideSecretMembers(name, item)
+			r.hideSecretsIn(name, item)
 		}
 	case []any:
 		for _, item := range v {
-			r.hideSecretMembers(key, item)
+			r.hideSecretsIn(key, item)
 		}
 	case string:
 		if inner := golden.Unfold(v); inner != nil {
-			r.hideSecretMembers("", inner)
-		} else if secret.Named(key) && len(v) >= minReplySecret && len(r.hidden) < maxHidden && r.secrets.Redact(v) == v {
-			r.hide("secret=" + v)
+			r.hideSecretsIn("", inner)
+			return
 		}
+		if secret.Named(key) {
+			r.hideIfDistinct(v)
+		}
+		r.hideShapes(v)
+	}
+}
+
+func (r *recorder) hideShapes(text string) {
+	if len(text) > golden.MaxText {
+		return
+	}
+	for _, value := range secret.Shapes(text) {
+		r.hideIfDistinct(value)
+	}
+}
+
+// hideIfDistinct hides a value that is too long to occur by chance.
+func (r *recorder) hideIfDistinct(value string) {
+	if len(value) >= minReplySecret && len(r.hidden) < maxHidden {
+		r.hide(value)
+	}
+}
+
+// hide keeps a value out of all that is written from now on.
+func (r *recorder) hide(value string) {
+	if r.secrets.Redact(value) == value && !slices.Contains(r.hidden, value) {
+		r.hidden = append(r.hidden, value)
+		r.secrets.Add(value)
 	}
 }

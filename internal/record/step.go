@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcpconform/mcpconform/internal/golden"
 	"github.com/mcpconform/mcpconform/internal/script"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
@@ -30,6 +31,8 @@ type step struct {
 	filter         string // the golden's jq
 	value          any    // for the golden; nil if there is none
 	mentions       []*id
+	echoes         []golden.Mask
+	isAssertion    bool // it sends nothing, but checks the questions that the server asked
 
 	queued  bool
 	written []byte
@@ -70,7 +73,12 @@ func (s *step) render(f *file) {
 			after += " " + script.Word(s.filter)
 		}
 		after += "\n"
-	} else {
+	}
+	if s.isAssertion {
+		f.set(s.sent, s.line+"\n"+after)
+		return
+	}
+	if s.value == nil {
 		after += "# No golden: the reply depends on how far the work has come.\n"
 	}
 	if s.answered == s.sent {

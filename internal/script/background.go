@@ -125,6 +125,7 @@ func answerCommand() *command {
 			offer := s.offer(in)
 			s.answers[in.get("KIND")] = func(params any) (any, error) {
 				offer.used.Store(true)
+				s.questions.note(in.get("KIND"), params)
 				result, err := program.One(ctx, params, vars)
 				if err == nil && result == nil {
 					err = errors.New("the scenario's answer is null")

@@ -65,6 +65,7 @@ type state struct {
 	background map[string]*pending
 	answers    map[string]client.Answer
 	offers     []*offer
+	questions  questions
 
 	dot            any
 	bare           any // dot without the members that belong to the protocol

@@ -36,6 +36,9 @@ func newGoldens(p *Plan) *goldens {
 			g.stores[own] = golden.NewStore(os.DirFS(own), own, cfg.Update, redact)
 		}
 	}
+	for _, store := range g.stores {
+		store.Blur = cfg.Secrets.Blur
+	}
 	return g
 }
 

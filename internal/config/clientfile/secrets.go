@@ -14,15 +14,14 @@ var (
 	settingName  = regexp.MustCompile(`(?i)(^|_)(env|environment|stage|profile|mode|level|log|transport|host|hostname)$`)
 	settingValue = regexp.MustCompile(`(?i)^(production|development|critical|disabled|read-?only|read-?write|streamable-?http|localhost|127\.0\.0\.1)$`)
 	plainHeader  = regexp.MustCompile(`(?i)^(accept(-\w+)?|content-type|mcp-protocol-version):`)
-	introduced   = regexp.MustCompile(`://[^\s/:@]*:([^\s/]+)@|\b(?:Bearer|Basic) +([\w.~+/=-]+)`)
 )
 
 // Secrets returns what no output may hold: all that is given for the server,
 // save what is surely no credential. Hiding "production" or a folder would spoil
 // messages, and make goldens depend on how the server was given its environment.
 func (s *Server) Secrets() *secret.Set {
-	from := secret.Sources{Inherited: os.Environ(), URL: s.URL}
-	for _, entry := range slices.Concat(s.Env, s.Private, credentialsIn(s.Env), credentialsIn(s.Command)) {
+	from := secret.Sources{Inherited: os.Environ(), URL: s.URL, Command: s.Command}
+	for _, entry := range slices.Concat(s.Env, s.Private) {
 		if name, value, _ := strings.Cut(entry, "="); !secret.Named(name) && isSetting(name, value) {
 			from.Inherited = append(from.Inherited, entry) // still hidden under a name that suggests a secret
 		} else {
@@ -45,20 +44,4 @@ func isPath(value string) bool {
 		return err == nil && info.IsDir() && filepath.Dir(path) != path
 	}
 	return filepath.IsAbs(value) && !strings.ContainsAny(value, "?=@;") && (isFolder(value) || isFolder(filepath.Dir(value)))
-}
-
-// credentialsIn finds the secrets that are spelled out in arguments or variables.
-func credentialsIn(words []string) []string {
-	var found []string
-	for _, word := range words {
-		for _, match := range introduced.FindAllStringSubmatch(word, -1) {
-			found = append(found, "password="+match[1]+match[2])
-		}
-		for part := range strings.FieldsFuncSeq(word, func(r rune) bool { return strings.ContainsRune(" =:", r) }) {
-			if secret.RedactShapes(part) != part {
-				found = append(found, "secret="+part)
-			}
-		}
-	}
-	return append(found, secret.InCommand(words)...)
 }

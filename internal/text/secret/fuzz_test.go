@@ -30,3 +30,16 @@ func FuzzRedact(f *testing.F) {
 		}
 	})
 }
+
+// Whatever comes before it, a password on a line of its own is hidden, and no text is too odd to classify.
+func FuzzShapes(f *testing.F) {
+	for _, seed := range []string{`token="`, `a://b:c@ --key '`, `\"secret\":\"\`, "Authorization: Bearer ", ";Pwd=;"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		Suspect("sh", "-c", text, text)
+		if got := RedactShapes(text + "\npassword: hunter2"); strings.HasSuffix(got, "hunter2") {
+			t.Errorf("the password is left in %q", got)
+		}
+	})
+}

@@ -1,4 +1,7 @@
 // Package secret keeps credentials out of everything that the runner writes.
+//
+// A secret is told by its name (name.go), by its shape (shape.go), or by its label in a text (label.go).
+// A [Set] holds the values that were found so, and hides them wherever and however they are repeated.
 package secret
 
 import (
@@ -9,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
@@ -19,11 +23,10 @@ const Hidden = "[redacted]"
 // A short value is hidden only if its name suggests a secret: hiding every "1"
 // would make a report unreadable and protect nothing.
 const (
-	minSecret      = 8
-	minNamedSecret = 4
+	minSecret   = 8
+	MinNamed    = 4 // for one with such a name
+	minPassword = 6 // for an inherited value that is neither a word nor a number
 )
-
-var secretName = regexp.MustCompile(`(?i)token|secret|passw|credential|(^|[_-]|api)key($|[_-])|^(proxy-)?authorization$|cookie`)
 
 // wordLike matches a value that may stand in a text for another reason, such as the password "postgres".
 var wordLike = regexp.MustCompile(`^[A-Za-z][a-z_.-]*$`)
@@ -33,9 +36,14 @@ type Set struct {
 	mu     sync.RWMutex
 	values []string
 	pieces fragments
+	framed []framed
 
+	lookalikes  []string // the values whose names only sound like those of secrets
 	credentials []string // the values that are surely secrets, and too long to occur by chance
 }
+
+// framed is a secret with the words that introduce it. There it is hidden, however short or common it is.
+type framed struct{ lead, value string }
 
 // Sources are where secrets come from.
 type Sources struct {
@@ -43,28 +51,30 @@ type Sources struct {
 	Inherited []string // NAME=value, from the runner's own environment
 	Header    []string // Name: value
 	URL       string
+	Command   []string
 }
 
-// Find takes the values given for the server, and those of the inherited
-// variables whose names suggest a secret.
+// Find takes the values given for the server, and the secrets in its command and in what it inherits.
 func Find(from Sources) *Set {
 	s := &Set{pieces: fragments{}}
 	for _, entry := range from.Env {
 		name, value, _ := strings.Cut(entry, "=")
 		s.add(name, value)
+		s.frameVariable(name, value)
+		s.addFinds(value, scan(value, prose), s.addSure)
 	}
 	for _, entry := range from.Inherited {
-		if name, value, _ := strings.Cut(entry, "="); secretName.MatchString(name) {
-			s.add("", value)
-		}
+		name, value, _ := strings.Cut(entry, "=")
+		s.inherit(name, value)
 	}
+	s.addCommand(from.Command)
 	for _, entry := range from.Header {
 		name, value, _ := strings.Cut(entry, ":")
 		s.add(name, strings.TrimSpace(value))
 		// The credential may be echoed without its scheme, or its cookie's name.
 		parts := strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(" \t;=", r) })
 		for _, part := range append(parts, strings.Fields(value)...) {
-			if secretName.MatchString(name) && !strings.EqualFold(part, "Bearer") && !strings.EqualFold(part, "Basic") {
+			if suggests(name, mentions) && !strings.EqualFold(part, "Bearer") && !strings.EqualFold(part, "Basic") {
 				s.add(name, part)
 			}
 		}
@@ -89,17 +99,69 @@ func Find(from Sources) *Set {
 func (s *Set) Add(value string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.add("secret", value)
+	s.addSure(value)
+}
+
+func (s *Set) addSure(value string) { s.add("secret", value) }
+
+// inherit takes the secrets of a variable that nobody chose for the server, so it hides less on suspicion.
+func (s *Set) inherit(name, value string) {
+	switch gradeOf(name) {
+	case plain:
+	case lookalike:
+		if len(value) >= minSecret && name != "PWD" {
+			s.lookalikes = append(s.lookalikes, value)
+		}
+	default:
+		s.addInherited(value)
+		s.frameVariable(name, value)
+	}
+	s.addFinds(value, scan(value, prose), func(part string) {
+		// In postgres://postgres:postgres@db, the password is also a word that reports need.
+		if !wordLike.MatchString(part) || strings.Count(value, part) == 1 {
+			s.addInherited(part)
+		}
+	})
+}
+
+func (s *Set) addInherited(value string) {
+	mixed := !wordLike.MatchString(value) && strings.ContainsFunc(value, unicode.IsLetter)
+	if len(value) >= minSecret || len(value) >= minPassword && mixed {
+		s.values = append(append(s.values, inBase64(value)...), value)
+	}
+}
+
+func (s *Set) frameVariable(name, value string) {
+	if gradeOf(name) == sure && !standsIn(value) && !noSecret.MatchString(value) {
+		s.framed = append(s.framed, framed{name + "=", value})
+	}
+}
+
+// addFinds hides the secrets that were found in text where they stand, and passes each to add.
+func (s *Set) addFinds(text string, found []find, add func(value string)) {
+	for _, f := range found {
+		value := text[f.from:f.to]
+		add(value)
+		if decoded, err := url.PathUnescape(value); err == nil && decoded != value {
+			add(decoded)
+		}
+		if f.lead < f.from {
+			s.framed = append(s.framed, framed{text[f.lead:f.from], value})
+		}
+	}
 }
 
 func (s *Set) add(name, value string) {
-	named := secretName.MatchString(name)
-	if len(value) < minNamedSecret || len(value) < minSecret && !named {
+	named := suggests(name, mentions)
+	if gradeOf(name) == lookalike && len(value) >= MinNamed {
+		s.lookalikes = append(s.lookalikes, value)
+	}
+	if len(value) < MinNamed || len(value) < minSecret && !named {
 		return
 	}
 	forms := append(inBase64(value), value)
 	s.values = append(s.values, forms...)
-	if Named(name) && opaque(value) && len(value) >= minSecret && !wordLike.MatchString(value) {
+	if gradeOf(name) == sure && opaque(value) && len(value) >= minSecret && !wordLike.MatchString(value) {
 		s.credentials = append(s.credentials, value)
 	}
 	if named && opaque(value) {
@@ -111,10 +173,24 @@ func (s *Set) add(name, value string) {
 
 // Redact hides each secret however it is escaped, in base64, and also where a
 // message was cut in the middle of one.
-func (s *Set) Redact(text string) string {
+func (s *Set) Redact(text string) string { return hide(text, s.find(text)) }
+
+// Blur is Redact for comparing with a stored text. It also hides the values of names such
+// as MAX_TOKENS, because a golden may have been written when those were taken for secrets.
+func (s *Set) Blur(text string) string {
+	found := s.find(text)
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	// All are found before any is replaced, since hiding one could break up another.
+	for _, value := range s.lookalikes {
+		found = append(found, occurrences(text, value)...)
+	}
+	return hide(text, found)
+}
+
+// find returns where the secrets are. All are found before any is replaced, since hiding one could break up another.
+func (s *Set) find(text string) []span {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
 	found := s.pieces.find(text)
 	escaped := strings.ContainsAny(text, `\%+…`)
 	for _, value := range s.values {
@@ -122,6 +198,27 @@ func (s *Set) Redact(text string) string {
 			found = append(found, occurrences(text, value)...)
 		}
 	}
+	for _, f := range s.framed {
+		found = append(found, f.occurrences(text)...)
+	}
+	return found
+}
+
+func (f framed) occurrences(text string) []span {
+	var found []span
+	for at := 0; ; {
+		i := strings.Index(text[at:], f.lead+f.value)
+		if i < 0 {
+			return found
+		}
+		at += i + len(f.lead) + len(f.value)
+		if at == len(text) || !unicode.IsLetter(rune(text[at])) && !unicode.IsDigit(rune(text[at])) {
+			found = append(found, span{at - len(f.value), at})
+		}
+	}
+}
+
+func hide(text string, found []span) string {
 	if len(found) == 0 {
 		return text
 	}

@@ -28,7 +28,7 @@ func spelled(text, secret string) int {
 			n = max(0, spelledRune(text[at-1:], r)-1)
 		}
 		if n == 0 {
-			if i >= minNamedSecret && cutShort.MatchString(text[at:]) {
+			if i >= MinNamed && cutShort.MatchString(text[at:]) {
 				return at + strings.Index(text[at:], "…")
 			}
 			return 0

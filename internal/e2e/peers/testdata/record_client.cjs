@@ -41,6 +41,7 @@ const conversations = {
     const { pid } = await data("start_process", { command: `read name; grep -c $name ${dir}/notes.txt`, timeout_ms: 20000 });
     await call("list_sessions");
     await call("interact_with_process", { pid, input: "otter" });
+    await call("start_process", { command: "echo hi", timeout_ms: 20000 });
   },
 };
 
