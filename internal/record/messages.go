@@ -38,6 +38,7 @@ func (r *recorder) onClientMessage(m jsonval.Object) {
 			delete(r.open, key)
 			r.leaveOut(s, "was cancelled")
 			r.doubtQuestions(s.asked)
+			r.forgetRoots()
 		}
 		delete(r.omitted, key)
 	case m["id"] == nil || ignoredMethod.MatchString(method):
@@ -131,7 +132,7 @@ func (r *recorder) onClientResponse(request jsonval.Object, result any) {
 	// Servers ask for roots as soon as the conversation opens.
 	if e.kind == "roots" && r.roots == "" {
 		r.roots = "answer roots " + script.Word(r.redact(script.Literal(result))) + "\n"
-		r.questions.roots = true
+		r.questions.roots = len(r.omitted) == 0
 		return
 	}
 	e.secret = r.answersWithSecret(e)

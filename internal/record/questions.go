@@ -56,6 +56,9 @@ func (r *recorder) doubtQuestions(asked []inputRequest) {
 	}
 }
 
+// forgetRoots is for a request that is left out after all. It may be the only one that needed the roots.
+func (r *recorder) forgetRoots() { r.questions.roots = false }
+
 // idle reports whether no request is under way. Only then is it certain which questions a replay has seen.
 func (r *recorder) idle() bool {
 	return len(r.open) == 0 && !slices.ContainsFunc(r.awaiting, func(s *step) bool { return s.tool != "" })
@@ -66,6 +69,10 @@ func (r *recorder) assertQuestions() {
 	q := &r.questions
 	if q.last == nil {
 		return
+	}
+	for _, s := range r.open { // the conversation has ended, so these are left out
+		r.doubtQuestions(s.asked)
+		r.forgetRoots()
 	}
 	if q.roots {
 		// In one era a server may ask once and remember, and in the other for each call or never.

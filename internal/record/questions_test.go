@@ -37,6 +37,13 @@ func TestQuestionsAreAsserted(t *testing.T) {
 			},
 			[]string{"poll -until", "asked -any elicitation"}, []string{"Sure?"},
 		},
+		"not roots that only a cancelled call needed": {
+			[]string{
+				call(1, "a", `{}`), asks("roots/list", `{}`), answers(`{"roots":[]}`),
+				`>{"method":"notifications/cancelled","params":{"requestId":1}}`, call(2, "b", `{}`), says(2, "ok"),
+			},
+			[]string{"answer roots"}, []string{"asked roots"},
+		},
 		"roots once, and only in the era that was recorded": {
 			[]string{asks("roots/list", `{}`), answers(`{"roots":[]}`), call(1, "a", `{}`), says(1, "ok"), call(2, "b", `{}`), says(2, "ok")},
 			[]string{"[legacy] asked roots\n\ncall b\n"}, []string{"! asked"},

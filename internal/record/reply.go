@@ -63,6 +63,7 @@ func (r *recorder) finish(s *step, response jsonval.Object) {
 	s.answers, whyNot = r.answerLines(s)
 	if whyNot != "" {
 		r.leaveOut(s, whyNot)
+		r.forgetRoots()
 		return
 	}
 	if s.number < r.latest {

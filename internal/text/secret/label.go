@@ -47,10 +47,11 @@ var (
 func labelled(text string, as syntax) []find {
 	var found []find
 	for _, label := range []*regexp.Regexp{assignment, flag, element} {
+		done := 0 // the end of the last value
 		for _, m := range label.FindAllStringSubmatchIndex(text, -1) {
 			before, name := text[max(0, m[2]-maxLabel):m[2]], text[m[2]:m[3]]
 			inPath := strings.HasSuffix(before, "/") && text[m[3]] == ':' // a folder in a list, or the user in a URL
-			if len(name) > maxLabel || inPath || !introducesSecret(before, name, as) {
+			if m[1] < done || len(name) > maxLabel || inPath || !introducesSecret(before, name, as) {
 				continue
 			}
 			rest := text[m[1]:min(len(text), m[1]+maxValue)]
@@ -60,6 +61,7 @@ func labelled(text string, as syntax) []find {
 			value := valueAt(rest, endOfValue(before, name, text[m[3]:m[1]], as))
 			if value.to > value.from {
 				found = append(found, find{span{m[1] + value.from, m[1] + value.to}, m[2]})
+				done = m[1] + value.to
 			}
 		}
 	}
