@@ -3,7 +3,6 @@ package mcpconform
 import (
 	"context"
 
-	"github.com/mcpconform/mcpconform/internal/config"
 	"github.com/mcpconform/mcpconform/internal/fuzz"
 )
 
@@ -18,6 +17,6 @@ type FuzzOptions struct {
 // nearly valid arguments. The report has one result for each tool. It and the
 // error are as those of Run, and the fields of cfg about scenarios are ignored.
 func Fuzz(ctx context.Context, cfg Config, opts FuzzOptions) (*Report, error) {
-	rep, err := fuzz.Run(ctx, builtin, config.Config(cfg), fuzz.Options(opts))
+	rep, err := fuzz.Run(ctx, builtin, cfg.internal(), fuzz.Options(opts))
 	return publish(rep), err
 }

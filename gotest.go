@@ -23,17 +23,18 @@ const shutdownTime = 10 * time.Second
 // goldens of your own scenarios are written instead of compared.
 func Test(t *testing.T, cfg Config) {
 	t.Helper()
-	if update, _ := strconv.ParseBool(os.Getenv("MCPCONFORM_UPDATE")); update && (len(cfg.Paths) > 0 || cfg.Golden != "") {
-		cfg.Update = true
+	if update, _ := strconv.ParseBool(os.Getenv("MCPCONFORM_UPDATE")); update {
+		settings, err := config.Read(builtin, cfg.internal())
+		cfg.Update = cfg.Update || err == nil && (len(settings.Paths) > 0 || settings.Golden != "")
 	}
-	plan, err := suite.Load(builtin, config.Config(cfg))
+	plan, err := suite.Load(builtin, cfg.internal())
 	if err != nil {
 		t.Fatal(err)
 	}
 	// The selected scenarios run as one plan, so that they share servers and
 	// report a root cause once, just as on the command line.
 	var subtests []*subtest
-	plan.Selected = slices.DeleteFunc(plan.Selected, func(s *suite.Scenario) bool {
+	plan.Drop(func(s *suite.Scenario) bool {
 		sub := startSubtest(t, s.Name)
 		if sub != nil {
 			subtests = append(subtests, sub)
@@ -68,8 +69,13 @@ func Test(t *testing.T, cfg Config) {
 	for _, line := range rep.Stale {
 		t.Error(report.Plain(line))
 	}
-	if seen := results[report.Detection]; seen != nil {
-		conclude(t, seen)
+	for _, line := range rep.Coverage.Lines() {
+		t.Log("coverage: " + report.Plain(line))
+	}
+	for _, name := range []string{report.Detection, report.Covered} {
+		if seen := results[name]; seen != nil && !slices.ContainsFunc(subtests, func(sub *subtest) bool { return sub.name == name }) {
+			show(t, seen)
+		}
 	}
 	switch handshake := results[report.Handshake]; {
 	case err != nil:
@@ -109,6 +115,13 @@ func startSubtest(t *testing.T, name string) *subtest {
 }
 
 func conclude(t *testing.T, results []report.Result) {
+	if whyNone := show(t, results); whyNone != "" {
+		t.Skip(report.Plain(whyNone))
+	}
+}
+
+// show logs the results' findings, and fails the test for those that fail. If all were skipped, it says why.
+func show(t *testing.T, results []report.Result) (whyNone string) {
 	reason, judged := "the server could not be tested", false
 	for _, res := range results {
 		var shown, text strings.Builder
@@ -131,7 +144,8 @@ func conclude(t *testing.T, results []report.Result) {
 			t.Log("under go test, MCPCONFORM_UPDATE=1 does what --update does")
 		}
 	}
-	if !judged {
-		t.Skip(report.Plain(reason))
+	if judged {
+		return ""
 	}
+	return reason
 }

@@ -13,6 +13,7 @@ import (
 	"embed"
 	"io"
 	"io/fs"
+	"net/http"
 	"time"
 
 	"github.com/mcpconform/mcpconform/internal/config"
@@ -26,9 +27,11 @@ var builtin embed.FS
 // there to be read; their paths and contents change between releases.
 func Files() fs.FS { return builtin }
 
-// Config says which server to test, and how. Each field but Progress matches a flag or
-// an argument of conformance run. Only Command, URL or ConfigFile is required.
+// Config says which server to test, and how. Most fields match a flag or an argument of
+// conformance run. If none names a server, mcpconform.yaml in the current folder does.
 type Config struct {
+	Project string // a project file, which fills in the fields that are left empty
+
 	Command []string // starts the server, which speaks over stdio unless URL is set
 	URL     string   // a Streamable HTTP or HTTP+SSE endpoint
 	Env     []string // "NAME=value", for the command
@@ -37,7 +40,16 @@ type Config struct {
 	ConfigFile string // an MCP client's file of servers, in place of Command and URL
 	Server     string // the name of one of them; not needed if there is only one
 
-	Paths    []string // your scenario files or folders; without any, the built-in suites run
+	// Handler and Streams make the server in this process, so that go test -cover sees its code. Each of your
+	// scenarios gets a new one, and ctx ends when the runner is done with it. getenv gives what a process would
+	// find in its environment, with $WORK and $DATA in Env filled in. Requests go to /mcp, or to the path of URL.
+	Handler func(ctx context.Context, getenv func(string) string) (http.Handler, error) `json:"-"`
+	// Streams serves one conversation as over stdio, and returns when in has ended.
+	Streams func(ctx context.Context, getenv func(string) string, in io.ReadCloser, out io.WriteCloser) error `json:"-"`
+
+	HTTPClient *http.Client `json:"-"` // its transport and cookie jar carry the requests to URL
+
+	Paths    []string // your scenario files or folders; without any, the built-in suites and the project's scenarios run
 	Suites   []string // run only these suites
 	Run      string   // run only the scenarios whose names match this regexp
 	Shard    string   // "I/N" runs one of N parts of the selection, counted from 1
@@ -47,7 +59,10 @@ type Config struct {
 	Golden   string // the folder of goldens; "golden" for your scenarios, embedded for built-in ones
 	Update   bool   // write goldens instead of comparing with them
 	Baseline string // a file of known failures
-	Strict   bool   // warnings fail too
+	Strict   bool   // warnings fail too, and so do your scenarios that need a tool which is not listed
+
+	UpdateBaseline  bool // write Baseline from this run
+	RequireCoverage bool // fail if a listed tool is called by no scenario
 
 	Call         []string // tools that the protocol and paging suites may call; TOOL={...} gives Run the arguments as JSON
 	CallReadOnly bool     // they may also call every tool that is annotated as read-only
@@ -59,11 +74,23 @@ type Config struct {
 	Progress io.Writer // shows how far the run has come; nil for silence
 }
 
+// internal returns the runner's own form of the configuration. A test holds that no field is left out.
+func (c Config) internal() config.Config {
+	return config.Config{
+		Project: c.Project, Command: c.Command, URL: c.URL, Env: c.Env, Header: c.Header, ConfigFile: c.ConfigFile, Server: c.Server,
+		Handler: c.Handler, Streams: c.Streams, HTTPClient: c.HTTPClient,
+		Paths: c.Paths, Suites: c.Suites, Run: c.Run, Shard: c.Shard, Revision: c.Revision, Profile: c.Profile,
+		Golden: c.Golden, Update: c.Update, Baseline: c.Baseline, Strict: c.Strict,
+		UpdateBaseline: c.UpdateBaseline, RequireCoverage: c.RequireCoverage, Call: c.Call, CallReadOnly: c.CallReadOnly,
+		Timeout: c.Timeout, StartTimeout: c.StartTimeout, Parallel: c.Parallel, Progress: c.Progress,
+	}
+}
+
 // Run tests a server. A server's faults are in the report, not in the error,
 // which says that the run could not start or was interrupted. The report is nil
 // only if the configuration or a file that it names is at fault.
 func Run(ctx context.Context, cfg Config) (*Report, error) {
-	plan, err := suite.Load(builtin, config.Config(cfg))
+	plan, err := suite.Load(builtin, cfg.internal())
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +109,7 @@ type Scenario struct {
 
 // List lints the scenarios that cfg selects and describes them. It needs no server.
 func List(cfg Config) ([]Scenario, error) {
-	plan, err := suite.Load(builtin, config.Config(cfg))
+	plan, err := suite.Select(builtin, cfg.internal())
 	if err != nil {
 		return nil, err
 	}

@@ -8,15 +8,16 @@ import (
 
 // Report is the verdict of a run. Marshalled as JSON, it is what --json writes.
 type Report struct {
-	FormatVersion int      `json:"formatVersion"` // of the JSON form; members may be added without changing it
-	Server        Server   `json:"server"`
-	Summary       Summary  `json:"summary"`
-	Results       []Result `json:"results"`
-	Stale         []string `json:"stale,omitempty"`   // baseline entries that no longer apply
-	Updated       []string `json:"updated,omitempty"` // the goldens that were written
-	Orphans       []string `json:"orphans,omitempty"` // goldens that no scenario names
-	Notes         []string `json:"notes,omitempty"`   // remarks that do not change the verdict
-	Shard         *Shard   `json:"shard,omitempty"`   // set if this is one part of a run
+	FormatVersion int       `json:"formatVersion"` // of the JSON form; members may be added without changing it
+	Server        Server    `json:"server"`
+	Summary       Summary   `json:"summary"`
+	Results       []Result  `json:"results"`
+	Coverage      *Coverage `json:"coverage,omitempty"` // nil if the server lists no tools
+	Stale         []string  `json:"stale,omitempty"`    // baseline entries that no longer apply
+	Updated       []string  `json:"updated,omitempty"`  // the goldens, locks and baselines that were written
+	Orphans       []string  `json:"orphans,omitempty"`  // goldens that no scenario names
+	Notes         []string  `json:"notes,omitempty"`    // remarks that do not change the verdict
+	Shard         *Shard    `json:"shard,omitempty"`    // set if this is one part of a run
 }
 
 // ExitCode sums up the report as the conformance command does. It is 1 if the server
@@ -46,6 +47,19 @@ type Summary struct {
 	Skip  int `json:"skip"`
 	Known int `json:"known"`
 	Error int `json:"error"`
+}
+
+// Coverage says which of the listed tools, and of their arguments, the run has used.
+type Coverage struct {
+	Tools []ToolCoverage `json:"tools"`
+}
+
+// ToolCoverage is the coverage of one tool. Only arguments at the top of its schema count.
+type ToolCoverage struct {
+	Name   string   `json:"name"`
+	Called bool     `json:"called"`
+	Sent   []string `json:"sent"`   // the arguments that some call had
+	Unsent []string `json:"unsent"` // the others
 }
 
 // Outcome is the verdict on a result or a finding.

@@ -49,7 +49,7 @@ func fuzzCommand() *cobra.Command {
 	f.BoolVar(&cfg.CallReadOnly, "call-read-only", false, "fuzz every tool that is annotated as read-only")
 	f.Uint64Var(&opts.Seed, "seed", 0, "make the calls that the number `N` decides (default: a random one)")
 	f.IntVar(&opts.Count, "count", fuzz.DefaultCount, "make `N` calls of each tool")
-	f.StringVar(&opts.Dir, "save", fuzz.DefaultDir, "save findings as scenarios in `DIR`")
+	f.StringVar(&opts.Dir, "save", "", "save findings as scenarios in `DIR` (default: "+fuzz.DefaultDir+", or fuzz among the project's scenarios)")
 	f.StringVar(&cfg.Profile, "profile", "", "start the server as a built-in profile or a file says, by `NAME`")
 	f.StringVar(&cfg.Baseline, "baseline", "", "excuse the known failures in `FILE`")
 	f.BoolVar(&cfg.Strict, "strict", false, "fail on warnings too")

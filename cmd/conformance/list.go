@@ -18,12 +18,11 @@ func listCommand() *cobra.Command {
 	var verbose bool
 	cmd := &cobra.Command{
 		Use:   "list [PATH...]",
-		Short: "List the built-in scenarios, or lint and list those in PATH",
+		Short: "List the built-in scenarios and the project's, or lint and list those in PATH",
 		Example: `  conformance list --suite protocol --verbose
   conformance list scenarios`,
 		RunE: func(_ *cobra.Command, args []string) error {
-			cfg.Paths = args
-			scenarios, err := mcpconform.List(mcpconform.Config(cfg))
+			scenarios, err := mcpconform.List(mcpconform.Config{Project: cfg.Project, Paths: args, Suites: cfg.Suites, Run: cfg.Run, Shard: cfg.Shard})
 			if err != nil {
 				return err
 			}
@@ -40,6 +39,7 @@ func listCommand() *cobra.Command {
 			return table.Flush()
 		},
 	}
+	projectFlag(cmd, &cfg)
 	selectionFlags(cmd, &cfg)
 	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "show each scenario's rules and needs")
 	return cmd

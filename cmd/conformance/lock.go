@@ -4,30 +4,31 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcpconform/mcpconform"
 	"github.com/mcpconform/mcpconform/internal/config"
 	"github.com/mcpconform/mcpconform/internal/lock"
 	"github.com/mcpconform/mcpconform/internal/report"
-	"github.com/mcpconform/mcpconform/internal/text/textfile"
+	"github.com/mcpconform/mcpconform/internal/target/detect"
 )
 
 // locker checks a server against a lock file, or updates the file.
 type locker struct {
-	cfg            config.Config
+	settings       *config.Settings
 	file, json     string
 	update, strict bool
 }
 
 func lockCommand() *cobra.Command {
 	var l locker
+	var cfg config.Config
 	var readTarget targetReader
 	cmd := &cobra.Command{
-		Use:   "lock [--update] [--strict] FILE [--url URL] [-- COMMAND...]",
+		Use:   "lock [--update] [--strict] [FILE] [--url URL] [-- COMMAND...]",
 		Short: "Check a server's tools, prompts and resources for breaking changes",
 		Long: `Check a server's tools, prompts and resources against a lock file, and sort each
 change into breaking, compatible or wording.
@@ -42,8 +43,15 @@ any; 2 the file or the server's catalogue could not be read.`,
 			if err != nil {
 				return err
 			}
+			l.settings, err = config.Read(mcpconform.Files(), cfg)
+			if err != nil {
+				return err
+			}
+			if len(files) == 0 {
+				files = []string{l.settings.Project.Lock}
+			}
 			if len(files) != 1 || files[0] == "" {
-				return errors.New("lock takes one FILE, and the server's command after --; see conformance lock --help")
+				return errors.New("lock takes one FILE, unless the project file has the key lock, and the server's command after --; see conformance lock --help")
 			}
 			l.file = files[0]
 			if sameFile(l.file, l.json) {
@@ -52,7 +60,7 @@ any; 2 the file or the server's catalogue could not be read.`,
 			return l.run(cmd.Context())
 		},
 	}
-	readTarget = targetFlags(cmd, &l.cfg)
+	readTarget = targetFlags(cmd, &cfg)
 	f := cmd.Flags()
 	f.Lookup("revision").Usage = "lock this `REVISION` (default: the file's, or else the newest of the server's oldest era)"
 	f.BoolVar(&l.update, "update", false, "write the file instead of failing on changes")
@@ -100,32 +108,31 @@ func (l *locker) run(ctx context.Context) error {
 	return exitStatus(status)
 }
 
-// read returns the locked catalogue, or nil if an update is to start afresh.
-func (l *locker) read() (*lock.Catalogue, error) {
-	locked, err := lock.Read(l.file)
-	missing := errors.Is(err, fs.ErrNotExist)
-	replaceable := missing || errors.Is(err, lock.ErrEmpty) || errors.Is(err, lock.ErrConflict)
+// revision returns the one to lock. A project's may be all, which is meant for its runs.
+func (l *locker) revision(locked *lock.Catalogue) (string, error) {
+	given := l.settings.Given.Revision
 	switch {
-	case replaceable && l.update:
-		return nil, nil
-	case missing:
-		return nil, fmt.Errorf("%s does not exist; --update writes it", l.file)
-	case replaceable:
-		return nil, fmt.Errorf("%w; --update writes it afresh", err)
-	case err != nil && l.update:
-		return nil, fmt.Errorf("%w; it was left as it is", err)
-	case err == nil && !l.update && l.cfg.Revision != "" && l.cfg.Revision != string(locked.Revision):
-		return nil, fmt.Errorf("%s locks revision %s; leave out --revision, or add --update", l.file, locked.Revision)
+	case given == detect.AllRevisions:
+		return "", errors.New("a lock holds one revision; use a file for each")
+	case locked != nil && !l.update && given != "" && given != string(locked.Revision):
+		return "", fmt.Errorf("%s locks revision %s; leave out --revision, or add --update", l.file, locked.Revision)
 	}
-	return locked, err
+	return given, nil
 }
 
 func (l *locker) compare(ctx context.Context) (changes lock.Changes, verdict string, err error) {
-	locked, err := l.read()
+	locked, err := lock.Open(l.file, l.update)
 	if err != nil {
 		return nil, "", err
 	}
-	live, err := lock.ReadServer(ctx, l.cfg, locked)
+	revision, err := l.revision(locked)
+	if err != nil {
+		return nil, "", err
+	}
+	if err := l.settings.FindServer(); err != nil {
+		return nil, "", err
+	}
+	live, err := lock.ReadServer(ctx, l.settings, revision, locked)
 	if err != nil {
 		return nil, "", err
 	}
@@ -146,9 +153,5 @@ func (l *locker) compare(ctx context.Context) (changes lock.Changes, verdict str
 	default:
 		return changes, "COMPATIBLE  " + changes.Summary(), nil
 	}
-	data, err := live.Encode()
-	if err == nil {
-		err = textfile.Write(l.file, data)
-	}
-	return changes, verdict, err
+	return changes, verdict, live.Save(l.file)
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -64,36 +63,11 @@ func (o *output) check() error {
 		if f.path == "-" {
 			continue
 		}
-		if err := writable(f.path); err != nil {
+		if err := textfile.Writable(f.path); err != nil {
 			return fmt.Errorf("cannot write %s (%s): %w", f.path, f.flag, err)
 		}
 	}
 	return nil
-}
-
-// writable tries the nearest folder that exists, and leaves nothing behind.
-func writable(path string) error {
-	info, err := os.Stat(path)
-	switch {
-	case err == nil && info.IsDir(), os.IsPathSeparator(path[len(path)-1]):
-		return errors.New("it is a folder")
-	case err == nil && !info.Mode().IsRegular():
-		return nil // a device or a pipe
-	case err == nil:
-		path, err = filepath.EvalSymlinks(path)
-		if err != nil {
-			return err
-		}
-	}
-	for dir := filepath.Dir(path); ; dir = filepath.Dir(dir) {
-		probe, err := os.CreateTemp(dir, ".mcpconform-")
-		if err == nil {
-			return errors.Join(probe.Close(), os.Remove(probe.Name()))
-		}
-		if _, missing := os.Stat(dir); !errors.Is(missing, os.ErrNotExist) || dir == filepath.Dir(dir) {
-			return fmt.Errorf("%s: %w", dir, errors.Unwrap(err))
-		}
-	}
 }
 
 // write writes a report, and returns the exit status as an error. runErr is why

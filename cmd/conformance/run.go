@@ -14,8 +14,9 @@ func runCommand() *cobra.Command {
 	var readTarget targetReader
 	cmd := &cobra.Command{
 		Use:   "run [flags] [PATH...] [--url URL | --config FILE] [-- COMMAND...]",
-		Short: "Run the built-in suites, or the scenarios in PATH, against a server",
-		Example: `  conformance run -- node server.js
+		Short: "Run the built-in suites and the project's scenarios, or those in PATH, against a server",
+		Example: `  conformance run
+  conformance run -- node server.js
   conformance run --url http://127.0.0.1:3000/mcp
   conformance run --url http://127.0.0.1:3000/mcp -- ./server --port 3000
   conformance run --config .mcp.json --server notes --html report.html
@@ -42,7 +43,9 @@ func runCommand() *cobra.Command {
 	f.StringVar(&cfg.Golden, "golden", "", "the `DIR` of goldens (default: "+config.DefaultGolden+", or the embedded ones for built-in suites)")
 	f.BoolVar(&cfg.Update, "update", false, "write goldens instead of comparing with them")
 	f.StringVar(&cfg.Baseline, "baseline", "", "excuse the known failures in `FILE`")
-	f.BoolVar(&cfg.Strict, "strict", false, "fail on warnings too")
+	f.BoolVar(&cfg.UpdateBaseline, "update-baseline", false, "write that file from this run, keeping the reasons that it has")
+	f.BoolVar(&cfg.RequireCoverage, "require-coverage", false, "fail if a listed tool is called by no scenario")
+	f.BoolVar(&cfg.Strict, "strict", false, "fail on warnings too, and on a scenario of yours that needs a tool which is not listed")
 	f.Var(callFlag{&cfg.Call}, "call", "let the protocol and paging suites call this `TOOL`; TOOL={...} gives its arguments as JSON")
 	f.BoolVar(&cfg.CallReadOnly, "call-read-only", false, "let them call every tool that is annotated as read-only")
 	f.IntVar(&cfg.Parallel, "parallel", 0, "run `N` scenarios at once (default: only those known to be independent)")

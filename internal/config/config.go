@@ -8,9 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"time"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/target"
 	"github.com/mcpconform/mcpconform/internal/target/detect"
 )
 
@@ -25,29 +27,45 @@ const maxParallel = 64
 
 // Config is mcpconform.Config, which documents the fields.
 type Config struct {
-	Command      []string
-	URL          string
-	Env          []string
-	Header       []string
-	ConfigFile   string
-	Server       string
-	Paths        []string
-	Suites       []string
-	Run          string
-	Shard        string
-	Revision     string
-	Profile      string
-	Golden       string
-	Update       bool
-	Baseline     string
-	Strict       bool
-	Call         []string
-	CallReadOnly bool
-	Timeout      time.Duration
-	StartTimeout time.Duration
-	Parallel     int
-	Progress     io.Writer
+	Project         string
+	Command         []string
+	URL             string
+	Env             []string
+	Header          []string
+	ConfigFile      string
+	Server          string
+	Handler         target.HandlerFunc
+	Streams         target.StreamsFunc
+	HTTPClient      *http.Client
+	Paths           []string
+	Suites          []string
+	Run             string
+	Shard           string
+	Revision        string
+	Profile         string
+	Golden          string
+	Update          bool
+	Baseline        string
+	UpdateBaseline  bool
+	Strict          bool
+	RequireCoverage bool
+	Call            []string
+	CallReadOnly    bool
+	Timeout         time.Duration
+	StartTimeout    time.Duration
+	Parallel        int
+	Progress        io.Writer
+
+	// Off holds the flags that were given as false, 0 or empty, which also wins over the project file.
+	Off map[string]string
 }
+
+// Starts reports whether the runner starts the server, and so can give it new state.
+func (c *Config) Starts() bool { return len(c.Command) > 0 || c.inProcess() }
+
+func (c *Config) inProcess() bool { return c.Handler != nil || c.Streams != nil }
+
+func (c *Config) namesServer() bool { return c.Starts() || c.URL != "" || c.ConfigFile != "" }
 
 // check fills in the defaults and refuses values that cannot be meant.
 func (c *Config) check() error {
@@ -64,6 +82,8 @@ func (c *Config) check() error {
 		return errors.New("--server names an entry of a file; give --config FILE too")
 	case c.ConfigFile != "" && (c.URL != "" || len(c.Command) > 0):
 		return errors.New("--config says how to reach the server; leave out --url and -- COMMAND")
+	case c.inProcess() && (len(c.Command) > 0 || c.ConfigFile != "" || c.HTTPClient != nil || c.Streams != nil && (c.Handler != nil || c.URL != "")):
+		return errors.New("a Handler or Streams is the server itself; leave out the other of the two, Command, ConfigFile and HTTPClient, and beside Streams also URL")
 	}
 	return c.checkCalls()
 }

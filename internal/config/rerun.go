@@ -1,8 +1,11 @@
 package config
 
 import (
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/mcpconform/mcpconform/internal/config/clientfile"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
@@ -11,33 +14,43 @@ import (
 
 // Repeat says what a rerun line repeats.
 type Repeat struct {
-	Command   []string // the subcommand and its own arguments
-	Scenarios []string // those to select, unless Command has done that
-	Revision  spec.Revision
-	Tool      string // the only one to allow, in place of those of the run
+	Command      []string // the subcommand and its own arguments
+	Scenarios    []string // those to select, unless Command has done that
+	Exactly      bool     // their names are also the ends of others
+	Revision     spec.Revision
+	AllRevisions bool   // it is about all that the run had, and not Revision alone
+	Tool         string // the only one to allow, in place of those of the run
 }
 
 // Rerun returns the command line that repeats one result. Secrets are left for the user to fill in.
+// There is none for a server inside the caller's own process.
 func (s *Settings) Rerun(what Repeat) string {
+	if s.inProcess() {
+		return ""
+	}
 	args := append([]string{"conformance"}, what.Command...)
 	flag := func(name, value string) {
 		if value != "" {
 			args = append(args, name, value)
 		}
 	}
-	cfg := s.Config
+	cfg := s.Given // the project file will say the rest again
 	if what.Tool != "" {
 		cfg.Call = []string{what.Tool}
 		cfg.CallReadOnly = false
 	}
-	flag("--run", selecting(what.Scenarios))
-	flag("--revision", string(what.Revision))
+	flag("--run", what.pattern())
+	flag("--project", cfg.Project)
+	if !what.AllRevisions {
+		cfg.Revision = string(what.Revision)
+	}
+	flag("--revision", cfg.Revision)
 	flag("--profile", cfg.Profile)
 	flag("--golden", cfg.Golden)
-	if cfg.Timeout != DefaultTimeout {
+	if s.worthGiving(cfg.Timeout, DefaultTimeout) {
 		flag("--timeout", cfg.Timeout.String())
 	}
-	if cfg.StartTimeout != DefaultStartTimeout {
+	if s.worthGiving(cfg.StartTimeout, DefaultStartTimeout) {
 		flag("--start-timeout", cfg.StartTimeout.String())
 	}
 	if cfg.Strict {
@@ -49,6 +62,11 @@ func (s *Settings) Rerun(what Repeat) string {
 	if cfg.CallReadOnly {
 		args = append(args, "--call-read-only")
 	}
+	for _, name := range slices.Sorted(maps.Keys(cfg.Off)) {
+		if s.Project.File != "" && name != "revision" {
+			args = append(args, "--"+name+"="+cfg.Off[name])
+		}
+	}
 	for _, entry := range cfg.Env {
 		flag("--env", entry)
 	}
@@ -57,11 +75,8 @@ func (s *Settings) Rerun(what Repeat) string {
 		name, value, _ := strings.Cut(entry, ":")
 		flag("--header", s.Secrets.Redact(name)+": "+clientfile.ShowHeader(value))
 	}
-	if cfg.ConfigFile != "" {
-		flag("--config", cfg.ConfigFile)
-		flag("--server", cfg.Server)
-		return quote.Shell(args...)
-	}
+	flag("--config", cfg.ConfigFile)
+	flag("--server", cfg.Server)
 	flag("--url", s.Secrets.Redact(cfg.URL))
 	if len(cfg.Command) > 0 {
 		args = append(append(args, "--"), s.redacted(cfg.Command)...)
@@ -77,17 +92,25 @@ func (s *Settings) redacted(words []string) []string {
 	return hidden
 }
 
-// selecting returns the regexp for --run that selects scenarios, or "" for none.
-func selecting(scenarios []string) string {
-	quoted := make([]string, len(scenarios))
-	for i, name := range scenarios {
+func (s *Settings) worthGiving(given, usual time.Duration) bool {
+	return given != 0 && (given != usual || s.Project.File != "")
+}
+
+// pattern returns the regexp for --run that selects the scenarios, or "" for none.
+func (r Repeat) pattern() string {
+	if len(r.Scenarios) == 0 {
+		return ""
+	}
+	quoted := make([]string, len(r.Scenarios))
+	for i, name := range r.Scenarios {
 		quoted[i] = regexp.QuoteMeta(name)
 	}
-	switch len(quoted) {
-	case 0:
-		return ""
-	case 1:
-		return quoted[0] + "$"
+	pattern := strings.Join(quoted, "|")
+	if len(quoted) > 1 {
+		pattern = "(" + pattern + ")"
 	}
-	return "(" + strings.Join(quoted, "|") + ")$"
+	if r.Exactly {
+		pattern = "^" + pattern
+	}
+	return pattern + "$"
 }

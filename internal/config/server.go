@@ -1,8 +1,10 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -11,68 +13,166 @@ import (
 
 	"github.com/mcpconform/mcpconform/internal/config/clientfile"
 	"github.com/mcpconform/mcpconform/internal/target"
+	"github.com/mcpconform/mcpconform/internal/target/profile"
 )
 
-// server returns the server as the file and the flags describe it together.
-func (c *Config) server() (*clientfile.Server, error) {
-	s := &clientfile.Server{Command: c.Command, URL: c.URL}
-	if c.ConfigFile != "" {
+// inProcessURL is the address at which a handler is asked, unless the user gives another.
+const inProcessURL = "http://127.0.0.1/mcp"
+
+// FindServer completes the settings with the server and its secrets.
+func (s *Settings) FindServer() (err error) {
+	s.server, err = s.describeServer()
+	if err != nil {
+		return err
+	}
+	fromProject, err := s.Project.fillIn(s.server)
+	if err != nil {
+		return fmt.Errorf("%s: %w", s.Project.File, err)
+	}
+	given := s.server.Env
+	s.server.Env = nil
+	for _, entry := range given {
+		if profile.NamesFolder(entry) { // a path below the scenario's folders is no secret, and the rerun line needs it
+			s.server.Public = append(s.server.Public, entry)
+		} else {
+			s.server.Env = append(s.server.Env, entry)
+		}
+	}
+	s.Secrets = s.server.Secrets()
+	s.server.Env = slices.Concat(given, fromProject, s.Env) // the last of a name wins
+	s.Command = s.server.Command
+	s.URL = s.server.URL
+	return nil
+}
+
+// fillIn fills in the file's references to the environment, and returns its variables unless its profile has them.
+func (p *Project) fillIn(server *clientfile.Server) (env []string, err error) {
+	expand := func(text string) (string, error) {
+		expanded, private, err := clientfile.Expand(text, "WORK", "DATA", "CLI", "USER_HOME")
+		server.Private = append(server.Private, private...)
+		return expanded, err
+	}
+	if p.ownsServer {
+		server.URL, err = expand(server.URL)
+		if err != nil {
+			return nil, fmt.Errorf("url: %w", err)
+		}
+	}
+	if p.ownsServer && server.Dir == "" && p.Dir != "." {
+		server.Dir = p.Dir
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.env)) {
+		value, err := expand(p.env[name])
+		if err != nil {
+			return nil, fmt.Errorf("env.%s: %w", name, err)
+		}
+		server.Public = append(server.Public, name+"="+value)
+		if p.profile != nil {
+			p.profile.Env[name] = value
+		} else {
+			env = append(env, name+"="+value)
+		}
+	}
+	return env, nil
+}
+
+// describeServer returns the server as a client's file and the flags describe it together.
+func (s *Settings) describeServer() (*clientfile.Server, error) {
+	server := &clientfile.Server{Command: s.Command, URL: s.URL}
+	if s.Handler != nil {
+		server.URL = cmp.Or(server.URL, inProcessURL)
+	}
+	if s.ConfigFile != "" {
 		var err error
-		s, err = clientfile.Load(c.ConfigFile, c.Server, clientfile.Overrides{Env: c.Env, Header: c.Header})
+		server, err = clientfile.Load(s.ConfigFile, s.Server, clientfile.Overrides{Env: s.Env, Header: s.Header})
 		if err != nil {
 			return nil, fmt.Errorf("--config: %w", err)
 		}
 	}
-	s.Env = slices.Concat(s.Env, c.Env)
-	for i, entry := range c.Header {
+	server.Env = slices.Concat(server.Env, s.Env)
+	for i, entry := range s.Header {
 		if name, value, ok := strings.Cut(entry, ":"); ok {
 			value, used, err := clientfile.ExpandHeader(value)
 			if err != nil {
-				return nil, fmt.Errorf("--header number %d: %w", i+1, err)
+				return nil, fmt.Errorf("%s: %w", s.nameHeader(i), err)
 			}
 			entry = name + ": " + value
-			s.Private = append(s.Private, used...)
+			server.Private = append(server.Private, used...)
 		}
-		s.Header = append(s.Header, entry)
+		server.Header = append(server.Header, entry)
 	}
-	return s, nil
+	return server, nil
 }
 
-// target says how to reach the server, or why the flags do not fit together.
-func (c *Config) target(s *clientfile.Server) (_ *target.Target, err error) {
-	t := &target.Target{Command: s.Command, Env: s.Env, Unset: s.Unset, Dir: s.Dir, Header: http.Header{}, StartTimeout: c.StartTimeout}
+// nameHeader says where one of the headers was given. The header itself may be a secret.
+func (s *Settings) nameHeader(i int) string {
+	ofProject := len(s.Header) - len(s.Given.Header)
+	if i < ofProject {
+		return fmt.Sprintf("%s: header number %d, in the order of their names,", s.Project.File, i+1)
+	}
+	return fmt.Sprintf("--header number %d", i+1-ofProject)
+}
+
+// NamesFolders reports whether the server is started with $WORK or $DATA, and so has state of its own there.
+func (s *Settings) NamesFolders() bool {
+	return s.Starts() && (slices.ContainsFunc(s.server.Env, profile.NamesFolder) || s.Project.ownsServer && slices.ContainsFunc(s.Command, profile.NamesFolder))
+}
+
+// Target says how to reach the server, or why the flags do not fit together.
+func (s *Settings) Target() (_ *target.Target, err error) {
+	server := s.server
+	t := &target.Target{
+		Command: server.Command, Env: server.Env, Unset: server.Unset, Dir: server.Dir, Header: http.Header{}, StartTimeout: s.StartTimeout,
+		Handler: s.Handler, Streams: s.Streams, Client: s.HTTPClient, FillsCommand: s.Project.ownsServer,
+	}
 	switch {
-	case len(c.Command) == 0 && c.URL == "":
-		return nil, errors.New("no server to test; give -- COMMAND, --url URL or --config FILE")
-	case len(c.Command) > 0 && c.Command[0] == "":
+	case !s.namesServer():
+		return nil, errors.New("no server to test; give -- COMMAND, --url URL or --config FILE\nor name it in " + ProjectFile + ", which conformance init writes")
+	case s.URL == "" && s.HTTPClient != nil:
+		return nil, errors.New("an HTTPClient needs a URL")
+	case len(s.Command) > 0 && s.Command[0] == "":
 		return nil, errors.New("the server's command is empty; is a shell variable unset?")
-	case c.ConfigFile != "" && len(c.Command) == 0 && len(c.Env) > 0:
+	case s.ConfigFile != "" && len(s.Command) == 0 && len(s.Env) > 0:
 		return nil, errors.New("--env has no effect: the file gives this server a url, so the runner does not start it")
-	case c.ConfigFile != "" && c.URL == "" && len(c.Header) > 0:
+	case s.ConfigFile != "" && s.URL == "" && len(s.Header) > 0:
 		return nil, errors.New("--header has no effect: the file gives this server a command, and stdio has no headers")
-	case len(c.Command) == 0 && len(c.Env) > 0:
+	case !s.Starts() && len(s.Env) > 0:
 		return nil, errors.New("--env has no effect on a server that the runner does not start; give -- COMMAND too")
-	case c.URL == "" && len(c.Header) > 0:
+	case s.URL == "" && len(s.Header) > 0:
 		return nil, errors.New("--header needs --url: stdio has no headers")
 	}
 	// The entries themselves stay out of these errors, since they may be secrets.
-	for i, entry := range c.Env {
+	for i, entry := range s.Env {
 		if strings.IndexByte(entry, '=') < 1 {
 			return nil, fmt.Errorf("--env number %d is not NAME=VALUE", i+1)
 		}
 	}
-	for i, entry := range s.Header {
+	for i, entry := range server.Header {
 		name, value, ok := strings.Cut(entry, ":")
 		if !ok || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
-			return nil, fmt.Errorf("--header number %d is not 'Name: value' on one line", i+1+len(c.Header)-len(s.Header))
+			return nil, fmt.Errorf("%s is not 'Name: value' on one line", s.nameHeader(i+len(s.Header)-len(server.Header)))
 		}
 		t.Header.Add(name, strings.TrimSpace(value))
 	}
-	if s.URL != "" {
-		t.URL, err = clientfile.ParseURL(s.URL)
+	if server.URL != "" {
+		t.URL, err = clientfile.ParseURL(server.URL)
 		if err != nil {
 			return nil, fmt.Errorf("--url is %w", err)
 		}
 	}
 	return t, nil
+}
+
+// Unreached says what is meant for the server's start, although the runner does not start it, or returns "".
+func (s *Settings) Unreached() string {
+	const consequence = " cannot reach a server that is already running, so that uses its own data; give its command too"
+	switch {
+	case s.Starts():
+		return ""
+	case s.profile.Confines():
+		return "the environment, folder and arguments of the profile " + s.profile.Name + consequence
+	case len(s.Project.env) > 0:
+		return "the env of " + s.Project.File + consequence
+	}
+	return ""
 }

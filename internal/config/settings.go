@@ -14,7 +14,9 @@ import (
 
 // Settings is a Config that has been checked, with the files that it names read.
 type Settings struct {
-	Config // with its defaults, and with the Command and URL of a client's file
+	Config          // with its defaults, what the project file adds, and the Command and URL of a client's file
+	Given   Config  // as the user gave it
+	Project Project // its File is "" if there is none
 
 	Builtin fs.FS // the built-in scenarios, goldens, fixtures and profiles
 	Rules   *spec.Catalogue
@@ -24,25 +26,31 @@ type Settings struct {
 	profile *profile.Profile
 }
 
-// Check reads the files that cfg names, without touching the server.
-func Check(builtin fs.FS, cfg Config) (*Settings, error) {
-	if err := cfg.check(); err != nil {
-		return nil, err
-	}
-	server, err := cfg.server()
+// Read reads the project file and the profile, which is enough to say what a run would consist of.
+func Read(builtin fs.FS, cfg Config) (*Settings, error) {
+	s := &Settings{Config: cfg, Given: cfg, Builtin: builtin, Rules: spec.Builtin(), Secrets: secret.Find(secret.Sources{})}
+	var err error
+	s.Project, err = s.applyProject(builtin)
 	if err != nil {
 		return nil, err
 	}
-	cfg.Command = server.Command
-	cfg.URL = server.URL
-	s := &Settings{Config: cfg, Builtin: builtin, Rules: spec.Builtin(), Secrets: server.Secrets(), server: server}
-	if cfg.Profile != "" {
-		s.profile, err = profile.Load(builtin, cfg.Profile)
-		if err != nil {
-			return nil, err
-		}
+	if err := s.check(); err != nil {
+		return nil, err
 	}
-	return s, nil
+	s.profile = s.Project.profile
+	if s.Profile != "" {
+		s.profile, err = profile.Load(builtin, s.Profile)
+	}
+	return s, err
+}
+
+// Check reads all the files that cfg names and the variables that they refer to, without touching the server.
+func Check(builtin fs.FS, cfg Config) (*Settings, error) {
+	s, err := Read(builtin, cfg)
+	if err != nil {
+		return nil, err
+	}
+	return s, s.FindServer()
 }
 
 // NamedProfile returns the profile that the user has named, or nil.
@@ -50,7 +58,7 @@ func (s *Settings) NamedProfile() *profile.Profile { return s.profile }
 
 // NewLauncher returns what starts the server and opens sessions with it. The caller closes it.
 func (s *Settings) NewLauncher(ctx context.Context) (*session.Launcher, error) {
-	t, err := s.target(s.server)
+	t, err := s.Target()
 	if err != nil {
 		return nil, err
 	}

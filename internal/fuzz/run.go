@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -55,20 +57,19 @@ type fuzzer struct {
 // The report is nil only if the configuration is at fault.
 func Run(ctx context.Context, builtin fs.FS, cfg config.Config, opts Options) (*report.Report, error) {
 	opts.Count = cmp.Or(opts.Count, DefaultCount)
-	opts.Dir = cmp.Or(opts.Dir, DefaultDir)
+	settings, err := config.Check(builtin, cfg)
 	switch {
+	case err != nil:
+		return nil, err
 	case opts.Count < 0:
 		return nil, fmt.Errorf("--count is %d; want 1 or more", opts.Count)
-	case len(cfg.Call) == 0 && !cfg.CallReadOnly:
+	case len(settings.Call) == 0 && !settings.CallReadOnly:
 		return nil, errors.New("fuzzing makes real calls, so say which tools it may call: " +
 			"--call TOOL names one, and --call-read-only allows all that are annotated as read-only")
 	}
-	settings, err := config.Check(builtin, cfg)
-	if err != nil {
-		return nil, err
-	}
+	opts.Dir = cmp.Or(opts.Dir, defaultDir(settings.Project))
 	// No entry is ever called stale here: a fault that chance has missed is not fixed.
-	known, err := baseline.Load(cfg.Baseline, settings.Rules)
+	known, err := baseline.Load(settings.Baseline, settings.Rules)
 	if err != nil {
 		return nil, err
 	}
@@ -79,6 +80,16 @@ func Run(ctx context.Context, builtin fs.FS, cfg config.Config, opts Options) (*
 		f.results.AddError(err)
 	}
 	return f.results.Finish(known.Excuse, nil), err
+}
+
+// defaultDir is inside a project's first folder of scenarios, so that its next run has the findings.
+func defaultDir(project config.Project) string {
+	for _, path := range project.Scenarios {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			return filepath.Join(path, suiteName)
+		}
+	}
+	return filepath.Join(project.Dir, DefaultDir)
 }
 
 func (f *fuzzer) execute(ctx context.Context) (err error) {
@@ -114,6 +125,7 @@ func (f *fuzzer) execute(ctx context.Context) (err error) {
 			}
 		}
 	}
+	f.results.Cover(revisions, &f.launcher.Calls)
 	f.results.Note("the seed was %d", f.opts.Seed)
 	return ctx.Err()
 }

@@ -2,11 +2,10 @@ package lock
 
 import (
 	"context"
-	"embed"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
+	"regexp"
 
 	"github.com/mcpconform/mcpconform/internal/config"
 	"github.com/mcpconform/mcpconform/internal/golden"
@@ -21,28 +20,21 @@ import (
 	"github.com/mcpconform/mcpconform/internal/text/secret"
 )
 
-// ReadServer reads all that a server offers, or fails. Given an earlier catalogue,
-// it keeps to that one's revision while the server speaks it, and hides the same values in both.
-func ReadServer(ctx context.Context, cfg config.Config, locked *Catalogue) (*Catalogue, error) {
-	if cfg.Revision == detect.AllRevisions {
-		return nil, errors.New("a lock holds one revision; use a file for each")
-	}
-	settings, err := config.Check(embed.FS{}, cfg) // no profile: a lock shows the server as its users start it
-	if err != nil {
-		return nil, err
-	}
-	revision := cfg.Revision
+// ReadServer reads all that a server offers in a revision, or fails. Given an earlier catalogue and
+// no revision, it keeps to that one's while the server speaks it. It hides the same values in both.
+func ReadServer(ctx context.Context, settings *config.Settings, asked string, locked *Catalogue) (*Catalogue, error) {
+	revision := asked
 	if locked != nil && revision == "" {
 		revision = string(locked.Revision)
 	}
 	live, err := readRevision(ctx, settings, revision)
-	if errors.Is(err, detect.ErrUnspoken) && cfg.Revision == "" {
+	if errors.Is(err, detect.ErrUnspoken) && asked == "" {
 		live, err = readRevision(ctx, settings, "")
 	}
 	if err := settings.Explain(ctx, err); err != nil {
 		return nil, err
 	}
-	redact := redactor(settings.Secrets)
+	redact := redactor(settings)
 	live.Hide(redact)
 	if locked != nil {
 		locked.Hide(redact)
@@ -51,13 +43,20 @@ func ReadServer(ctx context.Context, cfg config.Config, locked *Catalogue) (*Cat
 	return live, nil
 }
 
-// redactor also hides the current folder, which differs from one checkout to the next.
-func redactor(secrets *secret.Set) func(string) string {
-	dir, err := os.Getwd()
-	if parent := filepath.Dir(dir); err != nil || parent == filepath.Dir(parent) {
-		return secrets.Redact // a name such as /app could be part of anything
+// scratchFolder matches the start of $WORK and $DATA, which a project may have given the server.
+var scratchFolder = regexp.MustCompile(`[^\s"'=]*[/\\]mcpconform-\d+[/\\](data|\d+)`)
+
+// redactor also hides the project's folder, which differs from one checkout to the next.
+func redactor(settings *config.Settings) func(string) string {
+	dir, err := filepath.Abs(settings.Project.Dir)
+	isShort := err != nil || filepath.Dir(dir) == filepath.Dir(filepath.Dir(dir)) // a name such as /app could be part of anything
+	return func(text string) string {
+		text = scratchFolder.ReplaceAllLiteralString(text, secret.Hidden)
+		if !isShort {
+			text = golden.ReplacePath(text, dir, secret.Hidden)
+		}
+		return settings.Secrets.Redact(text)
 	}
-	return func(text string) string { return secrets.Redact(golden.ReplacePath(text, dir, secret.Hidden)) }
 }
 
 func readRevision(ctx context.Context, settings *config.Settings, revision string) (*Catalogue, error) {

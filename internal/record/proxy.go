@@ -28,9 +28,9 @@ const (
 	grace = 10 * time.Second
 )
 
-// Proxy runs command on this process's standard streams, records into dir, and
+// Proxy runs cmd on this process's standard streams, records into dir, and
 // returns the command's exit status. Problems with the recording only go to note.
-func Proxy(dir string, command []string, note func(string)) (status int, err error) {
+func Proxy(dir string, cmd *exec.Cmd, note func(string)) (status int, err error) {
 	serverIn, toServer, err := os.Pipe()
 	if err != nil {
 		return 0, err
@@ -43,8 +43,7 @@ func Proxy(dir string, command []string, note func(string)) (status int, err err
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer signal.Stop(signals)
 
-	rec := newRecorder(dir, command, note)
-	cmd := exec.Command(command[0], command[1:]...)
+	rec := newRecorder(dir, cmd.Args, note)
 	cmd.Stdin = serverIn
 	cmd.Stdout = serverOut
 	cmd.Stderr = os.Stderr

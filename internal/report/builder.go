@@ -55,6 +55,7 @@ type Excuser func(*Execution, session.Finding) *Excuse
 type Builder struct {
 	settings *config.Settings
 	server   Server
+	coverage *Coverage
 
 	mu         sync.Mutex
 	notes      []string
@@ -63,7 +64,11 @@ type Builder struct {
 
 // NewBuilder returns an empty builder.
 func NewBuilder(settings *config.Settings) *Builder {
-	return &Builder{settings: settings, server: Server{Revisions: []string{}}}
+	b := &Builder{settings: settings, server: Server{Revisions: []string{}}}
+	if unreached := settings.Unreached(); unreached != "" {
+		b.Note("%s", unreached)
+	}
+	return b
 }
 
 // Note adds a remark to the report. Repeats are left out.
@@ -139,7 +144,7 @@ const rootVersion = 2
 // Finish makes the report. shard is nil for a whole run.
 func (b *Builder) Finish(excuse Excuser, shard *Shard) *Report {
 	secrets := b.settings.Secrets
-	r := &Report{FormatVersion: FormatVersion, Server: b.server}
+	r := &Report{FormatVersion: FormatVersion, Server: b.server, Coverage: b.coverage}
 	r.Server.Name = secrets.Clean(b.server.Name, MaxName)
 	r.Server.Version = secrets.Clean(b.server.Version, MaxName)
 	attempts := []Attempt{}

@@ -110,6 +110,9 @@ func JobSummary(r *Report, room int) string {
 		blocks = append(blocks, fmt.Sprintf("<details><summary>%s %s %s</summary><pre>%s</pre>%s</details>",
 			marks[e.finding.Outcome], code(e.place()), code(jsonval.Clip(e.finding.Message, 160)), oneLineHTML(e.text()), link))
 	}
+	if lines := r.Coverage.Lines(); lines != nil {
+		blocks = append(blocks, "<p>Coverage: "+code(strings.Join(lines, "; "))+"</p>")
+	}
 	for _, note := range r.Notes {
 		blocks = append(blocks, "<p>Note: "+code(note)+"</p>")
 	}

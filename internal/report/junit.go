@@ -67,6 +67,9 @@ func JUnit(r *Report) []byte {
 		s := suites[name]
 		if s == nil {
 			s = &junitSuite{Name: Plain(name), Properties: []junitProperty{{"server", Plain(serverName(r.Server))}}}
+			if lines := r.Coverage.Lines(); lines != nil {
+				s.Properties = append(s.Properties, junitProperty{"coverage", Plain(strings.Join(lines, "; "))})
+			}
 			suites[name], run.Suites = s, append(run.Suites, s)
 		}
 		s.Cases = append(s.Cases, c)

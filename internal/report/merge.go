@@ -16,6 +16,12 @@ const Handshake = "handshake"
 // Detection is the name of the result for failures that were seen only while the runner found out what the server offers.
 const Detection = "detection"
 
+// Lock and Covered are the names of the results for a project's lock file, and for --require-coverage.
+const (
+	Lock    = "lock"
+	Covered = "coverage"
+)
+
 // Interrupted is the name of the result that says that a run was stopped early.
 const Interrupted = "interrupted"
 
@@ -177,6 +183,7 @@ func combine(files []File) *Report {
 		list(&all.Server.Profile, f.Server.Profile)
 		all.Server.Revisions = union(all.Server.Revisions, f.Server.Revisions)
 		all.Stale, all.Notes = union(all.Stale, f.Stale), union(all.Notes, f.Notes)
+		all.Coverage = joinCoverage(all.Coverage, f.Coverage)
 		all.Updated, all.Orphans = union(all.Updated, f.Updated), union(all.Orphans, f.Orphans)
 	}
 	slices.SortFunc(all.Server.Revisions, func(a, b string) int { return cmp.Compare(b, a) })

@@ -11,15 +11,16 @@ const FormatVersion = 1
 
 // Report is the verdict of a run.
 type Report struct {
-	FormatVersion int      `json:"formatVersion"`
-	Server        Server   `json:"server"`
-	Summary       Summary  `json:"summary"`
-	Results       []Result `json:"results"`
-	Stale         []string `json:"stale,omitempty"`   // baseline entries that no longer apply
-	Updated       []string `json:"updated,omitempty"` // the goldens that were written
-	Orphans       []string `json:"orphans,omitempty"` // goldens that no scenario names
-	Notes         []string `json:"notes,omitempty"`
-	Shard         *Shard   `json:"shard,omitempty"` // set if this is one part of a run
+	FormatVersion int       `json:"formatVersion"`
+	Server        Server    `json:"server"`
+	Summary       Summary   `json:"summary"`
+	Results       []Result  `json:"results"`
+	Coverage      *Coverage `json:"coverage,omitempty"`
+	Stale         []string  `json:"stale,omitempty"`   // baseline entries that no longer apply
+	Updated       []string  `json:"updated,omitempty"` // the goldens that were written
+	Orphans       []string  `json:"orphans,omitempty"` // goldens that no scenario names
+	Notes         []string  `json:"notes,omitempty"`
+	Shard         *Shard    `json:"shard,omitempty"` // set if this is one part of a run
 }
 
 // Server says what was tested.

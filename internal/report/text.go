@@ -44,6 +44,7 @@ func (t Text) Write(r *Report) {
 	t.lines("orphan golden, named by no scenario: ", r.Orphans)
 	t.lines(t.paint(Fail, "STALE")+" ", r.Stale)
 	t.scorecard(r.Results)
+	t.coverage(r.Coverage)
 	t.verdict(r)
 }
 
@@ -139,6 +140,14 @@ func (t Text) skips(results []Result) {
 			break
 		}
 		t.printf("skipped %d: %s\n", len(group), Plain(group[0].Reason))
+	}
+}
+
+func (t Text) coverage(c *Coverage) {
+	label := "coverage  "
+	for _, line := range c.Lines() {
+		t.printf("%s%s\n", label, Plain(line))
+		label = "            "
 	}
 }
 

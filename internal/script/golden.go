@@ -86,7 +86,7 @@ func (s *state) golden(in invocation) (err error) {
 			return err
 		}
 	}
-	masks := append(slices.Clone(s.masks), golden.Mask{Name: "$WORK", Value: s.work})
+	masks := append(slices.Clone(s.masks), golden.Mask{Name: "$WORK", Value: s.work}, golden.Mask{Name: "$DATA", Value: session.DataDir(s.work)})
 	if in.has("-varying") {
 		value, masks = golden.Varying{Value: value}, append(masks, s.folders()...)
 	}

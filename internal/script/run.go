@@ -126,6 +126,9 @@ func (sc *Scenario) Run(ctx context.Context, env Env) Outcome {
 	return s.outcome
 }
 
+// WorkIn returns the work folder of a scenario that runs in dir. testscript names it after the script's file.
+func WorkIn(dir string) string { return filepath.Join(dir, "script-work") }
+
 func (s *state) params(file string, tag proc.Tag, deadline time.Time) testscript.Params {
 	p := testscript.Params{
 		Files: []string{file}, WorkdirRoot: s.env.Dir, Deadline: deadline, Condition: s.condition,

@@ -1,20 +1,20 @@
-// Package starter writes a project's first scenario, Go test and CI workflow.
+// Package starter writes a project's file, first scenario, Go test and CI workflow.
 package starter
 
 import (
 	"bytes"
 	"embed"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path"
 	"path/filepath"
-	"strconv"
+	"regexp"
+	"slices"
 	"strings"
 	"text/template"
-	"unicode"
 
-	"github.com/mcpconform/mcpconform/internal/text/quote"
+	"go.yaml.in/yaml/v3"
+
 	"github.com/mcpconform/mcpconform/internal/text/textfile"
 )
 
@@ -25,33 +25,51 @@ var templates embed.FS
 type Server struct {
 	Command []string
 	URL     string
+	Config  string // a client's file, as it is seen from the project's folder
+	Name    string // the server's in that file
+	Header  []string
+	Env     []string
 }
 
-// Target returns the server as arguments of conformance run, for a shell.
-func (s Server) Target() string {
-	var args []string
-	if s.URL != "" {
-		args = append(args, "--url", s.URL)
+// Keys returns the server as keys of a project file.
+func (s Server) Keys() (string, error) {
+	keys := struct {
+		Command []string          `yaml:",omitempty,flow"`
+		URL     string            `yaml:",omitempty"`
+		Config  string            `yaml:",omitempty"`
+		Server  string            `yaml:",omitempty"`
+		Headers map[string]string `yaml:",omitempty"`
+		Env     map[string]string `yaml:",omitempty"`
+	}{s.Command, s.URL, filepath.ToSlash(s.Config), s.Name, map[string]string{}, map[string]string{}}
+	for _, entry := range s.Header {
+		name, value, _ := strings.Cut(entry, ":")
+		keys.Headers[name] = strings.TrimSpace(value)
 	}
-	if len(s.Command) > 0 {
-		args = append(append(args, "--"), s.Command...)
+	for _, entry := range s.Env {
+		name, value, _ := strings.Cut(entry, "=")
+		keys.Env[name] = value
 	}
-	return quote.Shell(args...)
+	var text strings.Builder
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	err := encoder.Encode(keys)
+	return text.String(), err
 }
 
-// CommandLine returns the command, quoted as the Action's input wants it.
-func (s Server) CommandLine() string { return quote.Shell(s.Command...) }
+// variable matches ${NAME}, and the $NAME that may end a header.
+var variable = regexp.MustCompile(`\$\{([A-Za-z_]\w*)\}|^[\w-]+: *(?:\w+ +)?\$([A-Z_][A-Z0-9_]*)$`)
 
-// Fields returns the server as fields of a mcpconform.Config, in Go.
-func (s Server) Fields() string {
-	var fields []string
-	if len(s.Command) > 0 {
-		fields = append(fields, fmt.Sprintf("Command: %#v", s.Command))
+// Variables names those that the project file takes from the environment.
+func (s Server) Variables() (names []string) {
+	for _, text := range slices.Concat(s.Header, s.Env, []string{s.URL}) {
+		for _, match := range variable.FindAllStringSubmatch(text, -1) {
+			names = append(names, match[1]+match[2])
+		}
 	}
-	if s.URL != "" {
-		fields = append(fields, "URL: "+strconv.Quote(s.URL))
-	}
-	return strings.Join(fields, ", ")
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
+		return slices.Contains([]string{"WORK", "DATA", "CLI", "USER_HOME", "HOME", "PATH"}, name)
+	})
 }
 
 // A File is one of those that Write makes.
@@ -62,11 +80,8 @@ type File struct {
 
 // Write makes the files in dir that are not there yet.
 func Write(dir string, s Server) ([]File, error) {
-	if target := s.Target(); strings.Contains(target, "${{") || strings.ContainsFunc(target, func(r rune) bool { return !unicode.IsPrint(r) }) {
-		return nil, errors.New("a workflow cannot hold a command with ${{, a line break or a control character; put it in a script, and name that")
-	}
 	var files []File
-	for _, name := range []string{"scenarios/first.txtar", "scenarios/scenarios_test.go", ".github/workflows/mcpconform.yml"} {
+	for _, name := range []string{"mcpconform.yaml", "scenarios/first.txtar", "scenarios/scenarios_test.go", ".github/workflows/mcpconform.yml"} {
 		var text bytes.Buffer
 		if err := template.Must(template.ParseFS(templates, "templates/"+path.Base(name)+".tmpl")).Execute(&text, s); err != nil {
 			return files, err

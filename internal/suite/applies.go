@@ -4,12 +4,16 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/mcpconform/mcpconform/internal/mcp/judge"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/role"
 	"github.com/mcpconform/mcpconform/internal/script"
+	"github.com/mcpconform/mcpconform/internal/target/session"
+	"github.com/mcpconform/mcpconform/internal/text/suggest"
 )
 
 // prepare decides whether a job can run in this revision, and on which operations. If not, it says why.
@@ -34,6 +38,23 @@ func (r *revisionRun) prepare(ctx context.Context, j *job) (whyNot string) {
 		return ""
 	}
 	return whyNone
+}
+
+// failIfToolIsMissing turns the skip of a user's scenario into a failure, under --strict, if only a tool is lacking.
+func (r *revisionRun) failIfToolIsMissing(j *job) {
+	s := j.scenario
+	if !r.run.settings.Strict || s.builtin || j.result.Skip == "" || r.facts.Locked || slices.Contains(r.facts.Unread, "tools") {
+		return
+	}
+	env := script.Env{Facts: r.facts, Profile: r.run.launcher.Profile}
+	unmet := slices.DeleteFunc(slices.Clone(s.Needs), func(n script.Need) bool { return n.Unmet(env) == "" })
+	if len(unmet) == 0 || slices.ContainsFunc(unmet, func(n script.Need) bool { return n.Kind != "tool" }) {
+		return
+	}
+	message := unmet[0].Unmet(env) + suggest.Hint(unmet[0].Values[0], slices.Sorted(maps.Keys(r.facts.Tools)))
+	j.result.Skip = ""
+	j.result.Stopped = true
+	j.result.Findings = []session.Finding{{Finding: judge.Finding{Rule: r.run.settings.Rules.Rule("scenario.tool-listed"), Message: message}}}
 }
 
 func (r *revisionRun) whyNotHere(s *Scenario) string {

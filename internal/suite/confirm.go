@@ -60,7 +60,7 @@ func (c *confirmations) maySearch() bool {
 // A failure that does not recur is moved to the earlier scenario that caused it.
 func (r *revisionRun) confirm(ctx context.Context, w *worker, j *job) {
 	news := r.confirmed.add(j)
-	if len(news) == 0 || !j.reused || !j.scenario.isProtocol() || len(r.run.settings.Command) == 0 || ctx.Err() != nil {
+	if len(news) == 0 || !j.reused || !j.scenario.isProtocol() || !r.run.settings.Starts() || ctx.Err() != nil {
 		return
 	}
 	w.stop(ctx)

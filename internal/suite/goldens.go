@@ -16,9 +16,10 @@ import (
 
 // goldens are the folders of goldens that a run uses.
 type goldens struct {
-	plan   *Plan
-	common *golden.Store
-	stores map[string]*golden.Store // by folder, the common one too
+	plan    *Plan
+	common  *golden.Store
+	builtin *golden.Store            // that of the built-in scenarios
+	stores  map[string]*golden.Store // those on disk that are in use, by folder
 }
 
 func newGoldens(p *Plan) *goldens {
@@ -26,11 +27,15 @@ func newGoldens(p *Plan) *goldens {
 	redact := cfg.Secrets.Redact
 	dir := filepath.Clean(cmp.Or(cfg.Golden, config.DefaultGolden))
 	g := &goldens{plan: p, common: golden.NewStore(os.DirFS(dir), dir, cfg.Update, redact)}
-	if len(cfg.Paths) == 0 && cfg.Golden == "" {
+	g.builtin = g.common
+	if cfg.Given.Golden == "" || len(cfg.Project.Scenarios) > 0 {
 		files, _ := fs.Sub(cfg.Builtin, goldenDir) // the name is valid
-		g.common = golden.NewStore(files, goldenDir, false, redact)
+		g.builtin = golden.NewStore(files, goldenDir, false, redact)
 	}
-	g.stores = map[string]*golden.Store{dir: g.common}
+	g.stores = map[string]*golden.Store{}
+	if g.builtin == g.common || slices.ContainsFunc(p.all, (*Scenario).isUsers) {
+		g.stores[dir] = g.common
+	}
 	for _, s := range p.all {
 		if own := s.ownGoldens; own != "" && g.stores[own] == nil {
 			g.stores[own] = golden.NewStore(os.DirFS(own), own, cfg.Update, redact)
@@ -55,7 +60,26 @@ func (g *goldens) of(s *Scenario) (*golden.Store, string) {
 	if s.ownGoldens != "" {
 		return g.stores[s.ownGoldens], path.Base(s.Name)
 	}
+	if s.builtin {
+		return g.builtin, s.Name
+	}
 	return g.common, s.Name
+}
+
+// files returns the first golden on disk of each selected scenario that has any, and the lock file.
+func (g *goldens) files() (files []string) {
+	for _, s := range g.plan.Selected {
+		if s.isLock {
+			files = append(files, s.File)
+		}
+		store, folder := g.of(s)
+		for dir, onDisk := range g.stores {
+			if store == onDisk && len(s.Goldens) > 0 {
+				files = append(files, filepath.Join(dir, filepath.FromSlash(folder), s.Goldens[0]+".json"))
+			}
+		}
+	}
+	return files
 }
 
 // flush writes the goldens that are new or changed, and says which.
@@ -75,6 +99,9 @@ func (g *goldens) orphans() (orphans []string) {
 	}
 	for _, s := range g.plan.all {
 		store, folder := g.of(s)
+		if owners[store] == nil {
+			continue // it is not on disk
+		}
 		owners[store][folder] = s
 		for _, name := range s.Goldens {
 			named[store][path.Join(folder, name)] = true
@@ -85,7 +112,7 @@ func (g *goldens) orphans() (orphans []string) {
 			if s := owners[store][folder]; s != nil {
 				return !s.unread
 			}
-			return g.plan.wouldHold(folder)
+			return g.plan.lacks(folder)
 		})...)
 	}
 	slices.Sort(orphans)

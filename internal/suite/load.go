@@ -33,6 +33,7 @@ const (
 type loader struct {
 	data  fs.FS
 	rules *spec.Catalogue
+	roots []string // the project's scenarios, which have the same names however they are selected
 
 	mu    sync.Mutex
 	trees map[string]*script.Tree
@@ -81,6 +82,8 @@ func (l *loader) user(paths []string) ([]*Scenario, error) {
 		if err != nil {
 			return nil, err
 		}
+		single := base != root
+		base = l.rootOf(base)
 		for _, file := range files {
 			s, err := l.userFile(base, file)
 			if err != nil {
@@ -88,7 +91,9 @@ func (l *loader) user(paths []string) ([]*Scenario, error) {
 				continue
 			}
 			if other := byName[s.Name]; other == nil {
-				s.path, s.single = root, base != root
+				s.path = root
+				s.single = single
+				s.partial = single || absolute(base) != absolute(root)
 				byName[s.Name], all = s, append(all, s)
 			} else if other.File != s.File {
 				problems = append(problems, fmt.Errorf("%s and %s are both called %s, and would share goldens; give their common folder instead", other.File, s.File, s.Name))
@@ -98,12 +103,33 @@ func (l *loader) user(paths []string) ([]*Scenario, error) {
 	return all, errors.Join(problems...)
 }
 
+// rootOf returns the project's folder of scenarios that holds dir, or else dir.
+func (l *loader) rootOf(dir string) string {
+	for _, root := range l.roots {
+		if below, err := filepath.Rel(absolute(root), absolute(dir)); err == nil && filepath.IsLocal(below) {
+			return root
+		}
+	}
+	return dir
+}
+
+func absolute(path string) string {
+	if whole, err := filepath.Abs(path); err == nil {
+		return whole
+	}
+	return path
+}
+
+func holdsNoScenarios(folder string) bool {
+	return strings.HasPrefix(folder, ".") || folder == fixturesDir || folder == "node_modules"
+}
+
 func (l *loader) userFile(base, file string) (*Scenario, error) {
 	data, err := textfile.Read(file)
 	if err != nil {
 		return nil, err
 	}
-	name, err := filepath.Rel(base, file)
+	name, err := filepath.Rel(absolute(base), absolute(file))
 	if err != nil {
 		return nil, err
 	}
@@ -136,7 +162,7 @@ func findScenarios(root string) (files []string, base string, err error) {
 		}
 		hidden := strings.HasPrefix(entry.Name(), ".")
 		switch {
-		case entry.IsDir() && (hidden || entry.Name() == fixturesDir || entry.Name() == "node_modules"):
+		case entry.IsDir() && holdsNoScenarios(entry.Name()):
 			return fs.SkipDir
 		case !entry.IsDir() && !hidden && strings.EqualFold(path.Ext(name), extension):
 			files = append(files, filepath.Join(root, name))

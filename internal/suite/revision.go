@@ -65,11 +65,11 @@ func (r *revisionRun) execute(ctx context.Context) (results []*report.Execution)
 	// The protocol suite goes first, since it takes over the server that detection has left running.
 	for _, suite := range slices.SortedStableFunc(slices.Values(suites), protocolFirst) {
 		if suite != protocolSuite {
-			r.run.dropKept(ctx)
+			r.run.dropKept(ctx) // a proof may start a server
 		}
 		var todo []*job
 		for _, s := range selected {
-			if s.Suite != suite {
+			if s.Suite != suite || s.isLock {
 				continue
 			}
 			j := r.newJob(s)
@@ -77,10 +77,12 @@ func (r *revisionRun) execute(ctx context.Context) (results []*report.Execution)
 			if j.result.Skip == "" {
 				todo = append(todo, j)
 			}
+			r.failIfToolIsMissing(j)
 			bySuite[suite] = append(bySuite[suite], j.result)
 		}
-		if len(todo) > 0 {
-			r.runSuite(ctx, suite, todo)
+		// A folder of a project's scenarios may have the name of a built-in suite.
+		for _, builtin := range []bool{true, false} {
+			r.runSuite(ctx, suite, slices.DeleteFunc(slices.Clone(todo), func(j *job) bool { return j.scenario.builtin != builtin }))
 		}
 	}
 	for _, suite := range suites {
@@ -120,9 +122,14 @@ func (r *revisionRun) ofDetection(results []*report.Execution) []*report.Executi
 }
 
 func (r *revisionRun) runSuite(ctx context.Context, suite string, todo []*job) {
+	if len(todo) == 0 {
+		return
+	}
 	r.run.progress.Stage(fmt.Sprintf("%s, %s", suite, r.facts.Revision), len(todo))
 	if todo[0].scenario.isProtocol() {
 		slices.SortStableFunc(todo, func(a, b *job) int { return cmp.Compare(sharingOrder(a.scenario), sharingOrder(b.scenario)) })
+	} else {
+		r.run.dropKept(ctx)
 	}
 	for _, tracks := range stages(todo, canOverlap(r.run.settings.Config, r.facts)) {
 		running := pool.New().WithMaxGoroutines(maxTracks)

@@ -31,7 +31,8 @@ type run struct {
 	kept    *session.Session // detection's last conversation, until a worker takes it
 	keptFor *session.Facts
 
-	orphans, updated []string // goldens
+	orphans []string // goldens
+	updated []string // files
 }
 
 // Run tests the server, once. When it cannot start, or is interrupted, the error
@@ -41,18 +42,40 @@ func (p *Plan) Run(ctx context.Context) (*report.Report, error) {
 		plan: p, settings: p.settings, goldens: newGoldens(p),
 		progress: report.NewProgress(p.settings.Progress), results: report.NewBuilder(p.settings),
 	}
+	for _, note := range p.notes {
+		r.results.Note("%s", note)
+	}
 	err := p.settings.Explain(ctx, r.execute(ctx))
 	r.progress.Clear()
 	if err != nil {
 		r.results.AddError(err)
 	}
+	rep := r.finish(err == nil)
+	if err != nil || len(rep.Server.Revisions) == 0 || !p.settings.UpdateBaseline {
+		return rep, err
+	}
+	updated, change, err := p.baseline.Update(r.results.Executions(), p.settings)
+	if err != nil {
+		return rep, err
+	}
+	p.baseline = updated
+	r.updated = append(r.updated, change)
+	return r.finish(true), nil
+}
+
+// finish makes the report. Only a run that was complete can show an entry of the baseline to be stale.
+func (r *run) finish(complete bool) *report.Report {
+	p := r.plan
 	rep := r.results.Finish(p.baseline.Excuse, p.shard)
 	rep.Orphans = r.orphans
 	rep.Updated = r.updated
-	if err == nil && len(rep.Server.Revisions) > 0 {
-		p.baseline.Review(rep, baseline.Scope{Executions: r.results.Executions(), Whole: p.isWhole(), Missing: p.lacks})
+	if complete && len(rep.Server.Revisions) > 0 {
+		p.baseline.Review(rep, baseline.Scope{
+			Executions: r.results.Executions(), Whole: p.isWhole(), Missing: p.lacks,
+			Project: p.settings.Project.File != "" && len(p.settings.Paths) == 0,
+		})
 	}
-	return rep, err
+	return rep
 }
 
 func (r *run) execute(ctx context.Context) (err error) {
@@ -76,6 +99,21 @@ func (r *run) execute(ctx context.Context) (err error) {
 		return err
 	}
 	r.results.Running(revisions)
+	if err := r.runRevisions(ctx, revisions); err != nil {
+		return err
+	}
+	coverage := r.results.Cover(revisions, &r.launcher.Calls)
+	if len(revisions) > 0 && !revisions[0].Locked {
+		r.checkLock(ctx, revisions[0])
+		r.checkCoverage(coverage, revisions[0])
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return r.finishGoldens()
+}
+
+func (r *run) runRevisions(ctx context.Context, revisions []*session.Facts) (err error) {
 	// The revision of the kept conversation goes first, since no other server may run beside that one.
 	order := slices.Clone(revisions)
 	if r.kept != nil {
@@ -96,10 +134,7 @@ func (r *run) execute(ctx context.Context) (err error) {
 		results[facts] = newRevisionRun(r, facts).execute(ctx)
 		r.dropKept(ctx)
 	}
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	return r.finishGoldens()
+	return ctx.Err()
 }
 
 // detect returns the facts of each revision to run, newest first. There are none
@@ -155,9 +190,10 @@ func (r *run) chooseProfile(ctx context.Context, serverName string) {
 	r.results.SetProfile(r.launcher.Profile)
 }
 
-func (r *run) finishGoldens() (err error) {
+func (r *run) finishGoldens() error {
 	r.orphans = r.goldens.orphans()
-	r.updated, err = r.goldens.flush()
+	written, err := r.goldens.flush()
+	r.updated = append(r.updated, written...)
 	if err == nil && r.settings.Update && len(r.updated) == 0 {
 		r.results.Note("no golden changed")
 	}

@@ -34,7 +34,7 @@ func sharingOrder(s *Scenario) int {
 func canOverlap(cfg config.Config, facts *session.Facts) bool {
 	// A legacy server without sessions cannot tell whose request is cancelled, or whose log level is set.
 	keepsApart := facts.Revision.Modern() || facts.Sessions
-	return keepsApart && facts.Transport == spec.HTTP && len(cfg.Command) == 0 && cfg.Parallel == 0
+	return keepsApart && facts.Transport == spec.HTTP && !cfg.Starts() && cfg.Parallel == 0
 }
 
 // stages arranges one suite's jobs. Stages follow each other, and the tracks of a stage run side by side.

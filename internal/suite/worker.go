@@ -93,7 +93,7 @@ func (w *worker) runOn(ctx context.Context, j *job, subject *role.Operation) scr
 	s := j.scenario
 	unreachable := false
 	outcome := s.Run(ctx, script.Env{
-		Facts: w.facts, Dir: dir, Starts: len(w.run.settings.Command) > 0, Timeout: w.timeout(s), Profile: w.launcher.Profile,
+		Facts: w.facts, Dir: dir, Starts: w.run.settings.Starts(), Timeout: w.timeout(s), Profile: w.launcher.Profile,
 		Subject: subject, Own: !s.builtin, KeepToSchemas: s.isBehaviour(),
 		Note: func(text string) { w.run.results.Note("%s", text) },
 		Golden: func(name string, value any, masks []golden.Mask) error {
@@ -153,7 +153,7 @@ func (w *worker) canShare(s *Scenario, subject *role.Operation) bool {
 	case w.launcher.Profile != nil:
 		return w.launcher.Profile.Shared
 	}
-	return !stdio
+	return !stdio && !w.launcher.Target.InProcess() && !w.run.settings.NamesFolders()
 }
 
 // canResume reports whether the kept conversation can serve a client with these features.

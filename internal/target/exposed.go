@@ -15,7 +15,7 @@ import (
 // that no other address is contacted.
 func (s *Server) Exposed() (exposed, known bool) {
 	u := s.target.URL
-	if u == nil || s.group == nil || u.Hostname() != "localhost" && !net.ParseIP(u.Hostname()).IsLoopback() {
+	if u == nil || len(s.target.Command) == 0 || u.Hostname() != "localhost" && !net.ParseIP(u.Hostname()).IsLoopback() {
 		return false, false
 	}
 	port, _ := strconv.Atoi(wire.Port(u)) // the server has been reached there

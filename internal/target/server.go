@@ -5,27 +5,26 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/mcp/wire"
-	"github.com/mcpconform/mcpconform/internal/proc"
 )
 
 // Server is a server that can be dialled. Over stdio it has one connection.
 type Server struct {
-	target *Target
-	group  *proc.Group // nil when someone else runs the server
-	stderr *tail
-	stdio  *wire.Stdio
-	stdin  io.Closer
-	wg     sync.WaitGroup
-	stop   sync.Once
+	target   *Target
+	instance instance     // nil when someone else runs the server
+	client   *http.Client // nil for the usual one
+	stderr   *tail
+	stdio    *wire.Stdio
+	stdin    io.Closer
+	wg       sync.WaitGroup
+	stop     sync.Once
 
 	startTimeout time.Duration // in place of the target's, if not 0
 }
@@ -35,7 +34,7 @@ func (s *Server) Dial(ctx context.Context, transport spec.Transport) (wire.Conn,
 	if transport == spec.Stdio {
 		return s.stdio, nil
 	}
-	conn := wire.NewHTTP(s.target.URL, s.target.Header)
+	conn := wire.NewHTTP(s.target.URL, s.target.Header, s.client)
 	if transport == spec.SSE {
 		if err := conn.OpenSSE(ctx); err != nil {
 			conn.Close()
@@ -49,11 +48,21 @@ func (s *Server) Dial(ctx context.Context, transport spec.Transport) (wire.Conn,
 func (s *Server) Command() []string { return s.target.Command }
 
 // Exited reports whether the runner started the server and it has ended.
-func (s *Server) Exited() bool { return s.group != nil && s.group.State() != nil }
+func (s *Server) Exited() bool {
+	if s.instance == nil {
+		return false
+	}
+	select {
+	case <-s.instance.Done():
+		return true
+	default:
+		return false
+	}
+}
 
 // WasGiven reports whether the runner started the server with a variable of this value.
 func (s *Server) WasGiven(value string) bool {
-	return s.group != nil && slices.ContainsFunc(s.target.Cmd(s.target.Command).Environ(), func(entry string) bool {
+	return s.instance != nil && slices.ContainsFunc(s.target.environ(), func(entry string) bool {
 		return strings.HasSuffix(entry, "="+value)
 	})
 }
@@ -65,8 +74,8 @@ func (s *Server) Sets(name string) bool {
 
 // AwaitExit gives a server that has dropped a connection a moment to be seen to have ended.
 func (s *Server) AwaitExit() {
-	if s.group != nil {
-		s.group.Wait(drainGrace)
+	if s.instance != nil {
+		s.instance.Wait(drainGrace)
 	}
 }
 
@@ -103,14 +112,15 @@ func (s *Server) HangUp(ctx context.Context, timeout time.Duration) Exit {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	select {
-	case <-s.group.Done():
+	case <-s.instance.Done():
 	case <-ctx.Done():
 		return Exit{}
 	}
 	s.awaitEOF()
-	exit := Exit{Exited: true, Status: s.group.State().ExitCode()}
+	exit := Exit{Exited: true}
+	exit.Status, _ = s.instance.ending()
 	for {
-		exit.Survivors = s.group.Survivors()
+		exit.Survivors = s.instance.Survivors()
 		if len(exit.Survivors) == 0 || ctx.Err() != nil {
 			return exit
 		}
@@ -120,32 +130,30 @@ func (s *Server) HangUp(ctx context.Context, timeout time.Duration) Exit {
 
 // Terminate asks the server alone to end, as a client does when closing stdin was not enough. Its children are left to it.
 func (s *Server) Terminate() {
-	if process, err := os.FindProcess(s.group.Pid()); err == nil && !s.Exited() {
-		if process.Signal(syscall.SIGTERM) != nil {
-			_ = process.Kill() // there are no signals on Windows
-		}
+	if !s.Exited() {
+		s.instance.interrupt()
 	}
 }
 
 // Stop ends the server and everything it started, if the runner started it.
 func (s *Server) Stop() {
 	s.stop.Do(func() {
-		if s.group == nil {
+		if s.instance == nil {
 			return
 		}
 		history := cmp.Or(s.target.Shutdowns, &ShutdownHistory{})
 		if s.stdio != nil {
 			s.stdio.HangUp()
-			if history.hangUp.await(exitGrace, s.group.Wait) {
+			if history.hangUp.await(exitGrace, s.instance.Wait) {
 				s.awaitEOF()
 			}
 			s.stdio.Disown()
 		}
-		history.terminate.await(termGrace, s.group.Stop)
+		history.terminate.await(termGrace, s.instance.Stop)
 		if s.stdio != nil {
 			s.awaitEOF()
 			s.stdio.Close()
-		} else {
+		} else if s.stdin != nil {
 			s.stdin.Close()
 		}
 		s.wg.Wait()
@@ -172,8 +180,8 @@ func (s *Server) awaitEOF() {
 // watch notices a crash that leaves a child holding stdout open. A clean exit
 // is different: a launcher may leave the serving to its child.
 func (s *Server) watch() {
-	<-s.group.Done()
-	if !s.group.State().Success() {
+	<-s.instance.Done()
+	if status, _ := s.instance.ending(); status != 0 {
 		if s.awaitEOF(); s.stdio.Log().End() == nil {
 			s.stdio.Close()
 		}
@@ -181,8 +189,9 @@ func (s *Server) watch() {
 }
 
 func (s *Server) explainEOF() string {
-	if s.group.Wait(drainGrace) {
-		return fmt.Sprintf("the server ended (%v)", s.group.State())
+	if s.instance.Wait(drainGrace) {
+		_, how := s.instance.ending()
+		return fmt.Sprintf("the server ended (%s)", how)
 	}
 	return "the server closed its stdout"
 }

@@ -20,8 +20,8 @@ import (
 	"github.com/mcpconform/mcpconform/internal/proc"
 )
 
-// Target says how to get at a server: a command, a URL, or a command that
-// serves the URL.
+// Target says how to get at a server: a command, a URL, a command that
+// serves the URL, or a function.
 type Target struct {
 	Command      []string
 	Env          []string // NAME=value, added to the caller's environment
@@ -29,9 +29,19 @@ type Target struct {
 	Dir          string   // where the command runs; "" for the caller's directory
 	URL          *url.URL
 	Header       http.Header
+	Client       *http.Client // carries the requests to URL; may be nil
+	Handler      HandlerFunc  // serves URL
+	Streams      StreamsFunc
+	FillsCommand bool // $WORK and $DATA stand for folders in Command too, as they do in Env
 	StartTimeout time.Duration
 	Shutdowns    *ShutdownHistory // shared by the starts of one run; may be nil
 }
+
+// Starts reports whether the runner starts the server, and so decides its environment.
+func (t *Target) Starts() bool { return len(t.Command) > 0 || t.InProcess() }
+
+// InProcess reports whether the server is a function of the runner's own process.
+func (t *Target) InProcess() bool { return t.Handler != nil || t.Streams != nil }
 
 // MoveTo makes the command run in dir. Its words that are relative paths of
 // files become absolute, so that node dist/index.js still works.
@@ -54,17 +64,35 @@ func (t *Target) MoveTo(dir string) {
 func (t *Target) Cmd(args []string) *exec.Cmd {
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir = t.Dir
-	inherited := slices.DeleteFunc(cmd.Environ(), func(entry string) bool {
+	cmd.Env = t.environ()
+	return cmd
+}
+
+// environ returns the server's environment, in which each name comes once.
+func (t *Target) environ() []string {
+	inherited := slices.DeleteFunc((&exec.Cmd{Dir: t.Dir}).Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return slices.Contains(t.Unset, name)
 	})
-	cmd.Env = slices.Concat(inherited, t.Env)
-	return cmd
+	return (&exec.Cmd{Env: slices.Concat(inherited, t.Env)}).Environ()
 }
 
 // Start makes the server available.
 func (t *Target) Start(ctx context.Context) (*Server, error) {
-	s := &Server{target: t}
+	s := &Server{target: t, client: t.Client}
+	if t.InProcess() {
+		serve := s.serveStreams
+		if t.Handler != nil {
+			serve = s.serveHandler
+		}
+		if err := serve(); err != nil {
+			return nil, fmt.Errorf("cannot start the server: %w", err)
+		}
+		return s, nil
+	}
+	if t.Client != nil && len(t.Command) == 0 {
+		return s, nil // only the client knows the way there
+	}
 	if t.URL != nil {
 		err := t.dial(ctx)
 		switch {
@@ -88,36 +116,46 @@ func (t *Target) Start(ctx context.Context) (*Server, error) {
 	return s, nil
 }
 
+type pipe struct{ r, w *os.File }
+
+func closePipes(pipes ...pipe) {
+	for _, p := range pipes {
+		p.r.Close()
+		p.w.Close()
+	}
+}
+
+// newPipes makes the three standard streams of a server.
+func newPipes() (in, out, log pipe, err error) {
+	for _, p := range []*pipe{&in, &out, &log} {
+		p.r, p.w, err = os.Pipe()
+		if err != nil {
+			closePipes(in, out, log)
+			break
+		}
+	}
+	return in, out, log, err
+}
+
 func (s *Server) launch() error {
 	t := s.target
 	cmd := t.Cmd(t.Command)
-	var pipes [3]struct{ r, w *os.File }
-	closeAll := func() {
-		for _, p := range pipes {
-			p.r.Close()
-			p.w.Close()
-		}
+	in, out, log, err := newPipes()
+	if err != nil {
+		return err
 	}
-	var err error
-	for i := range pipes {
-		pipes[i].r, pipes[i].w, err = os.Pipe()
-		if err != nil {
-			closeAll()
-			return err
-		}
-	}
-	in, out, log := pipes[0], pipes[1], pipes[2]
 	cmd.Stdin = in.r
 	cmd.Stdout = out.w
 	cmd.Stderr = log.w
 	if t.URL != nil {
 		cmd.Stdout = log.w // over HTTP, stdout is only another log
 	}
-	s.group, err = proc.Start(cmd)
+	group, err := proc.Start(cmd)
 	if err != nil {
-		closeAll()
+		closePipes(in, out, log)
 		return err
 	}
+	s.instance = process{group}
 	in.r.Close()
 	out.w.Close()
 	log.w.Close()
@@ -161,8 +199,9 @@ func (s *Server) awaitPort(ctx context.Context) error {
 	defer cancel()
 	for pause := 2 * time.Millisecond; t.dial(limited) != nil; pause = min(2*pause, 50*time.Millisecond) {
 		select {
-		case <-s.group.Done():
-			return fmt.Errorf("%s ended (%v) before it listened at %s", t.Command[0], s.group.State(), t.URL.Host)
+		case <-s.instance.Done():
+			_, how := s.instance.ending()
+			return fmt.Errorf("%s ended (%s) before it listened at %s", t.Command[0], how, t.URL.Host)
 		case <-limited.Done():
 			if ctx.Err() != nil {
 				return ctx.Err()

@@ -44,3 +44,11 @@ func ShowHeader(value string) string {
 	}
 	return out.String()
 }
+
+// Expand fills in the references to the environment in text, but for those to the names in keep.
+// It returns, as NAME=value, those that may be secrets.
+func Expand(text string, keep ...string) (expanded string, private []string, err error) {
+	r := &reader{keep: keep}
+	expanded, err = r.expand(text, public)
+	return expanded, r.server.Private, err
+}

@@ -2,10 +2,12 @@ package clientfile
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
@@ -29,6 +31,9 @@ var (
 	notInName = regexp.MustCompile(`[^A-Z0-9]`)
 )
 
+// ErrUnset ends the error for a reference to a variable that is not set.
+var ErrUnset = errors.New("is not set")
+
 func (r *reader) expand(text string, as valueKind) (expanded string, err error) {
 	expanded = reference.ReplaceAllStringFunc(text, func(ref string) string {
 		value, refErr := r.resolve(ref, as)
@@ -44,6 +49,9 @@ func (r *reader) resolve(ref string, as valueKind) (string, error) {
 	fallback, hasFallback := strings.CutPrefix(match[4], ":-")
 	switch kind {
 	case "":
+		if slices.Contains(r.keep, name) {
+			return ref, nil
+		}
 		if value := r.predefined(name); value != "" {
 			return value, nil
 		}
@@ -65,7 +73,7 @@ func (r *reader) resolve(ref string, as valueKind) (string, error) {
 	case !isSet && isOwn && kind == "" && as == argument:
 		return ref, nil // the server fills it in itself, as mcp-remote does
 	case !isSet:
-		return "", fmt.Errorf("the environment variable %s is not set", name)
+		return "", fmt.Errorf("the environment variable %s %w", name, ErrUnset)
 	case as == credential && strings.TrimSpace(value) == "":
 		return "", fmt.Errorf("the environment variable %s is empty", name)
 	}

@@ -20,7 +20,7 @@ var (
 // save what is surely no credential. Hiding "production" or a folder would spoil
 // messages, and make goldens depend on how the server was given its environment.
 func (s *Server) Secrets() *secret.Set {
-	from := secret.Sources{Inherited: os.Environ(), URL: s.URL, Command: s.Command}
+	from := secret.Sources{Inherited: append(os.Environ(), s.Public...), URL: s.URL, Command: s.Command}
 	for _, entry := range slices.Concat(s.Env, s.Private) {
 		if name, value, _ := strings.Cut(entry, "="); !secret.Named(name) && isSetting(name, value) {
 			from.Inherited = append(from.Inherited, entry) // still hidden under a name that suggests a secret

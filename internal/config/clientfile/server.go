@@ -29,6 +29,7 @@ type Server struct {
 	URL     string
 	Header  []string // Name: value
 	Private []string // NAME=value for each part of the above that may be a credential by itself
+	Public  []string // NAME=value for variables that are not meant to be secret, and are hidden only if they look so
 }
 
 // Overrides are values that the user gives directly, which win over those in the file.
@@ -45,6 +46,7 @@ type reader struct {
 	folder  string // the file's
 	project string // or "" if the file belongs to none
 	here    string
+	keep    []string // the names whose references someone else fills in
 
 	server Server
 }

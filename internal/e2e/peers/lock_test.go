@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcpconform/mcpconform"
 	"github.com/mcpconform/mcpconform/internal/config"
 	"github.com/mcpconform/mcpconform/internal/lock"
 	"github.com/mcpconform/mcpconform/internal/text/textfile"
@@ -12,7 +13,9 @@ import (
 
 func TestLockOfFilesystemHoldsInAnotherFolder(t *testing.T) {
 	read := func(locked *lock.Catalogue) *lock.Catalogue {
-		c, err := lock.ReadServer(t.Context(), config.Config{Command: npm(t, "mcp-server-filesystem", t.TempDir())}, locked)
+		settings, err := config.Check(mcpconform.Files(), config.Config{Command: npm(t, "mcp-server-filesystem", t.TempDir())})
+		must(t, err)
+		c, err := lock.ReadServer(t.Context(), settings, "", locked)
 		if err != nil {
 			t.Fatal(err)
 		}

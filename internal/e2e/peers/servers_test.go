@@ -114,8 +114,10 @@ func desktopCommander(t *testing.T) mcpconform.Config {
 // revisions over the transport, and fail just what its baseline lists.
 func judge(t *testing.T, name string, cfg mcpconform.Config, transport string, revisions ...string) *report.Report {
 	t.Helper()
-	cfg.Suites, cfg.Baseline = []string{"protocol"}, baseline(name)
-	rep := verdict(t, config.Config(cfg))
+	rep := verdict(t, config.Config{
+		Command: cfg.Command, URL: cfg.URL, Env: cfg.Env, Revision: cfg.Revision, Profile: cfg.Profile,
+		Call: cfg.Call, CallReadOnly: cfg.CallReadOnly, Timeout: cfg.Timeout, Suites: []string{"protocol"}, Baseline: baseline(name),
+	})
 	if got := rep.Server; got.Transport != transport || !slices.Equal(got.Revisions, revisions) {
 		t.Errorf("judged %v over %s; want %v over %s", got.Revisions, got.Transport, revisions, transport)
 	}

@@ -15,7 +15,7 @@ const (
 	Robust  Level = "ROBUST" // poor handling of something that no conforming client need send
 	Client  Level = "CLIENT" // legal, but a widely used client cannot cope
 	Expect  Level = "EXPECT" // a scenario's own expectation or golden
-	Doubt   Level = "DOUBT"  // a line of a scenario may pass without checking anything
+	Doubt   Level = "DOUBT"  // a line of a scenario, or a lock, may pass without checking anything
 	Trouble Level = "ERROR"  // the runner could not judge
 )
 

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -39,14 +40,26 @@ type exchange struct {
 	parser streamParser
 }
 
-// NewHTTP returns a connection to base that adds header to every request.
-func NewHTTP(base *url.URL, header http.Header) *HTTP {
+// NewTransport returns the transport that a connection has unless it is given another.
+func NewTransport() *http.Transport {
+	// No proxy, since only the target may be contacted. No reuse, since a POST
+	// that races with the server closing an idle connection would look like a fault.
+	return &http.Transport{DialContext: dialCounting, DisableKeepAlives: true, ForceAttemptHTTP2: true, MaxResponseHeaderBytes: maxHeader}
+}
+
+// NewHTTP returns a connection to base that adds header to every request. Of via, which may be
+// nil, it takes the transport and the cookie jar; redirects and timeouts are its own business.
+func NewHTTP(base *url.URL, header http.Header, via *http.Client) *HTTP {
 	c := &HTTP{base: base, header: header, exchanges: map[int]*exchange{}}
 	c.ctx, c.cancel = context.WithCancel(context.Background())
+	via = cmp.Or(via, &http.Client{})
+	transport := via.Transport
+	if transport == nil {
+		transport = NewTransport()
+	}
 	c.client = &http.Client{
-		// No proxy, since only the target may be contacted. No reuse, since a POST
-		// that races with the server closing an idle connection would look like a fault.
-		Transport: &http.Transport{DialContext: dialCounting, DisableKeepAlives: true, ForceAttemptHTTP2: true, MaxResponseHeaderBytes: maxHeader},
+		Transport: transport,
+		Jar:       via.Jar,
 		CheckRedirect: func(req *http.Request, via []*http.Request) error {
 			if len(via) > maxRedirects || req.Method != via[0].Method || !sameOrigin(req.URL, base) {
 				return http.ErrUseLastResponse

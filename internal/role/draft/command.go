@@ -2,7 +2,6 @@ package draft
 
 import (
 	"context"
-	"errors"
 	"io/fs"
 
 	"github.com/mcpconform/mcpconform/internal/config"
@@ -31,14 +30,5 @@ func readFacts(ctx context.Context, settings *config.Settings) (*session.Facts, 
 		return nil, err
 	}
 	defer launcher.Close()
-	found, err := detect.Run(ctx, launcher, detect.Options{Revision: settings.Revision})
-	switch {
-	case err != nil:
-		return nil, err
-	case len(found.Revisions) == 0:
-		return nil, errors.New("no conversation could be opened; conformance run shows why")
-	case len(found.Revisions[0].Lists["tools"]) == 0:
-		return nil, errors.New("the server lists no tools; if it should, conformance run says what is wrong")
-	}
-	return found.Revisions[0], nil
+	return detect.WithTools(ctx, launcher, settings.Revision)
 }

@@ -25,36 +25,46 @@ var comparison = regexp.MustCompile(`\b(is|want) ([-\d"<>!~(\\]|true|false|null)
 // It serves one run, since it remembers which entries have excused a finding.
 type Baseline struct {
 	file       string
+	text       []byte // the file's
 	entries    []*entry
 	byScenario map[string][]*entry // under "" are those for any scenario
 }
 
 // entry matches the findings that agree with every field that is set.
 type entry struct {
-	Rule      string
-	Scenario  string
-	Revision  spec.Revision
-	Transport spec.Transport
-	Message   string // a regexp
+	Rule      string         `yaml:",omitempty"`
+	Scenario  string         `yaml:",omitempty"`
+	Revision  spec.Revision  `yaml:",omitempty"`
+	Transport spec.Transport `yaml:",omitempty"`
+	Message   string         `yaml:",omitempty"` // a regexp
 	Reason    string
-	Flaky     bool // the fault depends on timing, so a run without it proves nothing
+	Flaky     bool `yaml:",omitempty"` // the fault depends on timing, so a run without it proves nothing
 
 	number  int        // its place in the file, from 1
 	rule    *spec.Rule // nil if it names none
 	message *regexp.Regexp
 	matched bool // it has excused a finding
+	stale   bool
 }
+
+// New returns a baseline that excuses nothing, for a file that has yet to be written.
+func New(file string) *Baseline { return &Baseline{file: file, byScenario: map[string][]*entry{}} }
 
 // Load reads a baseline. Without a file, it returns one that excuses nothing.
 func Load(file string, rules *spec.Catalogue) (*Baseline, error) {
-	b := &Baseline{file: file, byScenario: map[string][]*entry{}}
 	if file == "" {
-		return b, nil
+		return New(""), nil
 	}
 	data, err := textfile.Read(file)
 	if err != nil {
 		return nil, fmt.Errorf("baseline: %w", err)
 	}
+	return parse(file, data, rules)
+}
+
+func parse(file string, data []byte, rules *spec.Catalogue) (*Baseline, error) {
+	b := New(file)
+	b.text = data
 	var content struct {
 		Version int
 		Known   []*entry

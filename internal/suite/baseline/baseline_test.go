@@ -3,6 +3,7 @@ package baseline
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -107,8 +108,9 @@ func TestAnEntryIsStaleOnlyIfTheRunWouldHaveShownItsFault(t *testing.T) {
 		{"scenario: stopped", true, ""},
 		{"scenario: unselected", true, ""},
 		{"scenario: deleted", false, "names no scenario"},
-		{"rule: tools.name", true, "no longer fails"},
-		{"rule: tools.name", false, ""},
+		{"rule: jsonrpc.id-echo", true, "no longer fails"},
+		{"rule: jsonrpc.id-echo", false, ""},
+		{"rule: tools.name", true, ""},  // no scenario that ran is about it
 		{"rule: http.origin", true, ""}, // it does not bind over stdio
 	} {
 		var r report.Report
@@ -142,6 +144,20 @@ func TestEntriesForTheWordsAndRulesOfAReleaseStillMatch(t *testing.T) {
 		f.Reworded = true
 		if got := mustLoad(t, "{reason: r, "+c.entry+"}").Excuse(run, f); (got != nil) != c.want {
 			t.Errorf("{%s} on %s gives %v; want an excuse: %v", c.entry, c.rule, got, c.want)
+		}
+	}
+}
+
+func TestANewEntryMatchesItsFaultInTheNextRunToo(t *testing.T) {
+	for _, c := range []struct{ first, again, other string }{
+		{`the session id is "session 0041"`, `the session id is "session 0977"`, "two sessions got the same id"},
+		{"/tmp/run-1/a/golden.json does not exist", "/var/run-2/b/golden.json does not exist", "the result differs"},
+		{`ping failed with {"code":-1,"trace":"abc"}`, `ping failed with {"code":-1,"trace":"xyz"}`, `tools/list failed with {}`},
+		{"tools/call: result.content (a+b) is missing", "tools/call: result.content (a+b) is missing", "tools/call: result.isError is missing"},
+	} {
+		pattern := regexp.MustCompile(steadyPattern(c.first))
+		if !pattern.MatchString(c.first) || !pattern.MatchString(c.again) || pattern.MatchString(c.other) {
+			t.Errorf("%s must match %q and %q, but not %q", pattern, c.first, c.again, c.other)
 		}
 	}
 }

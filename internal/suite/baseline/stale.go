@@ -13,6 +13,8 @@ type Scope struct {
 	Executions []*report.Execution
 	// Whole is set if the protocol suite, or all of the user's scenarios, were selected.
 	Whole bool
+	// Project is set if those were all of a project's, so that no other run could show a fault.
+	Project bool
 	// Missing reports whether a scenario would have been loaded if it existed, and was not.
 	Missing func(scenario string) bool
 }
@@ -26,31 +28,33 @@ func (b *Baseline) Review(r *report.Report, scope Scope) {
 	for _, e := range b.entries {
 		name := fmt.Sprintf("%s: entry %d (%s)", b.file, e.number, strings.TrimSpace(e.Rule+" "+e.Scenario))
 		fixed := name + " no longer fails; remove it"
-		disproves := func(run *report.Execution) bool { return e.disprovedBy(run, scope.Whole) }
+		disproves := func(run *report.Execution) bool { return e.disprovedBy(run, scope) }
 		forMerge := r.Shard != nil && e.Scenario == "" // another shard may see its fault
 		switch {
 		case e.matched && forMerge:
 			r.Shard.Seen = append(r.Shard.Seen, e.number)
 		case e.matched:
 		case e.Scenario != "" && scope.Missing(e.Scenario):
+			e.stale = true
 			r.Stale = append(r.Stale, name+" names no scenario; correct or remove it")
 		case e.Flaky || !slices.ContainsFunc(executions[e.Scenario], disproves):
 		case forMerge:
 			r.Shard.Unseen[e.number] = fixed
 		default:
+			e.stale = true
 			r.Stale = append(r.Stale, fixed)
 		}
 	}
 	slices.Sort(r.Stale)
 }
 
-func (e *entry) disprovedBy(run *report.Execution, wholeRun bool) bool {
+func (e *entry) disprovedBy(run *report.Execution, scope Scope) bool {
 	if !e.covers(run) || run.Skip != "" || run.Stopped {
 		return false
 	}
 	if e.rule != nil && !e.rule.Binds(run.Revision, run.Transport) {
 		return false
 	}
-	// A rule's fault may show in any scenario, so only all of them together clear it.
-	return e.Scenario != "" || wholeRun
+	// A rule's fault may show in any scenario, so only all of them together clear it, and only if one looks for it.
+	return e.Scenario != "" || scope.Whole && (scope.Project || slices.Contains(run.Rules, e.Rule))
 }

@@ -79,6 +79,20 @@ func Run(ctx context.Context, launcher *session.Launcher, opts Options) (*Result
 	return d.result, err
 }
 
+// WithTools returns the facts of the newest revision that fits, for a command that is of no use without tools.
+func WithTools(ctx context.Context, launcher *session.Launcher, revision string) (*session.Facts, error) {
+	found, err := Run(ctx, launcher, Options{Revision: revision})
+	switch {
+	case err != nil:
+		return nil, err
+	case len(found.Revisions) == 0:
+		return nil, errors.New("no conversation could be opened; conformance run shows why")
+	case len(found.Revisions[0].Lists["tools"]) == 0:
+		return nil, errors.New("the server lists no tools; if it should, conformance run says what is wrong")
+	}
+	return found.Revisions[0], nil
+}
+
 func (d *detector) run(ctx context.Context) error {
 	if rev := spec.Revision(d.opts.Revision); rev.Known() && !rev.Modern() {
 		// If the server agrees to the one revision that is wanted, the rest need not be known.

@@ -45,6 +45,9 @@ func (d *detector) noConversation(modern, legacy *probe) error {
 }
 
 func (d *detector) targetName() string {
+	if d.launcher.Target.InProcess() {
+		return "the server in this process"
+	}
 	if u := d.launcher.Target.URL; u != nil {
 		return u.Redacted()
 	}

@@ -34,12 +34,41 @@ type Folders struct {
 	Scratch string // the runner's folder for the whole run, which holds the other two
 }
 
+// scenarioFolder matches those of the variables that stand for something without a profile too.
+var scenarioFolder = regexp.MustCompile(`\$(WORK|DATA)\b|\$\{(WORK|DATA)\}`)
+
+// NamesFolder reports whether text has $WORK or $DATA in it.
+func NamesFolder(text string) bool { return scenarioFolder.MatchString(text) }
+
+// NeedsProfile reports whether text has a variable in it that only a profile fills in.
+func NeedsProfile(text string) bool {
+	return folderVariable.MatchString(scenarioFolder.ReplaceAllLiteralString(text, ""))
+}
+
+func (f Folders) fillAll(texts []string) []string {
+	values := map[string]string{"WORK": f.Work, "DATA": f.Data}
+	var filled []string
+	for _, text := range texts {
+		filled = append(filled, scenarioFolder.ReplaceAllStringFunc(text, func(variable string) string { return fill(variable, values) }))
+	}
+	return filled
+}
+
+// Confines reports whether the profile does anything to a server as it starts.
+func (p *Profile) Confines() bool {
+	return p != nil && (len(p.Env) > 0 || len(p.Args) > 0 || p.Dir != "")
+}
+
 // Confine makes the profile's files in the data folder, runs its set-up command,
 // and returns the target as it must be started to keep to the folders.
 func (p *Profile) Confine(ctx context.Context, t target.Target, folders Folders) (*target.Target, error) {
 	data := folders.Data
 	if err := os.MkdirAll(data, 0o700); err != nil {
 		return nil, err
+	}
+	t.Env = folders.fillAll(t.Env)
+	if t.FillsCommand {
+		t.Command = folders.fillAll(t.Command)
 	}
 	if p == nil {
 		return &t, nil

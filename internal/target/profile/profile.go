@@ -76,12 +76,12 @@ func Load(builtin fs.FS, name string) (*Profile, error) {
 	if err != nil {
 		return nil, fmt.Errorf("profile: %w", err)
 	}
-	p, err := parse(data)
-	if err != nil {
-		return nil, fmt.Errorf("profile %s: %w", name, err)
+	p := &Profile{Name: name}
+	err = textfile.DecodeYAML(data, formatVersion, p)
+	if err == nil {
+		err = p.Prepare(builtin)
 	}
-	p.Name = name
-	if err := p.checkSuites(builtin); err != nil {
+	if err != nil {
 		return nil, fmt.Errorf("profile %s: %w", name, err)
 	}
 	return p, nil
@@ -124,30 +124,27 @@ func Names(builtin fs.FS) []string {
 	return files
 }
 
-func parse(data []byte) (*Profile, error) {
-	p := &Profile{}
-	if err := textfile.DecodeYAML(data, formatVersion, p); err != nil {
-		return nil, err
-	}
+// Prepare checks a profile that has been decoded, and compiles its jq.
+func (p *Profile) Prepare(builtin fs.FS) error {
 	for name := range p.Files {
 		if !filepath.IsLocal(name) {
-			return nil, fmt.Errorf("files: %q must be a relative path that stays inside $DATA", name)
+			return fmt.Errorf("files: %q must be a relative path that stays inside $DATA", name)
 		}
 	}
 	if err := p.Roles.Compile(p.JQ + "\n"); err != nil {
-		return nil, err
+		return err
 	}
 	if p.Languages != "" {
 		var err error
 		p.languages, err = jq.Compile(p.JQ+"\n", p.Languages, nil)
 		if err != nil {
-			return nil, fmt.Errorf("languages: %w", err)
+			return fmt.Errorf("languages: %w", err)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Tools)) {
 		tool := p.Tools[name]
 		if tool == nil {
-			return nil, fmt.Errorf("tools.%s is empty; give it a name, args or data", name)
+			return fmt.Errorf("tools.%s is empty; give it a name, args or data", name)
 		}
 		if tool.Data == "" {
 			continue
@@ -155,10 +152,10 @@ func parse(data []byte) (*Profile, error) {
 		var err error
 		tool.data, err = jq.Compile(p.JQ+"\n", tool.Data, jq.Vars{"args": nil})
 		if err != nil {
-			return nil, fmt.Errorf("tools.%s.data: %w", name, err)
+			return fmt.Errorf("tools.%s.data: %w", name, err)
 		}
 	}
-	return p, nil
+	return p.checkSuites(builtin)
 }
 
 func (p *Profile) tool(name string) *Tool {

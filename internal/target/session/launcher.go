@@ -24,6 +24,7 @@ type Launcher struct {
 	Rules   *spec.Catalogue
 	Timeout time.Duration // for a reply
 	Pace    client.Pace
+	Calls   Calls // those of all its sessions, as far as they have been reviewed
 
 	// HoldsSecret reports whether a text holds a credential that the user gave. It may be nil.
 	HoldsSecret func(text string) bool
@@ -68,6 +69,11 @@ func (l *Launcher) StartInScratch(ctx context.Context) (*target.Server, error) {
 	return l.Start(ctx, l.scratch, filepath.Join(l.scratch, "data"))
 }
 
+// ConfineToScratch returns the target as StartInScratch would start it, for a caller that starts it itself.
+func (l *Launcher) ConfineToScratch(ctx context.Context) (*target.Target, error) {
+	return l.Profile.Confine(ctx, *l.Target, profile.Folders{Work: l.scratch, Data: filepath.Join(l.scratch, "data"), Scratch: l.scratch})
+}
+
 // NewFacts returns what is known of the server before it has said anything.
 func (l *Launcher) NewFacts(rev spec.Revision, over spec.Transport) *Facts {
 	f := &Facts{Revision: rev, Transport: over, Lists: map[string][]any{}, Headers: slices.Sorted(maps.Keys(l.Target.Header))}
@@ -107,7 +113,7 @@ func (l *Launcher) Open(ctx context.Context, server *target.Server, facts *Facts
 		return nil, &StreamError{err} // no other transport says anything when it is dialled
 	}
 	known := judge.Known{Capabilities: facts.Capabilities, Tools: facts.Tools, Schemas: &l.schemas, HoldsSecret: l.HoldsSecret}
-	return &Session{Client: client.New(conn, opts), Server: server, Judge: judge.New(l.Rules, facts.Revision, facts.Transport, known)}, nil
+	return &Session{Client: client.New(conn, opts), Server: server, calls: &l.Calls, Judge: judge.New(l.Rules, facts.Revision, facts.Transport, known)}, nil
 }
 
 // Connect starts a server for one conversation alone, and opens that. Session.End ends both.

@@ -24,6 +24,7 @@ type Session struct {
 	// Unreported holds findings that the next review returns first. They are from before the session changed hands.
 	Unreported []Finding
 
+	calls    *Calls
 	reviewed int // how many events the judge has seen
 	examined int // how many Died has seen
 }
@@ -33,6 +34,7 @@ type Session struct {
 func (s *Session) Review(final bool) (findings []Finding) {
 	events, _ := s.Client.Conn().Log().Since(s.reviewed)
 	s.reviewed += len(events)
+	s.calls.note(events)
 	findings = s.Unreported
 	s.Unreported = nil
 	repeats := repeatCounter{}

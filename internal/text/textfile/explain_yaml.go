@@ -3,6 +3,7 @@ package textfile
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -10,6 +11,8 @@ import (
 	"unicode"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/mcpconform/mcpconform/internal/text/suggest"
 )
 
 // maxQuoted is the length of the longest value that a message repeats. A longer one may be a secret.
@@ -77,10 +80,10 @@ func (c *typeChecker) checkMember(key, value *yaml.Node, target reflect.Type) {
 		c.check(key, target.Key())
 		c.check(value, target.Elem())
 	default:
-		if field := fieldType(target, key.Value); field != nil {
+		if field := Keys(target)[key.Value]; field != nil {
 			c.check(value, field)
 		} else {
-			c.report(key, "unknown key %q", key.Value)
+			c.report(key, "unknown key %q%s", key.Value, suggest.Hint(key.Value, slices.Sorted(maps.Keys(Keys(target)))))
 		}
 	}
 }
@@ -89,21 +92,20 @@ func (c *typeChecker) report(node *yaml.Node, format string, args ...any) {
 	c.problems = append(c.problems, fmt.Sprintf("line %d: ", node.Line)+fmt.Sprintf(format, args...))
 }
 
-// fieldType returns the type of the field that a key fills, or nil if the struct has none.
-func fieldType(structType reflect.Type, key string) reflect.Type {
+// Keys returns the YAML keys of a struct, with the types of the fields that they fill.
+func Keys(structType reflect.Type) map[string]reflect.Type {
+	keys := map[string]reflect.Type{}
 	for field := range structType.Fields() {
 		name, options, _ := strings.Cut(field.Tag.Get("yaml"), ",")
 		switch {
 		case name == "-" || !field.IsExported() && !field.Anonymous:
 		case strings.Contains(options, "inline") && field.Type.Kind() == reflect.Struct:
-			if inner := fieldType(field.Type, key); inner != nil {
-				return inner
-			}
-		case key == cmp.Or(name, strings.ToLower(field.Name)):
-			return field.Type
+			maps.Copy(keys, Keys(field.Type))
+		default:
+			keys[cmp.Or(name, strings.ToLower(field.Name))] = field.Type
 		}
 	}
-	return nil
+	return keys
 }
 
 func describeNode(node *yaml.Node) string {

@@ -58,3 +58,28 @@ func Create(path string, data []byte) error {
 	}
 	return err
 }
+
+// Writable says why Write would fail, if that can be known. It tries the nearest folder that exists, and leaves nothing behind.
+func Writable(path string) error {
+	info, err := os.Stat(path)
+	switch {
+	case err == nil && info.IsDir(), os.IsPathSeparator(path[len(path)-1]):
+		return errors.New("it is a folder")
+	case err == nil && !info.Mode().IsRegular():
+		return nil // a device or a pipe
+	case err == nil:
+		path, err = filepath.EvalSymlinks(path)
+		if err != nil {
+			return err
+		}
+	}
+	for dir := filepath.Dir(path); ; dir = filepath.Dir(dir) {
+		probe, err := os.CreateTemp(dir, ".mcpconform-")
+		if err == nil {
+			return errors.Join(probe.Close(), os.Remove(probe.Name()))
+		}
+		if _, missing := os.Stat(dir); !errors.Is(missing, os.ErrNotExist) || dir == filepath.Dir(dir) {
+			return fmt.Errorf("%s: %w", dir, errors.Unwrap(err))
+		}
+	}
+}

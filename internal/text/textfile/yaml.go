@@ -21,7 +21,10 @@ const (
 	fenceCause        = "the ``` of a Markdown code block; remove those lines"
 )
 
-var tabIndent = regexp.MustCompile(`(?m)^ *\t`)
+var (
+	tabIndent       = regexp.MustCompile(`(?m)^ *\t`)
+	referenceInFlow = regexp.MustCompile(`(?m)^[^#\n]*: +[\[{][^"'\n]*\$\{`)
+)
 
 // DecodeYAML fills v from a YAML (or JSON) document whose format is at most
 // the given version. Unknown keys are errors, so that a typo is not ignored.
@@ -62,6 +65,9 @@ func DecodeYAML(data []byte, version int, v any) error {
 	msg := strings.TrimPrefix(err.Error(), "yaml: ")
 	if bytes.HasPrefix(data, []byte(fence)) || bytes.Contains(data, []byte("\n"+fence)) {
 		msg += " (this file has " + fenceCause + ")"
+	}
+	if referenceInFlow.Match(data) {
+		msg += " (between brackets or braces, put a value that has ${NAME} in it in quotes)"
 	}
 	if tabIndent.Match(data) {
 		msg += " (YAML is indented with spaces, and this file has tabs)"

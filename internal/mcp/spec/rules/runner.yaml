@@ -15,6 +15,21 @@
   level: DOUBT
   asks: The server asks for each answer that the scenario gives.
   why: A server that no longer asks, for example before it deletes something, would pass unnoticed.
+- id: scenario.tool-listed
+  level: EXPECT
+  asks: Under --strict, the server lists the tools that a scenario of yours needs.
+  why: The scenario would be skipped, so a tool that was renamed or removed would go unnoticed.
+- id: coverage.tools
+  level: EXPECT
+  asks: Under --require-coverage, some scenario calls each listed tool.
+- id: lock.breaking
+  level: EXPECT
+  asks: The server still offers what its lock file holds.
+  why: Clients and prompts that were written for the locked server stop working. If the change is meant, run conformance lock --update.
+- id: lock.current
+  level: DOUBT
+  asks: The lock file holds what the server offers.
+  why: What it lacks can later break unnoticed. --update takes the change in.
 - id: runner.trouble
   level: ERROR
   asks: The runner could not judge this. It is not counted against the server.

@@ -1,0 +1,55 @@
+package suite
+
+import (
+	"context"
+	"slices"
+
+	"github.com/mcpconform/mcpconform/internal/config"
+	"github.com/mcpconform/mcpconform/internal/lock"
+	"github.com/mcpconform/mcpconform/internal/mcp/judge"
+	"github.com/mcpconform/mcpconform/internal/report"
+	"github.com/mcpconform/mcpconform/internal/target/session"
+)
+
+// The checks here are made once for a whole run, after the scenarios of every revision.
+
+func (r *run) checkLock(ctx context.Context, facts *session.Facts) {
+	i := slices.IndexFunc(r.plan.Selected, func(s *Scenario) bool { return s.isLock })
+	if i < 0 {
+		return
+	}
+	result := newRevisionRun(r, facts).newJob(r.plan.Selected[i]).result
+	result.Rules = []string{"lock.breaking", "lock.current"}
+	r.progress.Clear()
+	r.updated = append(r.updated, lock.Judge(ctx, r.settings, result)...)
+	if ctx.Err() == nil {
+		r.results.Add(result)
+	}
+}
+
+func (r *run) checkCoverage(coverage *report.Coverage, facts *session.Facts) {
+	if !r.settings.RequireCoverage {
+		return
+	}
+	rule := r.settings.Rules.Rule("coverage.tools")
+	repeat := config.Repeat{Command: slices.Concat([]string{"run", "--require-coverage"}, r.settings.Paths), AllRevisions: true}
+	result := &report.Execution{
+		Scenario: report.Covered, Suite: report.Covered, Order: len(r.plan.all) + 1, Rules: []string{rule.ID},
+		Revision: facts.Revision, Transport: facts.Transport, Repeat: repeat,
+	}
+	// A scenario that was cut short may have been about to call them, and its own failure is the cause.
+	cutShort := slices.ContainsFunc(r.results.Executions(), func(e *report.Execution) bool {
+		return e.Stopped && !e.Builtin && !slices.ContainsFunc(e.Findings, func(f session.Finding) bool { return r.plan.baseline.Excuse(e, f) != nil })
+	})
+	switch uncalled := coverage.Uncalled(); {
+	case slices.Contains(facts.Unread, "tools"):
+		result.Skip = "the list of tools could not be read"
+	case cutShort && len(uncalled) > 0:
+		result.Skip = "a scenario stopped early, so it is not known which tools it would have called"
+	default:
+		for _, tool := range uncalled {
+			result.Findings = append(result.Findings, session.Finding{Finding: judge.Finding{Rule: rule, Message: "no scenario calls " + tool}})
+		}
+	}
+	r.results.Add(result)
+}
