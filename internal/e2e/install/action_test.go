@@ -72,10 +72,10 @@ func TestAction(t *testing.T) {
 		_, err := starter.Write(j.workspace, starter.Server{Command: append([]string{"sh", "-c", check, "sh", `it's "so"`, "", "$(exit) *"}, good...)})
 		must(t, err)
 		for _, with := range usesOfTheAction(t, read(t, j.workspace, ".github/workflows/mcpconform.yml"), "conformance") {
-			if with["paths"] == "" {
-				with["args"] = few
+			if len(with) > 0 {
+				t.Errorf("the step has the inputs %v; want it to leave all to the project file", with)
 			}
-			j.want(0, with)
+			wantMatch(t, j.want(0, inputs{"args": "--run 'first|id-types'"}).log, `(?m)^user, `)
 		}
 	})
 
@@ -121,9 +121,9 @@ func TestWorkflowsPassActionlint(t *testing.T) {
 	}
 	example := read(t, checkout(t, ".github/examples/sharded.yml"))
 	add("example", example)
-	const url = "http://127.0.0.1:3000/mcp?a=b#c"
 	for name, server := range map[string]starter.Server{
-		"command": {Command: []string{"my: 'server'", "#1"}}, "url": {URL: url}, "both": {Command: []string{"npm", "start"}, URL: url},
+		"command": {Command: []string{"npm", "start"}},
+		"secret": {URL: "http://127.0.0.1:3000/mcp", Header: []string{"Authorization: Bearer ${TOKEN}"}},
 	} {
 		dir := t.TempDir()
 		_, err := starter.Write(dir, server)

@@ -1,0 +1,4 @@
+version: 1
+env: {UNIT: apples}
+scenarios: [scenarios]
+require-coverage: true
