@@ -52,6 +52,8 @@ func settings() map[string]setting {
 		},
 		"ci.md":            {files: []string{"", ""}},
 		"configuration.md": {files: []string{".vscode/mcp.json"}},
+		"go.md":            {files: []string{""}},
+		"project.md":       {files: []string{""}},
 		"profiles.md":      {files: []string{"my-server.yaml"}},
 		"record.md": {
 			files:  []string{"client.json"},
