@@ -15,6 +15,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/mcpconform/mcpconform/internal/target/detect"
 	"github.com/mcpconform/mcpconform/internal/target/profile"
 	"github.com/mcpconform/mcpconform/internal/text/textfile"
 )
@@ -74,6 +75,7 @@ type Project struct {
 	Scenarios []string // files and folders
 	Lock      string
 
+	config     string // the client's file that it names
 	env        map[string]string
 	profile    *profile.Profile // nil unless the file has keys of one
 	ownsServer bool             // no flag names another
@@ -135,13 +137,32 @@ func (p *Project) read(data []byte, c *Config, builtin fs.FS) error {
 		p.Scenarios = append(p.Scenarios, p.path(path))
 	}
 	p.Lock = p.path(file.Lock)
+	p.config = file.Config
 	p.env = file.Env
+	file.joinArguments()
 	p.fillServer(&file, c)
 	p.fillOptions(&file, c)
 	if c.Profile != "" || c.isOff("profile") {
 		return nil
 	}
 	return p.fillProfile(&file, c, builtin)
+}
+
+// isProfile reports whether the file is its own profile. Its env alone does not make it one,
+// since a profile also keeps the runner from choosing or suggesting another.
+func (f *projectFile) isProfile() bool {
+	return len(f.Suites)+len(f.Args)+len(f.Files)+len(f.Setup)+len(f.Tools)+len(f.Roles)+len(f.Claims) > 0 ||
+		f.Shared || f.Dir+f.JQ+f.Languages != "" || slices.ContainsFunc(slices.Collect(maps.Values(f.Env)), profile.NeedsProfile)
+}
+
+// joinArguments takes args for the rest of the command, as in a client's file, unless they belong to a profile.
+func (f *projectFile) joinArguments() {
+	joined := *f
+	joined.Command = slices.Concat(f.Command, f.Args)
+	joined.Args = nil
+	if len(f.Command) > 0 && !joined.isProfile() && !slices.ContainsFunc(f.Args, profile.NeedsProfile) {
+		*f = joined
+	}
 }
 
 func (p *Project) check(file *projectFile) error {
@@ -208,6 +229,8 @@ func (p *Project) fillServer(file *projectFile, c *Config) {
 }
 
 func (p *Project) fillOptions(file *projectFile, c *Config) {
+	// A part of the scenarios is not meant to call every tool.
+	isWhole := len(c.Paths) == 0 && len(c.Suites) == 0 && c.Run == "" && c.Shard == "" && (c.Revision == "" || c.Revision == detect.AllRevisions)
 	fill(c, "revision", &c.Revision, file.Revision)
 	fill(c, "golden", &c.Golden, p.path(cmp.Or(file.Golden, DefaultGolden)))
 	fill(c, "baseline", &c.Baseline, p.path(file.Baseline))
@@ -216,8 +239,6 @@ func (p *Project) fillOptions(file *projectFile, c *Config) {
 	fill(c, "timeout", &c.Timeout, file.Timeout)
 	fill(c, "start-timeout", &c.StartTimeout, file.StartTimeout)
 	fill(c, "parallel", &c.Parallel, file.Parallel)
-	// A part of the scenarios is not meant to call every tool.
-	isWhole := len(c.Paths) == 0 && len(c.Suites) == 0 && c.Run == "" && c.Shard == ""
 	fill(c, "require-coverage", &c.RequireCoverage, file.RequireCoverage && isWhole)
 	if len(c.Call) == 0 && !c.isOff("call") {
 		c.Call = file.Call
@@ -236,13 +257,10 @@ func fill[T comparable](c *Config, flag string, option *T, value T) {
 	}
 }
 
-// fillProfile takes the profile that the file names, or is. Its env alone does not make it one,
-// since a profile also keeps the runner from choosing or suggesting another.
+// fillProfile takes the profile that the file names, or is.
 func (p *Project) fillProfile(file *projectFile, c *Config, builtin fs.FS) error {
 	own := &file.Profile
-	isProfile := len(own.Suites)+len(own.Args)+len(own.Files)+len(own.Setup)+len(own.Tools)+len(own.Roles)+len(own.Claims) > 0 ||
-		own.Shared || own.Dir+own.JQ+own.Languages != "" || slices.ContainsFunc(slices.Collect(maps.Values(own.Env)), profile.NeedsProfile)
-	switch {
+	switch isProfile := file.isProfile(); {
 	case isProfile && file.Named != "":
 		return errors.New("it names a profile and also has keys of one, such as roles; move those into the profile")
 	case isProfile:

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -43,37 +42,6 @@ func (s *Settings) FindServer() (err error) {
 	s.Command = s.server.Command
 	s.URL = s.server.URL
 	return nil
-}
-
-// fillIn fills in the file's references to the environment, and returns its variables unless its profile has them.
-func (p *Project) fillIn(server *clientfile.Server) (env []string, err error) {
-	expand := func(text string) (string, error) {
-		expanded, private, err := clientfile.Expand(text, "WORK", "DATA", "CLI", "USER_HOME")
-		server.Private = append(server.Private, private...)
-		return expanded, err
-	}
-	if p.ownsServer {
-		server.URL, err = expand(server.URL)
-		if err != nil {
-			return nil, fmt.Errorf("url: %w", err)
-		}
-	}
-	if p.ownsServer && server.Dir == "" && p.Dir != "." {
-		server.Dir = p.Dir
-	}
-	for _, name := range slices.Sorted(maps.Keys(p.env)) {
-		value, err := expand(p.env[name])
-		if err != nil {
-			return nil, fmt.Errorf("env.%s: %w", name, err)
-		}
-		server.Public = append(server.Public, name+"="+value)
-		if p.profile != nil {
-			p.profile.Env[name] = value
-		} else {
-			env = append(env, name+"="+value)
-		}
-	}
-	return env, nil
 }
 
 // describeServer returns the server as a client's file and the flags describe it together.

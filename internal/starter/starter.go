@@ -61,7 +61,7 @@ var variable = regexp.MustCompile(`\$\{([A-Za-z_]\w*)\}|^[\w-]+: *(?:\w+ +)?\$([
 
 // Variables names those that the project file takes from the environment.
 func (s Server) Variables() (names []string) {
-	for _, text := range slices.Concat(s.Header, s.Env, []string{s.URL}) {
+	for _, text := range slices.Concat(s.Command, s.Header, s.Env, []string{s.URL}) {
 		for _, match := range variable.FindAllStringSubmatch(text, -1) {
 			names = append(names, match[1]+match[2])
 		}

@@ -69,6 +69,7 @@ func (d *Draft) Profile(server Server) string {
 	w := &writer{}
 	w.comment("", "A draft, guessed from the list of tools. Read it before you use it: its roles run commands and store")
 	w.comment("", "documents. Save it as profile.yaml, and add --profile profile.yaml to conformance run.")
+	w.comment("", "Or paste it into mcpconform.yaml, without the lines of version and server.")
 	w.line("version: 1")
 	if server.Name != "" {
 		w.line("server: %s", scalar(server.Name))

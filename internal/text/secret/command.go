@@ -14,6 +14,9 @@ var (
 	scriptFlag = regexp.MustCompile(`^(?i:-[a-z]*c|/c|--?command)$`)
 )
 
+// PrecedesScript reports whether the word that follows this one in a command is a script, as it is after sh -c.
+func PrecedesScript(word string) bool { return scriptFlag.MatchString(word) }
+
 // inArgument returns the secrets in one word of a command, given the word before it.
 func inArgument(previous, word string) []find {
 	found := scan(word, shell)
@@ -22,7 +25,7 @@ func inArgument(previous, word string) []find {
 	switch {
 	case strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=") && !strings.HasPrefix(word, "-") && suggests(previous, likely):
 		whole.from = 0
-	case label == nil || !suggests(label[1], likely) || scriptFlag.MatchString(previous):
+	case label == nil || !suggests(label[1], likely) || PrecedesScript(previous):
 	// Only a password holds spaces. After a token they show that the word is a script.
 	case !strings.Contains(word, " ") || word[0] == '-' || strings.Contains(strings.ToLower(label[1]), "pass"):
 		whole.from = len(label[0])
