@@ -4,11 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mcpconform/mcpconform"
 	"github.com/mcpconform/mcpconform/internal/config"
+	"github.com/mcpconform/mcpconform/internal/golden"
 	"github.com/mcpconform/mcpconform/internal/record"
 )
 
@@ -43,7 +47,22 @@ Without a command, the project file says how to start the server.`,
 var errRecordUsage = errors.New("record needs one folder, then -- and the server's command")
 
 // recordInto starts the server as a scenario would find it, so that the recording can be replayed.
-func recordInto(ctx context.Context, dir string, cfg config.Config) error {
+func recordInto(ctx context.Context, dir string, cfg config.Config) (err error) {
+	var target []string
+	if cfg.Project != "" {
+		dir, err = filepath.Abs(dir)
+		if err != nil {
+			return err
+		}
+		cfg.Project, err = filepath.Abs(cfg.Project)
+		if err != nil {
+			return err
+		}
+		target = []string{"--project", cfg.Project}
+	}
+	if len(cfg.Command) > 0 {
+		target = slices.Concat(target, []string{"--"}, cfg.Command)
+	}
 	settings, err := config.Check(mcpconform.Files(), cfg)
 	switch {
 	case err != nil:
@@ -58,11 +77,22 @@ func recordInto(ctx context.Context, dir string, cfg config.Config) error {
 		return err
 	}
 	defer launcher.Close()
-	server, err := launcher.ConfineToScratch(ctx)
+	folders := launcher.ScratchFolders()
+	confined, err := launcher.Profile.Confine(ctx, *launcher.Target, folders)
 	if err != nil {
 		return err
 	}
-	status, err := record.Proxy(dir, server.Cmd(server.Command), func(note string) { complain(errors.New(note)) })
+	// A client starts this program anywhere, but $CWD is to be the project's folder, as in a replay.
+	if cfg.Project != "" && len(cfg.Command) == 0 {
+		if err := os.Chdir(settings.Project.Dir); err != nil {
+			return err
+		}
+	}
+	server := record.Server{
+		Cmd: confined.Cmd(confined.Command), Secrets: settings.Secrets, Target: target,
+		Folders: []golden.Mask{{Name: "$WORK", Value: folders.Work}, {Name: "$DATA", Value: folders.Data}},
+	}
+	status, err := record.Proxy(dir, server, func(note string) { complain(errors.New(note)) })
 	if err != nil || status == 0 {
 		return err
 	}

@@ -95,7 +95,8 @@ var (
 
 // useFolder has the scenario define a folder's variable.
 func (r *recorder) useFolder(variable string) {
-	if name := variable[1:]; !slices.Contains(r.usedFolders, name) {
+	isPreset := variable == "$WORK" || variable == "$DATA"
+	if name := variable[1:]; !isPreset && !slices.Contains(r.usedFolders, name) {
 		r.usedFolders = append(r.usedFolders, name)
 	}
 }

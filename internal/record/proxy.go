@@ -18,7 +18,9 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/mcpconform/mcpconform/internal/golden"
 	"github.com/mcpconform/mcpconform/internal/proc"
+	"github.com/mcpconform/mcpconform/internal/text/secret"
 )
 
 const (
@@ -28,9 +30,17 @@ const (
 	grace = 10 * time.Second
 )
 
-// Proxy runs cmd on this process's standard streams, records into dir, and
+// Server is the one to record.
+type Server struct {
+	Cmd     *exec.Cmd
+	Secrets *secret.Set   // those that it was given; the recorder adds what it finds
+	Folders []golden.Mask // its $WORK and $DATA
+	Target  []string      // the arguments with which conformance run starts it in the same way
+}
+
+// Proxy runs the server on this process's standard streams, records into dir, and
 // returns the command's exit status. Problems with the recording only go to note.
-func Proxy(dir string, cmd *exec.Cmd, note func(string)) (status int, err error) {
+func Proxy(dir string, server Server, note func(string)) (status int, err error) {
 	serverIn, toServer, err := os.Pipe()
 	if err != nil {
 		return 0, err
@@ -43,7 +53,8 @@ func Proxy(dir string, cmd *exec.Cmd, note func(string)) (status int, err error)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer signal.Stop(signals)
 
-	rec := newRecorder(dir, cmd.Args, note)
+	rec := newRecorder(dir, server, note)
+	cmd := server.Cmd
 	cmd.Stdin = serverIn
 	cmd.Stdout = serverOut
 	cmd.Stderr = os.Stderr

@@ -27,7 +27,7 @@ const (
 type recorder struct {
 	mu      sync.Mutex
 	note    func(string)
-	command []string
+	target  []string // the arguments with which a replay finds the server
 	folders []golden.Mask
 	hidden  []string // the secrets that were found in the conversation
 	secrets *secret.Set
@@ -64,18 +64,17 @@ const (
 	connectBlock
 )
 
-func newRecorder(dir string, command []string, note func(string)) *recorder {
+func newRecorder(dir string, server Server, note func(string)) *recorder {
 	if abs, err := filepath.Abs(dir); err == nil {
 		dir = abs
 	}
-	r := &recorder{
-		note: note, command: command, folders: golden.Folders(command), file: &file{dir: dir, blocks: make([]string, connectBlock+1)},
+	return &recorder{
+		note: note, target: server.Target, secrets: server.Secrets, folders: append(golden.Folders(server.Cmd.Args), server.Folders...),
+		file:     &file{dir: dir, blocks: make([]string, connectBlock+1)},
 		readOnly: map[string]bool{}, listed: map[string]bool{}, open: map[string]*step{},
 		asked: map[string]jsonval.Object{}, series: map[string]*series{}, ids: map[string]*id{}, names: map[string]int{},
 		omitted: map[string]*step{}, echoes: map[string]golden.Mask{}, questions: questions{pending: map[string][]any{}, unsure: map[string]bool{}},
 	}
-	r.secrets = secret.Find(secret.Sources{Command: command, Inherited: os.Environ()})
-	return r
 }
 
 func (r *recorder) redact(text string) string { return secret.RedactShapes(r.secrets.Redact(text)) }
@@ -173,7 +172,7 @@ func (r *recorder) save() error {
 		return err
 	}
 	if first {
-		r.note("recording to " + r.file.path() + "; replay with: " + r.replay(r.file.dir, r.command))
+		r.note("recording to " + r.file.path() + "; replay with: " + r.replay(r.file.dir))
 	}
 	for _, s := range rewritten {
 		if err := r.rewriteGolden(s); err != nil {
@@ -199,9 +198,9 @@ func (r *recorder) rewriteGolden(s *step) error {
 	return textfile.Write(r.file.golden(s.name), data)
 }
 
-func (r *recorder) replay(dir string, command []string) string {
-	words := []string{"conformance", "run", dir, "--"}
-	for _, word := range command {
+func (r *recorder) replay(dir string) string {
+	words := []string{"conformance", "run", dir}
+	for _, word := range r.target {
 		words = append(words, r.redact(word))
 	}
 	return oneLine(quote.Shell(words...))
@@ -210,7 +209,7 @@ func (r *recorder) replay(dir string, command []string) string {
 func (r *recorder) renderHead() {
 	if r.file.blocks[headBlock] == "" || r.changesState && !strings.Contains(r.file.blocks[headBlock], "\n# needs:") {
 		// The file is for sharing, so it names no folder of this machine.
-		line := r.replay("DIR", r.command)
+		line := r.replay("DIR")
 		for _, m := range golden.LongestFirst(r.folders) {
 			line = golden.ReplacePath(line, jsonval.String(m.Value), m.Name)
 		}

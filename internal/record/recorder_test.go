@@ -3,12 +3,14 @@ package record
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/mcpconform/mcpconform/internal/script"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
+	"github.com/mcpconform/mcpconform/internal/text/secret"
 )
 
 func call(id int, tool, args string) string {
@@ -30,7 +32,11 @@ func answers(result string) string { return `>{"id":"q","result":` + result + `}
 // It returns the scenario followed by those.
 func play(t *testing.T, command []string, lines ...string) (all string) {
 	t.Helper()
-	r := newRecorder(t.TempDir(), command, func(note string) {
+	server := Server{
+		Cmd: &exec.Cmd{Args: command}, Target: append([]string{"--"}, command...),
+		Secrets: secret.Find(secret.Sources{Command: command, Inherited: os.Environ()}),
+	}
+	r := newRecorder(t.TempDir(), server, func(note string) {
 		if !strings.HasPrefix(note, "recording to") {
 			t.Error(note)
 		}

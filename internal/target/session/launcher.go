@@ -66,12 +66,13 @@ func (l *Launcher) Start(ctx context.Context, work, data string, env ...string) 
 
 // StartInScratch starts the server for work that needs no folder of its own.
 func (l *Launcher) StartInScratch(ctx context.Context) (*target.Server, error) {
-	return l.Start(ctx, l.scratch, filepath.Join(l.scratch, "data"))
+	folders := l.ScratchFolders()
+	return l.Start(ctx, folders.Work, folders.Data)
 }
 
-// ConfineToScratch returns the target as StartInScratch would start it, for a caller that starts it itself.
-func (l *Launcher) ConfineToScratch(ctx context.Context) (*target.Target, error) {
-	return l.Profile.Confine(ctx, *l.Target, profile.Folders{Work: l.scratch, Data: filepath.Join(l.scratch, "data"), Scratch: l.scratch})
+// ScratchFolders returns the folders of a server that belongs to no scenario.
+func (l *Launcher) ScratchFolders() profile.Folders {
+	return profile.Folders{Work: l.scratch, Data: filepath.Join(l.scratch, "data"), Scratch: l.scratch}
 }
 
 // NewFacts returns what is known of the server before it has said anything.
