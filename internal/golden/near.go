@@ -34,7 +34,7 @@ func (s *Store) checkNear(name, source string, near Near, want any, readErr erro
 		first.runsDisagree = true
 		return &Mismatch{Message: fmt.Sprintf("two runs disagree, so %s was not written: %s", s.show(name), message), Diff: detail}
 	case errors.Is(readErr, fs.ErrNotExist):
-		return &Mismatch{Message: s.show(name) + " does not exist; --update writes it"}
+		return &Mismatch{Message: s.show(name) + " does not exist; --update writes it", Unwritten: true}
 	case readErr != nil:
 		return readErr
 	}

@@ -54,9 +54,10 @@ type proposal struct {
 
 // Mismatch is the error for a result that differs from its golden, or has none.
 type Mismatch struct {
-	Message  string
-	Diff     string
-	Pictures []Picture
+	Message   string
+	Diff      string
+	Pictures  []Picture
+	Unwritten bool // the golden does not exist
 }
 
 func (m *Mismatch) Error() string { return m.Message }
@@ -85,7 +86,9 @@ func (s *Store) Check(name, source string, value any, masks []Mask) error {
 	case s.update:
 		return s.propose(name, source, r, stored, c)
 	case isAbsent:
-		return s.mismatch(name, absent.Error()+"; --update writes it", c, "golden", "result")
+		m := s.mismatch(name, absent.Error()+"; --update writes it", c, "golden", "result")
+		m.Unwritten = true
+		return m
 	case readErr != nil:
 		return readErr
 	}

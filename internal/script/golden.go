@@ -101,7 +101,7 @@ func (s *state) checkGolden(name string, value any, masks []golden.Mask) error {
 	err := s.env.Golden(s.step.row.golden(name), value, masks)
 	if m, ok := errors.AsType[*golden.Mismatch](err); ok {
 		// A diff says all, but for which request a case made.
-		f := &failure{rule: spec.RuleGolden, message: m.Message, detail: m.Diff, unrelated: s.step.row == nil}
+		f := &failure{rule: spec.RuleGolden, message: m.Message, detail: m.Diff, unwritten: m.Unwritten, unrelated: s.step.row == nil}
 		for _, picture := range m.Pictures {
 			f.pictures = append(f.pictures, session.Picture(picture))
 		}

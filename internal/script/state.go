@@ -102,6 +102,7 @@ type failure struct {
 	pictures  []session.Picture
 	unrelated bool // the last reply is no evidence for it
 	silence   bool // it is that no reply came
+	unwritten bool // it is that a golden does not exist
 	reworded  bool // the message stands in for a plain comparison
 	soft      bool // the lines after it still make sense
 }
@@ -246,7 +247,7 @@ func (s *state) recordFailure(f *failure) {
 		return
 	}
 	s.stopped = !f.soft || rule.Level.Fails()
-	finding := session.Finding{Finding: judge.Finding{Rule: rule, Message: f.message, Cause: s.scenario.Name}, Detail: f.detail, Pictures: f.pictures, Reworded: f.reworded}
+	finding := session.Finding{Finding: judge.Finding{Rule: rule, Message: f.message, Cause: s.scenario.Name}, Detail: f.detail, Pictures: f.pictures, Reworded: f.reworded, Unwritten: f.unwritten}
 	if f.cause != "" {
 		finding.Cause = f.cause
 	} else if s.step.row != nil {

@@ -160,6 +160,8 @@ func (p *Plan) loadBaseline() (*baseline.Baseline, error) {
 	switch missing := errors.Is(err, fs.ErrNotExist); {
 	case missing && cfg.UpdateBaseline:
 		return baseline.New(cfg.Baseline), nil
+	case missing && cfg.Update && cfg.Given.Baseline == "": // a new project writes its goldens first
+		return baseline.New(cfg.Baseline), nil
 	case missing:
 		return nil, fmt.Errorf("%w; --update-baseline writes it", err)
 	}

@@ -3,6 +3,7 @@ package baseline
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/target/session"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
+	"github.com/mcpconform/mcpconform/internal/text/secret"
 	"github.com/mcpconform/mcpconform/internal/text/textfile"
 )
 
@@ -46,40 +48,73 @@ func (b *Baseline) Update(runs []*report.Execution, settings *config.Settings) (
 	return updated, change, textfile.Write(b.file, text)
 }
 
+// wording is one message of a fault.
+type wording struct {
+	entry
+	revisions map[spec.Revision]bool // those in which it was seen
+}
+
 func (b *Baseline) entriesFor(runs []*report.Execution, settings *config.Settings) []entry {
 	var faults []entry // without their messages
-	wordings := map[entry][]entry{}
+	wordings := map[entry][]wording{}
 	for _, run := range runs {
 		for _, f := range run.Findings {
 			fails := f.Rule.Level.Fails() || settings.Strict && f.Rule.Level != spec.Trouble
-			if !fails || b.Excuse(run, f) != nil {
+			// To excuse a golden that is missing would let its scenario pass without ever checking anything.
+			if !fails || f.Unwritten || b.Excuse(run, f) != nil {
 				continue
 			}
-			fault, worded := describe(run, f, settings.Secrets.Redact(f.Message))
+			fault, worded := describe(run, f, secret.RedactShapes(settings.Secrets.Redact(f.Message)))
 			if wordings[fault] == nil {
 				faults = append(faults, fault)
 			}
-			isSame := func(other entry) bool { return other.Message == worded.Message }
-			if len(wordings[fault]) <= maxWordings && !slices.ContainsFunc(wordings[fault], isSame) {
-				wordings[fault] = append(wordings[fault], worded)
+			i := slices.IndexFunc(wordings[fault], func(other wording) bool { return other.Message == worded.Message })
+			switch {
+			case i >= 0:
+				wordings[fault][i].revisions[run.Revision] = true
+			case len(wordings[fault]) <= maxWordings || namesItem(fault.Rule):
+				wordings[fault] = append(wordings[fault], wording{worded, map[spec.Revision]bool{run.Revision: true}})
 			}
 		}
 	}
 	var entries []entry
 	for _, fault := range faults {
-		some := wordings[fault]
-		if len(some) > maxWordings {
-			some = some[:1]
-			some[0].Message = ""
+		if len(wordings[fault]) > maxWordings && !namesItem(fault.Rule) {
+			fault.Reason = wordings[fault][0].Reason
+			entries = append(entries, fault)
+			continue
 		}
-		entries = append(entries, some...)
+		for _, w := range wordings[fault] {
+			w.Revision = w.onlyRevision(runs)
+			entries = append(entries, w.entry)
+		}
 	}
 	return entries
+}
+
+// onlyRevision returns the revision that has the fault, if the others that were checked do not. Without it,
+// the entry would be stale in a run of another revision alone, and would excuse the fault if it spread there.
+func (w wording) onlyRevision(runs []*report.Execution) spec.Revision {
+	seen := slices.Collect(maps.Keys(w.revisions))
+	passed := func(run *report.Execution) bool {
+		return !w.revisions[run.Revision] && w.disprovedBy(run, Scope{Whole: true, Project: true})
+	}
+	if len(seen) == 1 && slices.ContainsFunc(runs, passed) {
+		return seen[0]
+	}
+	return ""
+}
+
+// namesItem reports whether a rule's messages name a tool or the like, and are the same in every run.
+// An entry for such a message is exact, so that it excuses nothing about another tool.
+func namesItem(rule string) bool {
+	return strings.HasPrefix(rule, "coverage.") || strings.HasPrefix(rule, "lock.")
 }
 
 // describe returns the narrowest entry that will match a finding in the next run too, and that without its words.
 func describe(run *report.Execution, f session.Finding, message string) (fault, worded entry) {
 	fault.Rule = f.Rule.ID
+	fault.rule = f.Rule
 	// What the judge sees in passing may be seen by any scenario.
 	if f.Rule.Level == spec.Expect || f.Cause == run.Scenario {
 		fault.Scenario = run.Scenario
@@ -87,15 +122,25 @@ func describe(run *report.Execution, f session.Finding, message string) (fault, 
 	worded = fault
 	message, _, _ = strings.Cut(message, "\n")
 	worded.Message = steadyPattern(message)
+	if namesItem(fault.Rule) && message == f.Message {
+		worded.Message = "^" + regexp.QuoteMeta(message) + "$"
+	}
 	worded.Reason = "Not examined yet: " + jsonval.Clip(message, maxQuoted)
 	return fault, worded
 }
 
-// unsteady matches what may differ in the next run: JSON objects and arrays, paths, and words with digits.
-var unsteady = regexp.MustCompile(`\{.*|\B\[.*|\S*[/\\]\S*[/\\]\S*|\S*\d\S*|"[\w-]{12,}"|….*`)
+var (
+	// unsteady matches what may differ in the next run: JSON objects and arrays, paths, and words with digits.
+	unsteady = regexp.MustCompile(`\{.*|\B\[.*|\S*[/\\]\S*[/\\]\S*|\S*\d\S*|"[\w-]{12,}"|….*`)
+	// differentGolden matches a message up to the name of its golden. The folder depends on where the run started.
+	differentGolden = regexp.MustCompile(`^(.*the result differs from ).*?[/\\]([^/\\ ]+\.json)`)
+)
 
 // steadyPattern returns a regexp for a message and for others that differ from it only by chance.
 func steadyPattern(message string) string {
+	if match := differentGolden.FindStringSubmatch(message); match != nil {
+		return steadyPattern(match[1]) + ` .*[/\\]` + regexp.QuoteMeta(match[2])
+	}
 	parts := unsteady.Split(jsonval.Clip(message, maxQuoted), -1)
 	for i, part := range parts {
 		parts[i] = regexp.QuoteMeta(part)

@@ -26,7 +26,8 @@ type Finding struct {
 	Events   []*wire.Event // those around it
 	Source   *wire.Event   // the reply that a golden was compared with
 
-	Reworded bool // the message is the scenario's own, in place of a comparison
+	Reworded  bool // the message is the scenario's own, in place of a comparison
+	Unwritten bool // it is that a golden does not exist
 }
 
 // Picture is an image that a report shows with a finding.
