@@ -80,6 +80,9 @@ func fraction(n json.Number) *big.Rat {
 // in want's order, and its numbers are want's where they are near enough. So the two are
 // equal if they are alike, and else a diff shows only what matters.
 func (l Likeness) Align(want, got any) (any, error) {
+	if l == (Likeness{}) {
+		return got, nil
+	}
 	return l.align(jsonval.Canonical(want), jsonval.Canonical(got), nil)
 }
 

@@ -12,6 +12,7 @@ func TestAlignLeavesOnlyTheDifferencesThatCount(t *testing.T) {
 		unordered                  bool
 		within, want, got, aligned string
 	}{
+		{false, "", `1.5`, `1.50`, `1.50`}, // a plain comparison sees the value as it came
 		{true, "", `[1, [2, 3], 1]`, `[[3, 2], 1, 1]`, `[1,[2,3],1]`},
 		{true, "", `[1, 2, 2]`, `[2, 1, 1]`, `[1,2,1]`},
 		{true, "", `[3, 1]`, `[5, 1, 4, 3]`, `[3,1,4,5]`},

@@ -32,7 +32,8 @@ var svgStart = regexp.MustCompile(`^\s*(<\?xml[^>]*>\s*)?(<!--(?s:.*?)-->\s*|<!D
 
 // imageType returns the MIME type and the file extension that the start of data shows, or "" if it is no image.
 func imageType(data []byte) (mimeType, extension string) {
-	switch mimeType = http.DetectContentType(data); mimeType {
+	mimeType = http.DetectContentType(data)
+	switch mimeType {
 	case "image/png", "image/jpeg", "image/gif", "image/webp":
 		return mimeType, strings.TrimPrefix(mimeType, "image/")
 	}

@@ -100,10 +100,15 @@ func (s *Store) Check(name, source string, value any, masks []Mask) error {
 		s.matchedIn[name] = source
 	}
 	s.mu.Unlock()
+	if c.equal {
+		return nil
+	}
+	// A golden may spell a secret out. The report would hide it, and show a change between two equal lines.
+	c.want = s.redactAll(c.want)
 	message := "the result differs from " + s.show(name)
 	switch {
-	case c.equal:
-		return nil
+	case cmp.Equal(c.want, c.actual):
+		message += ", only in a secret, which the golden spells out; --update hides it"
 	case c.looksAlike():
 		message += ", only in no-break spaces or in how accents are encoded (NFC or NFD)"
 	case r.wouldVary(c):

@@ -22,7 +22,7 @@ func collectCommand() *command {
 		},
 		doc: "Page through a tool until the condition holds, taking ITEMS from each result; `.` becomes the array of them all. " +
 			"In JQ, `$n` is the number of items so far and `$last` the previous result. It fails after 10,000 pages, or when no item has come for the timeout. " +
-			"It fails at once if the cursor does not advance: if arguments made from `$last` come again and bring the same items, or if new arguments bring the same reply, whose items have an `id`.",
+			"It fails at once if the cursor does not advance: if arguments made from `$last` come again and bring the same items, or if new arguments bring the same reply. For that, its items must have an `id`, or else differ from each other and come 100 times over.",
 		run: (*state).collect,
 	}
 }

@@ -8,6 +8,9 @@ import (
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
+// maxSamePages is how often new arguments may bring the same reply, whose items have no id but differ among themselves.
+const maxSamePages = 100
+
 type fingerprint [sha256.Size]byte
 
 func fingerprintOf(values ...any) fingerprint { return sha256.Sum256(jsonval.Encode(values)) }
@@ -20,6 +23,7 @@ type loopFinder struct {
 	seen  map[fingerprint]int // the number of a page, by its arguments and items
 
 	lastArgs, lastResult fingerprint
+	same                 int // how many pages in a row have ignored their arguments
 }
 
 // add takes the next page, and returns the failure if the cursor has not advanced.
@@ -28,6 +32,10 @@ func (f *loopFinder) add(args, result any, items []any) error {
 	argsPrint, resultPrint := fingerprintOf(args), fingerprintOf(result)
 	ignored := argsPrint != f.lastArgs && resultPrint == f.lastResult
 	f.lastArgs, f.lastResult = argsPrint, resultPrint
+	f.same++
+	if !ignored {
+		f.same = 0
+	}
 	if len(items) == 0 || usesVariable(f.in.get("-until"), "n") { // a count ends it in any case
 		return nil
 	}
@@ -36,10 +44,16 @@ func (f *loopFinder) add(args, result any, items []any) error {
 		return failf("the cursor does not advance: page %d of %s has the same arguments and items as page %d, %s", f.pages, tool, earlier, jsonval.Show(args))
 	}
 	f.seen[page] = f.pages
-	if ignored && slices.ContainsFunc(items, func(item any) bool { return jsonval.Get(item, "id") != nil }) {
-		return failf("the cursor does not advance: page %d of %s is the same as page %d, although the arguments are now %s", f.pages, tool, f.pages-1, jsonval.Show(args))
+	if ignored && slices.ContainsFunc(items, hasID) || f.same >= maxSamePages && !allEqual(items) {
+		return failf("the cursor does not advance: page %d of %s is the same as page %d, although the arguments are now %s", f.pages, tool, f.pages-f.same, jsonval.Show(args))
 	}
 	return nil
+}
+
+func hasID(item any) bool { return jsonval.Get(item, "id") != nil }
+
+func allEqual(items []any) bool {
+	return !slices.ContainsFunc(items, func(item any) bool { return !jsonval.Equal(item, items[0]) })
 }
 
 func usesVariable(src, name string) bool {
