@@ -157,12 +157,13 @@ func (f *projectFile) isProfile() bool {
 
 // joinArguments takes args for the rest of the command, as in a client's file, unless they belong to a profile.
 func (f *projectFile) joinArguments() {
-	joined := *f
-	joined.Command = slices.Concat(f.Command, f.Args)
-	joined.Args = nil
-	if len(f.Command) > 0 && !joined.isProfile() && !slices.ContainsFunc(f.Args, profile.NeedsProfile) {
-		*f = joined
+	args := f.Args
+	f.Args = nil
+	if len(f.Command) == 0 || f.isProfile() || slices.ContainsFunc(args, profile.NeedsProfile) {
+		f.Args = args
+		return
 	}
+	f.Command = slices.Concat(f.Command, args)
 }
 
 func (p *Project) check(file *projectFile) error {
