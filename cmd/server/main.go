@@ -29,12 +29,11 @@ func main() {
 }
 
 type options struct {
-	roots  []string
-	data   string
-	tools  string
-	text   string
-	http   string
-	noAuth bool
+	roots []string
+	data  string
+	tools string
+	text  string
+	http  httpOptions
 }
 
 func newCommand() *cobra.Command {
@@ -44,7 +43,8 @@ func newCommand() *cobra.Command {
 		Short: "Serve mcpconform's reference tools over MCP, on stdio or HTTP",
 		Example: `  server --root ~/project
   server --tools search,symbols --text prose
-  server --http 127.0.0.1:8080 --no-auth`,
+  server --http 127.0.0.1:8080 --no-auth
+  server --http 127.0.0.1:8080 --oauth-issuer https://id.example.com --oauth-subject alice`,
 		Version:       cli.Version(),
 		Args:          cobra.NoArgs,
 		SilenceUsage:  true,
@@ -62,8 +62,7 @@ func newCommand() *cobra.Command {
 	f = cmd.Flags()
 	f.StringVar(&o.tools, "tools", "", "comma-separated `LIST` of tool families, from "+strings.Join(familyNames(), ", ")+" (default $MCPCONFORM_TOOLS, else "+strings.Join(defaultFamilies(), ",")+")")
 	f.StringVar(&o.text, "text", string(tools.TextBoth), "text blocks in results: `both|prose|json`")
-	f.StringVar(&o.http, "http", "", "serve /mcp and /sse on `ADDR`, with the bearer token in $MCPCONFORM_TOKEN")
-	f.BoolVar(&o.noAuth, "no-auth", false, "serve HTTP without a token (loopback only)")
+	f.AddFlagSet(o.http.flags())
 	cli.AddCompletion(cmd, map[string]cobra.CompletionFunc{
 		"tools": cli.ListOf(familyNames),
 		"text": cli.OneOf(func() []string {
@@ -74,9 +73,9 @@ func newCommand() *cobra.Command {
 }
 
 func (o options) run(cmd *cobra.Command) error {
-	useHTTP := cmd.Flags().Changed("http")
-	if o.noAuth && !useHTTP {
-		return errors.New("--no-auth needs --http")
+	err := checkHTTPFlags(cmd.Flags())
+	if err != nil {
+		return err
 	}
 	config, err := o.config(cmd)
 	if err != nil {
@@ -91,15 +90,14 @@ func (o options) run(cmd *cobra.Command) error {
 		return err
 	}
 	defer stop()
-	if !useHTTP {
+	if !cmd.Flags().Changed("http") {
 		return serve.Stdio(cmd.Context(), dispatcher, cmd.InOrStdin(), cmd.OutOrStdout())
 	}
-	l, access, err := listen(o.http, os.Getenv("MCPCONFORM_TOKEN"), o.noAuth)
+	plan, err := o.http.plan(os.Getenv("MCPCONFORM_TOKEN"), cmd.ErrOrStderr())
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(cmd.ErrOrStderr(), "listening on http://%s/mcp\n", l.Addr())
-	return serve.HTTP(cmd.Context(), dispatcher, l, access)
+	return plan.serve(cmd.Context(), dispatcher, cmd.ErrOrStderr())
 }
 
 func (o options) config(cmd *cobra.Command) (tools.Config, error) {

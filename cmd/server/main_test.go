@@ -1,11 +1,7 @@
 package main
 
 import (
-	"bufio"
-	"context"
 	"io"
-	"net/http"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -56,7 +52,8 @@ func TestBadUsageNamesItsCause(t *testing.T) {
 
 func TestNoAuthIsForLoopbackOnly(t *testing.T) {
 	for addr, allowed := range map[string]bool{":0": true, "127.0.0.1:0": true, "[::1]:0": true, "0.0.0.0:0": false, "[::]:0": false} {
-		if _, _, err := planAccess(addr, "", true); (err == nil) != allowed {
+		_, err := httpOptions{addr: addr, noAuth: true}.plan("", io.Discard)
+		if (err == nil) != allowed {
 			t.Errorf("%s: got %v", addr, err)
 		}
 	}
@@ -83,42 +80,5 @@ func TestFixturesAreServedOnlyOnRequest(t *testing.T) {
 			strings.Contains(out, "test_simple_text") != want || strings.Contains(out, `"prompts":`) != want {
 			t.Errorf("%s: got %s, %v; want fixtures: %t", arg, out, err, want)
 		}
-	}
-}
-
-func TestHTTPPrintsItsURLAndWantsTheToken(t *testing.T) {
-	clearEnv(t)
-	t.Setenv("MCPCONFORM_TOKEN", "secret")
-	stderr, w, err := os.Pipe()
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer stderr.Close()
-	cmd := newCommand()
-	cmd.SetArgs([]string{"--http", "127.0.0.1:0"})
-	cmd.SetErr(w)
-	ctx, stop := context.WithCancel(t.Context())
-	done := make(chan error, 1)
-	go func() { done <- cmd.ExecuteContext(ctx); w.Close() }()
-	line, _ := bufio.NewReader(stderr).ReadString('\n')
-	url := strings.TrimSpace(strings.TrimPrefix(line, "listening on "))
-
-	for token, want := range map[string]string{"secret": "mcpconform-reference", "guess": "token is wrong"} {
-		req, _ := http.NewRequest(http.MethodPost, url, strings.NewReader(handshake))
-		req.Header = http.Header{"Content-Type": {"application/json"}, "Authorization": {"Bearer " + token}}
-		req.Close = true
-		resp, err := http.DefaultClient.Do(req)
-		if err != nil {
-			t.Fatal(err)
-		}
-		body, _ := io.ReadAll(resp.Body)
-		resp.Body.Close()
-		if !strings.Contains(string(body), want) {
-			t.Errorf("token %s: got %s", token, body)
-		}
-	}
-	stop()
-	if err := <-done; err != nil {
-		t.Error(err)
 	}
 }

@@ -14,9 +14,10 @@ import (
 // HTTP session, an HTTP+SSE stream, or a single POST of 2026-07-28.
 type conn struct {
 	*service
-	id     string
-	ctx    context.Context // ends when the client is gone
-	cancel context.CancelFunc
+	id      string
+	subject string          // who opened it. To anyone else it does not exist
+	ctx     context.Context // ends when the client is gone
+	cancel  context.CancelFunc
 	// shared says that all exchanges use one channel, with no stream of their own to close.
 	shared bool
 	// gathers says that the sink takes a frame in parts, which saves a copy of a large one.
@@ -42,6 +43,7 @@ func (s *service) newConn(ctx context.Context) *conn {
 	c := &conn{
 		service:    s,
 		id:         rand.Text(),
+		subject:    Subject(ctx),
 		logLevel:   mcp.LoggingLevelInfo,
 		subscribed: map[string]bool{},
 		calls:      map[string]*call{},

@@ -33,7 +33,7 @@ func (s *service) http(ctx context.Context, l net.Listener, access Access) error
 
 	mux := http.NewServeMux()
 	mux.Handle("/mcp", streamable)
-	mux.HandleFunc("/sse", sse.stream)
+	mux.HandleFunc(ssePath, sse.stream)
 	mux.HandleFunc("POST "+messagePath, sse.post)
 	srv := &http.Server{
 		Handler:           access.guard(mux),

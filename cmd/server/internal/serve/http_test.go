@@ -164,17 +164,17 @@ func TestSessionsExpireAndGiveWay(t *testing.T) {
 		c := f.newConn(t.Context())
 		table.add(a)
 		table.add(b)
-		busy := table.enter(a.id)
-		if !table.add(c) || table.enter(b.id) != nil || b.ctx.Err() == nil {
+		busy := table.enter(a.id, "")
+		if !table.add(c) || table.enter(b.id, "") != nil || b.ctx.Err() == nil {
 			t.Error("the idle session did not give way")
 		}
-		other := table.enter(c.id)
+		other := table.enter(c.id, "")
 		if table.add(f.newConn(t.Context())) {
 			t.Error("a session in use gave way")
 		}
 		table.leave(other)
 		time.Sleep(f.limits.sessionIdle) // on the bubble's clock
-		if table.enter(c.id) != nil || table.enter(a.id) != busy {
+		if table.enter(c.id, "") != nil || table.enter(a.id, "") != busy {
 			t.Error("want only the idle session expired")
 		}
 	})

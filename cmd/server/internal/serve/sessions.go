@@ -47,12 +47,12 @@ func (t *sessions) add(c *conn) bool {
 	return true
 }
 
-// enter returns a live session and keeps it so until leave, or returns nil.
-func (t *sessions) enter(id string) *session {
+// enter returns a live session of the subject and keeps it so until leave, or returns nil.
+func (t *sessions) enter(id, subject string) *session {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	s := t.byID[id]
-	if s == nil {
+	if s == nil || s.subject != subject {
 		return nil
 	}
 	if t.expired(s) {

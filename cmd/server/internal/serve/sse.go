@@ -5,7 +5,10 @@ import (
 	"sync"
 )
 
-const messagePath = "/message"
+const (
+	ssePath     = "/sse"
+	messagePath = "/message"
+)
 
 // sseTransport is the HTTP+SSE transport of 2024-11-05: stdio in effect, with
 // POSTs for input and one event stream for output.
@@ -54,7 +57,7 @@ func (t *sseTransport) post(w http.ResponseWriter, r *http.Request) {
 	t.mu.Lock()
 	in, ok := t.inboxes[id]
 	t.mu.Unlock()
-	if !ok {
+	if !ok || in.conn.subject != Subject(r.Context()) {
 		http.Error(w, gone, http.StatusNotFound)
 		return
 	}

@@ -128,7 +128,7 @@ func (t *streamable) enter(r *http.Request) (*session, *rpcError) {
 		return nil, httpFault(http.StatusBadRequest,
 			"Mcp-Session-Id is missing: open a session with initialize, or send the metadata of "+modern)
 	}
-	s := t.sessions.enter(id)
+	s := t.sessions.enter(id, Subject(r.Context()))
 	if s == nil {
 		return nil, httpFault(http.StatusNotFound, "the session is unknown or has ended: send initialize without Mcp-Session-Id")
 	}
