@@ -7,6 +7,7 @@ import (
 	"github.com/mcpconform/mcpconform/internal/config"
 	"github.com/mcpconform/mcpconform/internal/lock"
 	"github.com/mcpconform/mcpconform/internal/mcp/judge"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/target/session"
 )
@@ -39,7 +40,7 @@ func (r *run) checkCoverage(coverage *report.Coverage, facts *session.Facts) {
 	}
 	// A scenario that was cut short may have been about to call them, and its own failure is the cause.
 	cutShort := slices.ContainsFunc(r.results.Executions(), func(e *report.Execution) bool {
-		return e.Stopped && !e.Builtin && !slices.ContainsFunc(e.Findings, func(f session.Finding) bool { return r.plan.baseline.Excuse(e, f) != nil })
+		return e.Stopped && !e.Builtin && slices.ContainsFunc(e.Findings, func(f session.Finding) bool { return r.spoilsVerdict(e, f) })
 	})
 	switch uncalled := coverage.Uncalled(); {
 	case slices.Contains(facts.Unread, "tools"):
@@ -52,4 +53,15 @@ func (r *run) checkCoverage(coverage *report.Coverage, facts *session.Facts) {
 		}
 	}
 	r.results.Add(result)
+}
+
+// spoilsVerdict reports whether a finding will keep the run from passing, even once the baseline is updated.
+func (r *run) spoilsVerdict(e *report.Execution, f session.Finding) bool {
+	switch {
+	case f.Rule.Level == spec.Trouble:
+		return true
+	case r.plan.baseline.Excuse(e, f) != nil, r.settings.UpdateBaseline && !f.Unwritten:
+		return false
+	}
+	return f.Rule.Level.Fails() || r.settings.Strict
 }
