@@ -66,6 +66,7 @@ func behaviours() fake.Catalogue {
 		"no-prompts":    fake.Without("prompts"),
 		"reworded":      fake.On("tools/list", fake.Rewrite(`.result.tools[].description += "\u009b"`)),
 		"new-argument":  fake.On("tools/list", fake.Rewrite(`.result.tools[].inputSchema.properties.more = {}`)),
+		"list-argument": fake.On("tools/list", fake.Rewrite(`.result.tools[].inputSchema.properties.tasks = {type: "array", items: {type: "object", required: ["title"], properties: {title: {type: "string"}}}}`)),
 		"list-fails":    fake.On("prompts/list", fake.Rewrite(`del(.result) | .error = {code: -32603, message: "broken"}`)),
 		"list-silent":   fake.On("prompts/list", fake.Drop),
 		"page-lost":     fake.On("tools/list", fake.Rewrite(`if .result.nextCursor then del(.result.tools) end`)),

@@ -13,8 +13,12 @@ import (
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
-// maxDescription is how many bytes of a description are shown.
-const maxDescription = 200
+// Limits on what is shown of a tool.
+const (
+	maxDescription = 200 // bytes
+	maxArguments   = 500 // beyond these, no more members of arguments are added
+	maxDepth       = 4   // names in the path of one
+)
 
 // Tools describes the server's tools and their arguments. It calls none.
 func Tools(ctx context.Context, settings *config.Settings) (string, error) {
@@ -27,9 +31,7 @@ func Tools(ctx context.Context, settings *config.Settings) (string, error) {
 			fmt.Fprintln(&out, strings.TrimSpace(line(jsonval.String(tool, "name"))+"  "+line(jsonval.String(tool, "description"))))
 			var rows strings.Builder
 			table := tabwriter.NewWriter(&rows, 0, 0, 2, ' ', 0)
-			arguments := schema.Properties(jsonval.Get(tool, "inputSchema"))
-			slices.SortStableFunc(arguments, func(a, b schema.Property) int { return slices.Compare(a.Path, b.Path) })
-			for _, argument := range arguments {
+			for _, argument := range argumentsIn(jsonval.Get(tool, "inputSchema")) {
 				fmt.Fprintf(table, "    %s\t%s\t%s\n", line(strings.Join(argument.Path, ".")), line(kindOf(argument)), line(jsonval.String(argument.Schema, "description")))
 			}
 			_ = table.Flush() // a Builder takes everything
@@ -40,6 +42,20 @@ func Tools(ctx context.Context, settings *config.Settings) (string, error) {
 		return nil
 	})
 	return out.String(), err
+}
+
+// argumentsIn lists a tool's arguments, each followed by its members and by those of its items, as in tasks[].title.
+func argumentsIn(inputSchema any) []schema.Property {
+	all := schema.Root(inputSchema).Members()
+	for i := 0; i < len(all) && len(all) < maxArguments; i++ {
+		if len(all[i].Path) < maxDepth {
+			item := all[i].Item()
+			item.Path = append(slices.Clone(item.Path[:len(item.Path)-1]), item.Name()+"[]")
+			all = slices.Concat(all, all[i].Members(), item.Members())
+		}
+	}
+	slices.SortStableFunc(all, func(a, b schema.Property) int { return slices.Compare(a.Path, b.Path) })
+	return all
 }
 
 // kindOf says what values an argument takes, and whether it can be left out.
