@@ -92,6 +92,7 @@ func TestAServerInProcessThatCannotStartSaysWhy(t *testing.T) {
 		{Handler: func(context.Context, func(string) string) (http.Handler, error) {
 			return nil, errors.New("no database")
 		}},
+		{Handler: func(context.Context, func(string) string) (http.Handler, error) { panic("no database") }},
 		{Streams: func(context.Context, func(string) string, io.ReadCloser, io.WriteCloser) error {
 			return errors.New("no database")
 		}},

@@ -115,10 +115,7 @@ func (s *Server) serveStreams() error {
 // serveHandler listens on a free loopback port, to which the server's connections lead whatever the URL says.
 func (s *Server) serveHandler() error {
 	ctx, cancel := context.WithCancel(context.Background())
-	handler, err := s.target.Handler(ctx, s.target.getenv)
-	if err == nil && handler == nil {
-		err = errors.New("it gave no handler")
-	}
+	handler, err := s.target.newHandler(ctx)
 	var listener net.Listener
 	if err == nil {
 		listener, err = net.Listen("tcp", "127.0.0.1:0")
@@ -140,6 +137,20 @@ func (s *Server) serveHandler() error {
 	context.AfterFunc(ctx, func() { server.Close() })
 	s.instance = startFunction(ctx, cancel, stderr, func() error { return server.Serve(listener) })
 	return nil
+}
+
+// newHandler calls the user's function. Its panic is the server's failure to start, and must not end the runner.
+func (t *Target) newHandler(ctx context.Context) (handler http.Handler, err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = fmt.Errorf("panic: %v\n%s", value, panicSite(debug.Stack()))
+		}
+	}()
+	handler, err = t.Handler(ctx, t.getenv)
+	if err == nil && handler == nil {
+		err = errors.New("it gave no handler")
+	}
+	return handler, err
 }
 
 // showingPanics logs where a handler panicked, and drops the connection as net/http would.
