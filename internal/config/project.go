@@ -85,20 +85,30 @@ type Project struct {
 func (c *Config) findProject() (string, error) {
 	if c.Project != "" {
 		if info, err := os.Stat(c.Project); err == nil && info.IsDir() {
-			return filepath.Join(c.Project, ProjectFile), nil
+			return ProjectIn(c.Project)
 		}
 		return c.Project, nil
 	}
 	if c.namesServer() {
 		return "", nil
 	}
-	found := slices.DeleteFunc([]string{ProjectFile, "mcpconform.yml"}, func(name string) bool {
+	name, err := ProjectIn(".")
+	if _, absent := os.Lstat(name); absent != nil {
+		return "", err
+	}
+	return name, nil
+}
+
+// ProjectIn returns the project file that a folder has, or else the one that it would have.
+func ProjectIn(dir string) (string, error) {
+	usual := filepath.Join(dir, ProjectFile)
+	found := slices.DeleteFunc([]string{usual, filepath.Join(dir, "mcpconform.yml")}, func(name string) bool {
 		_, err := os.Lstat(name)
 		return err != nil
 	})
 	switch len(found) {
 	case 0:
-		return "", nil
+		return usual, nil
 	case 1:
 		return found[0], nil
 	}
@@ -177,6 +187,8 @@ func (p *Project) check(file *projectFile) error {
 		return errors.New("headers need a url: stdio has no headers")
 	case slices.Contains(file.Scenarios, ""):
 		return errors.New("scenarios has an empty item")
+	case isSwitch(file.Lock) || isSwitch(file.Baseline):
+		return errors.New("lock and baseline name files, as in lock: mcp.lock.json; leave out the key to have none")
 	case len(file.Command) > 0 && p.holdsArguments(file.Command[0]):
 		return errors.New("command is a list with one item for each word, such as [node, server.js]")
 	}
@@ -187,6 +199,10 @@ func (p *Project) check(file *projectFile) error {
 	}
 	given := Config{Revision: file.Revision, Call: file.Call, Timeout: file.Timeout, StartTimeout: file.StartTimeout, Parallel: file.Parallel}
 	return given.check()
+}
+
+func isSwitch(value string) bool {
+	return slices.Contains([]string{"true", "false", "yes", "no", "on", "off"}, strings.ToLower(value))
 }
 
 // holdsArguments reports whether the first word of a command is really several.

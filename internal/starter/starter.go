@@ -15,6 +15,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/mcpconform/mcpconform/internal/config"
 	"github.com/mcpconform/mcpconform/internal/text/textfile"
 )
 
@@ -80,13 +81,24 @@ type File struct {
 
 // Write makes the files in dir that are not there yet.
 func Write(dir string, s Server) ([]File, error) {
+	project, err := config.ProjectIn(dir)
+	if err != nil {
+		return nil, err
+	}
+	values := struct {
+		Server
+		Project string
+	}{s, filepath.Base(project)}
 	var files []File
-	for _, name := range []string{"mcpconform.yaml", "scenarios/first.txtar", "scenarios/scenarios_test.go", ".github/workflows/mcpconform.yml"} {
+	for _, name := range []string{config.ProjectFile, "scenarios/first.txtar", "scenarios/scenarios_test.go", ".github/workflows/mcpconform.yml"} {
 		var text bytes.Buffer
-		if err := template.Must(template.ParseFS(templates, "templates/"+path.Base(name)+".tmpl")).Execute(&text, s); err != nil {
+		if err := template.Must(template.ParseFS(templates, "templates/"+path.Base(name)+".tmpl")).Execute(&text, values); err != nil {
 			return files, err
 		}
 		file := File{Path: filepath.Join(dir, filepath.FromSlash(name))}
+		if name == config.ProjectFile {
+			file.Path = project
+		}
 		err := textfile.Create(file.Path, text.Bytes())
 		file.Kept = errors.Is(err, fs.ErrExist)
 		if err != nil && !file.Kept {

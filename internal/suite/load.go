@@ -142,17 +142,30 @@ func (l *loader) userFile(base, file string) (*Scenario, error) {
 	return s, s.parse(data)
 }
 
+// notScenarios is the error for a path that names no scenarios. What to do depends on where it was given.
+type notScenarios string
+
+func (e notScenarios) Error() string { return string(e) }
+
+// withAdvice adds advice to an error that is a notScenarios.
+func withAdvice(err error, advice string) error {
+	if _, ok := errors.AsType[notScenarios](err); ok {
+		return fmt.Errorf("%w; %s", err, advice)
+	}
+	return err
+}
+
 func findScenarios(root string) (files []string, base string, err error) {
 	info, err := os.Stat(root)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, "", fmt.Errorf("no scenario file or folder %s; a server's command goes after --", root)
+		return nil, "", notScenarios("no scenario file or folder " + root)
 	}
 	if err != nil {
 		return nil, "", err
 	}
 	if !info.IsDir() {
 		if ext := strings.ToLower(filepath.Ext(root)); ext != extension && ext != ".txt" {
-			return nil, "", fmt.Errorf("%s is not a %s scenario; a server's command goes after --", root, extension)
+			return nil, "", notScenarios(root + " is not a " + extension + " scenario")
 		}
 		return []string{filepath.Clean(root)}, filepath.Dir(root), nil
 	}

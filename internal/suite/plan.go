@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -92,7 +93,7 @@ func (p *Plan) Drop(unwanted func(*Scenario) bool) {
 func (p *Plan) gather(l *loader) (err error) {
 	if len(p.settings.Paths) > 0 {
 		p.all, err = l.user(p.settings.Paths)
-		return err
+		return withAdvice(err, "a server's command goes after --")
 	}
 	p.all, err = l.builtin(scriptsDir)
 	if err != nil {
@@ -101,8 +102,9 @@ func (p *Plan) gather(l *loader) (err error) {
 	project := p.settings.Project
 	own, err := l.user(project.Scenarios)
 	if err != nil {
-		return fmt.Errorf("%s: scenarios: %w", project.File, err)
+		return fmt.Errorf("%s: scenarios: %w", project.File, withAdvice(err, "list files or folders, without wildcards and with / between names"))
 	}
+	p.noteUnlistedScenarios()
 	if project.Lock != "" {
 		own = append(own, lockScenario(project.Lock))
 	}
@@ -125,6 +127,18 @@ func (p *Plan) gather(l *loader) (err error) {
 	})
 	p.all = append(p.all, own...)
 	return nil
+}
+
+// noteUnlistedScenarios says so if a project has scenarios in the usual folder, but names none.
+func (p *Plan) noteUnlistedScenarios() {
+	project := p.settings.Project
+	if project.File == "" || len(project.Scenarios) > 0 {
+		return
+	}
+	usual := filepath.Join(project.Dir, "scenarios")
+	if _, _, err := findScenarios(usual); err == nil {
+		p.notes = append(p.notes, fmt.Sprintf("the scenarios in %s were not run; add scenarios: [scenarios] to %s", usual, project.File))
+	}
 }
 
 // checkOutputs finds out, before the run, whether it could write what it is asked to.

@@ -20,6 +20,9 @@ func Nearest(typed string, candidates []string) []string {
 	least := maxEdits
 	for _, candidate := range candidates {
 		edits := levenshtein.ComputeDistance(strings.ToLower(typed), strings.ToLower(candidate))
+		if edits >= max(len(typed), len(candidate)) { // the two have nothing in common
+			continue
+		}
 		if edits < least {
 			least = edits
 			nearest = nil

@@ -10,6 +10,7 @@ func TestHintNamesTheNearest(t *testing.T) {
 		"cx":      "; did you mean cd or cp?",
 		"grose":   "; did you mean größe?",
 		"nothing": "",
+		"x":       "",
 	} {
 		if got := Hint(typed, names); got != want {
 			t.Errorf("%s: got %q; want %q", typed, got, want)
