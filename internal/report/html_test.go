@@ -2,18 +2,16 @@ package report
 
 import (
 	"bytes"
-	"context"
 	"html"
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/testkit"
 )
 
 // hostileReport has markup and a long word in every string, and a grid too wide for a phone.
@@ -38,10 +36,7 @@ func hostileReport() *Report {
 
 // The checks themselves are in testdata/browser.html, which loads each page in a frame.
 func TestPageInChromium(t *testing.T) {
-	browser, err := exec.LookPath("chromium")
-	if err != nil {
-		t.Skip("chromium is not on PATH")
-	}
+	browser := testkit.Chromium(t)
 	render := func(r *Report) []byte {
 		page, err := HTML(r)
 		if err != nil {
@@ -72,30 +67,13 @@ func TestPageInChromium(t *testing.T) {
 	}))
 	defer server.Close()
 
-	// Chromium's helpers may still write here as it ends, which would fail t.TempDir.
-	profile, err := os.MkdirTemp("", "chromium-")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer os.RemoveAll(profile)
-	args := []string{
-		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",
-		"--disable-sync", "--disable-dev-shm-usage", "--user-data-dir=" + profile, "--dump-dom",
-	}
-	if os.Geteuid() == 0 {
-		args = append(args, "--no-sandbox")
-	}
-	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
-	defer cancel()
-	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, browser, append(args, server.URL)...)
-	cmd.Stderr, cmd.WaitDelay = &stderr, 10*time.Second
-	dom, err := cmd.Output()
-	log := regexp.MustCompile(`(?s)<pre id="log">(.*?)</pre>`).FindSubmatch(dom)
+	page := browser.Load(t, server.URL)
+	log := regexp.MustCompile(`(?s)<pre id="log">(.*?)</pre>`).FindStringSubmatch(page)
 	if log == nil {
-		t.Fatalf("chromium gave no page (%v):\n%s", err, &stderr)
+		t.Fatalf("the page has no log:\n%s", page)
 	}
-	if got := html.UnescapeString(string(log[1])); got != "done" {
+	got := html.UnescapeString(log[1])
+	if got != "done" {
 		t.Errorf("in the browser:\n%s", got)
 	}
 }

@@ -4,18 +4,19 @@ import (
 	"bufio"
 	"io"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 )
 
 // Listen runs the reference server's command on a loopback port until the test ends,
-// and returns its origin. Without a token it serves anyone.
+// and returns its origin. Without a token or an issuer it serves anyone.
 func Listen(tb testing.TB, token string, command ...string) (origin string) {
 	tb.Helper()
 	cmd := exec.CommandContext(tb.Context(), command[0], command[1:]...)
 	cmd.Args = append(cmd.Args, "--http", "127.0.0.1:0", "--root", tb.TempDir(), "--data", tb.TempDir())
 	cmd.Env = append(cmd.Environ(), "MCPCONFORM_TOKEN="+token)
-	if token == "" {
+	if token == "" && !slices.Contains(command, "--oauth-issuer") {
 		cmd.Args = append(cmd.Args, "--no-auth")
 	}
 	log, err := cmd.StderrPipe()
