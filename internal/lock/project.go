@@ -45,19 +45,23 @@ func (c *Catalogue) Save(file string) error {
 // An update takes in no breaking change: whoever asks for it may only have goldens in mind.
 func Judge(ctx context.Context, settings *config.Settings, result *report.Execution) (updated []string) {
 	began := time.Now()
-	defer func() { result.Took = time.Since(began) }()
-	trouble := func(err error) []string {
+	updated, err := compareOrUpdate(ctx, settings, result)
+	if err != nil {
 		result.Findings = append(result.Findings, session.Trouble(settings.Rules, err))
-		return nil
 	}
+	result.Took = time.Since(began)
+	return updated
+}
+
+func compareOrUpdate(ctx context.Context, settings *config.Settings, result *report.Execution) (updated []string, err error) {
 	file := settings.Project.Lock
 	locked, err := Open(file, settings.Update)
 	if err != nil {
-		return trouble(err)
+		return nil, err
 	}
 	live, err := ReadServer(ctx, settings, "", locked)
 	if err != nil {
-		return trouble(err)
+		return nil, err
 	}
 	result.Revision = live.Revision
 	verb := "created "
@@ -65,14 +69,14 @@ func Judge(ctx context.Context, settings *config.Settings, result *report.Execut
 		changes := Compare(locked, live)
 		if !settings.Update || len(changes) == 0 || changes.Count(Breaking) > 0 {
 			result.Findings = changes.findings(settings)
-			return nil
+			return nil, nil
 		}
 		verb = "updated "
 	}
 	if err := live.Save(file); err != nil {
-		return trouble(err)
+		return nil, err
 	}
-	return []string{verb + file}
+	return []string{verb + file}, nil
 }
 
 // findings has one for each breaking change. The others share a cause, and so are reported together.

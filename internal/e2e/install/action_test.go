@@ -123,7 +123,7 @@ func TestWorkflowsPassActionlint(t *testing.T) {
 	add("example", example)
 	for name, server := range map[string]starter.Server{
 		"command": {Command: []string{"npm", "start"}},
-		"secret": {URL: "http://127.0.0.1:3000/mcp", Header: []string{"Authorization: Bearer ${TOKEN}"}},
+		"secret":  {URL: "http://127.0.0.1:3000/mcp", Header: []string{"Authorization: Bearer ${TOKEN}"}},
 	} {
 		dir := t.TempDir()
 		_, err := starter.Write(dir, server)
