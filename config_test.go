@@ -15,6 +15,8 @@ func TestEveryFieldOfConfigReachesTheRunner(t *testing.T) {
 			value.SetString("x")
 		case reflect.Bool:
 			value.SetBool(true)
+		case reflect.Float64:
+			value.SetFloat(1)
 		case reflect.Slice:
 			value.Set(reflect.MakeSlice(field.Type, 1, 1))
 		case reflect.Func:

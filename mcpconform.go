@@ -49,6 +49,18 @@ type Config struct {
 
 	HTTPClient *http.Client `json:"-"` // its transport and cookie jar carry the requests to URL
 
+	CACert     string  // a PEM file of CAs to trust beside the system's
+	ClientCert string  // a PEM file of the certificate to show to the server
+	ClientKey  string  // a PEM file of its key, unless that is in ClientCert
+	Proxy      string  // the URL of an HTTP or SOCKS5 proxy
+	Rate       float64 // at most this many requests a second
+
+	// Without OAuthClientID, TokenCommand or an Authorization header, the tokens of conformance login are used, if there are any.
+	OAuthClientID string // a client for the client-credentials grant, whose secret is in $MCPCONFORM_OAUTH_CLIENT_SECRET
+	OAuthScope    string // the scopes that it asks for; by default those that the server names
+	OAuthIssuer   string // the authorization server that may be contacted, if that is not on the origin of URL
+	TokenCommand  string // a shell command that prints a token, run again when that has expired
+
 	Paths    []string // your scenario files or folders; without any, the built-in suites and the project's scenarios run
 	Suites   []string // run only these suites
 	Run      string   // run only the scenarios whose names match this regexp
@@ -83,6 +95,10 @@ func (c Config) internal() config.Config {
 		Golden: c.Golden, Update: c.Update, Baseline: c.Baseline, Strict: c.Strict,
 		UpdateBaseline: c.UpdateBaseline, RequireCoverage: c.RequireCoverage, Call: c.Call, CallReadOnly: c.CallReadOnly,
 		Timeout: c.Timeout, StartTimeout: c.StartTimeout, Parallel: c.Parallel, Progress: c.Progress,
+		Access: config.Access{
+			CACert: c.CACert, ClientCert: c.ClientCert, ClientKey: c.ClientKey, Proxy: c.Proxy, Rate: c.Rate,
+			OAuthClientID: c.OAuthClientID, OAuthScope: c.OAuthScope, OAuthIssuer: c.OAuthIssuer, TokenCommand: c.TokenCommand,
+		},
 	}
 }
 

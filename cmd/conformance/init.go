@@ -48,6 +48,8 @@ func initCommand() *cobra.Command {
 	f.StringVar(&server.Name, "server", "", "the `NAME` of the server in that file, if it has several")
 	f.StringArrayVar(&server.Header, "header", nil, "add `'Name: value'` to every HTTP request; write a secret as ${NAME}")
 	f.StringArrayVar(&server.Env, "env", nil, "add `NAME=VALUE` to the server's environment; write a secret as ${NAME}")
+	networkFlags(f, &server.Access)
+	accessFlags(f, &server.Access)
 	return cmd
 }
 
@@ -70,6 +72,9 @@ func checkServer(server starter.Server) error {
 	if len(server.Header) > 0 && settings.URL == "" {
 		return errors.New("--header needs --url: stdio has no headers")
 	}
+	if server.Access != (config.Access{}) && settings.URL == "" {
+		return errors.New("certificates, a proxy, a rate, OAuth and a token command need --url")
+	}
 	_, err = settings.Target()
 	return err
 }
@@ -87,7 +92,7 @@ func seenFrom(dir, path string) string {
 
 func holdsSecret(server starter.Server) bool {
 	isSuspect := func(entry string) bool { return secret.Suspect(entry) }
-	return secret.Suspect(server.Command...) || slices.ContainsFunc(slices.Concat(server.Header, server.Env, []string{server.URL}), isSuspect)
+	return secret.Suspect(server.Command...) || slices.ContainsFunc(slices.Concat(server.Header, server.Env, []string{server.URL, server.Access.Proxy, server.Access.TokenCommand}), isSuspect)
 }
 
 func initialise(dir string, server starter.Server) error {
@@ -101,7 +106,9 @@ func initialise(dir string, server starter.Server) error {
 	if err := checkServer(server); err != nil {
 		return err
 	}
-	server.Config = seenFrom(dir, server.Config)
+	for _, path := range []*string{&server.Config, &server.Access.CACert, &server.Access.ClientCert, &server.Access.ClientKey} {
+		*path = filepath.ToSlash(seenFrom(dir, *path))
+	}
 	files, err := starter.Write(dir, server)
 	for _, f := range files {
 		if f.Kept {

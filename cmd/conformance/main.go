@@ -56,7 +56,7 @@ Exit status: 0 the server conforms; 1 it does not, or the baseline is stale;
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(runCommand(), callCommand(), lockCommand(), recordCommand(), fuzzCommand(), profileCommand(), listCommand(), showCommand(), explainCommand(), initCommand(), reportCommand())
+	root.AddCommand(runCommand(), callCommand(), loginCommand(), logoutCommand(), lockCommand(), recordCommand(), fuzzCommand(), profileCommand(), listCommand(), showCommand(), explainCommand(), initCommand(), reportCommand())
 	addCompletion(root)
 	err := root.ExecuteContext(ctx)
 	if status, ok := errors.AsType[exitStatus](err); ok {

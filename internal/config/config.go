@@ -55,6 +55,7 @@ type Config struct {
 	StartTimeout    time.Duration
 	Parallel        int
 	Progress        io.Writer
+	Access
 
 	// Off holds the flags that were given as false, 0 or empty, which also wins over the project file.
 	Off map[string]string

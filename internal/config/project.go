@@ -34,6 +34,9 @@ type projectFile struct {
 	Headers map[string]string
 	Config  string
 
+	Access     `yaml:",inline"`
+	Identities map[string]identityKeys
+
 	Scenarios words
 	Golden    string
 	Baseline  string
@@ -77,6 +80,7 @@ type Project struct {
 
 	config     string // the client's file that it names
 	env        map[string]string
+	identities map[string]identityKeys
 	profile    *profile.Profile // nil unless the file has keys of one
 	ownsServer bool             // no flag names another
 }
@@ -150,6 +154,9 @@ func (p *Project) read(data []byte, c *Config, builtin fs.FS) error {
 	p.config = file.Config
 	p.env = file.Env
 	file.joinArguments()
+	if err := p.fillAccess(&file, c); err != nil {
+		return err
+	}
 	p.fillServer(&file, c)
 	p.fillOptions(&file, c)
 	if c.Profile != "" || c.isOff("profile") {

@@ -27,9 +27,10 @@ func TestTheSchemaHasJustTheKeysThatAreRead(t *testing.T) {
 		t.Fatal(err)
 	}
 	for pointer, read := range map[string]reflect.Type{
-		"/properties":               reflect.TypeFor[projectFile](),
-		"/$defs/binding/properties": reflect.TypeFor[role.Binding](),
-		"/$defs/tool/properties":    reflect.TypeFor[profile.Tool](),
+		"/properties":                reflect.TypeFor[projectFile](),
+		"/$defs/binding/properties":  reflect.TypeFor[role.Binding](),
+		"/$defs/identity/properties": reflect.TypeFor[identityKeys](),
+		"/$defs/tool/properties":     reflect.TypeFor[profile.Tool](),
 	} {
 		described := jsonval.SortedKeys(jsonval.Map(jsonval.At(schema, pointer)))
 		if diff := cmp.Diff(slices.Sorted(maps.Keys(textfile.Keys(read))), described); diff != "" {

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -70,7 +71,30 @@ func (s *Settings) Rerun(what Repeat) string {
 	for _, entry := range cfg.Env {
 		flag("--env", entry)
 	}
-	args = s.redacted(args)
+	flag("--oauth-client-id", cfg.OAuthClientID)
+	flag("--oauth-scope", cfg.OAuthScope)
+	flag("--token-command", cfg.TokenCommand)
+	if cfg.Rate > 0 {
+		flag("--rate", fmt.Sprint(cfg.Rate))
+	}
+	args = append(s.redacted(args), s.serverFlags()...)
+	if len(cfg.Command) > 0 {
+		args = append(append(args, "--"), s.redacted(cfg.Command)...)
+	}
+	return quote.Shell(args...)
+}
+
+// serverFlags returns those that the user gave to say where the server is, and the way there.
+func (s *Settings) serverFlags() (args []string) {
+	flag := func(name, value string) {
+		if value != "" {
+			args = append(args, name, value)
+		}
+	}
+	cfg := s.Given
+	for _, name := range []string{"ca-cert", "client-cert", "client-key", "proxy", "oauth-issuer"} {
+		flag("--"+name, s.Secrets.Redact(*cfg.Options()[name]))
+	}
 	for _, entry := range cfg.Header {
 		name, value, _ := strings.Cut(entry, ":")
 		flag("--header", s.Secrets.Redact(name)+": "+clientfile.ShowHeader(value))
@@ -78,10 +102,16 @@ func (s *Settings) Rerun(what Repeat) string {
 	flag("--config", cfg.ConfigFile)
 	flag("--server", cfg.Server)
 	flag("--url", s.Secrets.Redact(cfg.URL))
-	if len(cfg.Command) > 0 {
-		args = append(append(args, "--"), s.redacted(cfg.Command)...)
+	return args
+}
+
+// loginCommand returns the words of the command that signs in to the server.
+func (s *Settings) loginCommand() []string {
+	words := []string{"conformance", "login"}
+	if s.Given.Project != "" {
+		words = append(words, "--project", s.Given.Project)
 	}
-	return quote.Shell(args...)
+	return append(words, s.serverFlags()...)
 }
 
 func (s *Settings) redacted(words []string) []string {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/mcpconform/mcpconform/internal/config/clientfile"
+	"github.com/mcpconform/mcpconform/internal/mcp/auth"
 	"github.com/mcpconform/mcpconform/internal/target"
 	"github.com/mcpconform/mcpconform/internal/target/profile"
 )
@@ -41,7 +42,7 @@ func (s *Settings) FindServer() (err error) {
 	s.server.Env = slices.Concat(given, fromProject, s.Env) // the last of a name wins
 	s.Command = s.server.Command
 	s.URL = s.server.URL
-	return nil
+	return s.expandAccess()
 }
 
 // describeServer returns the server as a client's file and the flags describe it together.
@@ -87,11 +88,21 @@ func (s *Settings) NamesFolders() bool {
 }
 
 // Target says how to reach the server, or why the flags do not fit together.
-func (s *Settings) Target() (_ *target.Target, err error) {
+func (s *Settings) Target() (*target.Target, error) {
+	t, err := s.locate()
+	if err != nil || t.Site == nil {
+		return t, err
+	}
+	return t, s.addIdentities(t)
+}
+
+// locate returns the target without its users.
+func (s *Settings) locate() (_ *target.Target, err error) {
 	server := s.server
+	header := http.Header{}
 	t := &target.Target{
-		Command: server.Command, Env: server.Env, Unset: server.Unset, Dir: server.Dir, Header: http.Header{}, StartTimeout: s.StartTimeout,
-		Handler: s.Handler, Streams: s.Streams, Client: s.HTTPClient, FillsCommand: s.Project.ownsServer,
+		Command: server.Command, Env: server.Env, Unset: append([]string{auth.SecretVariable}, server.Unset...), Dir: server.Dir, StartTimeout: s.StartTimeout,
+		Handler: s.Handler, Streams: s.Streams, FillsCommand: s.Project.ownsServer,
 	}
 	switch {
 	case !s.namesServer():
@@ -120,7 +131,7 @@ func (s *Settings) Target() (_ *target.Target, err error) {
 		if !ok || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
 			return nil, fmt.Errorf("%s is not 'Name: value' on one line", s.nameHeader(i+len(s.Header)-len(server.Header)))
 		}
-		t.Header.Add(name, strings.TrimSpace(value))
+		header.Add(name, strings.TrimSpace(value))
 	}
 	if server.URL != "" {
 		t.URL, err = clientfile.ParseURL(server.URL)
@@ -128,7 +139,7 @@ func (s *Settings) Target() (_ *target.Target, err error) {
 			return nil, fmt.Errorf("--url is %w", err)
 		}
 	}
-	return t, nil
+	return t, s.addSite(t, header)
 }
 
 // Unreached says what is meant for the server's start, although the runner does not start it, or returns "".

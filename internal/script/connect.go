@@ -3,6 +3,7 @@ package script
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,13 +17,17 @@ import (
 
 func connectCommand() *command {
 	return &command{
-		name: "connect", params: []param{optional("-raw", toggle), optional("-alone", toggle), optional("-wipe", toggle), optional("-env", program)}, offline: true,
+		name: "connect", params: []param{optional("-raw", toggle), optional("-alone", toggle), optional("-wipe", toggle), optional("-env", program), optional("-as", plain)}, offline: true,
 		doc: "Start or reach the server, and open a conversation. `.` becomes the server's first response. A second `connect` starts afresh. " +
 			"<br>`-env` is an object of variables to start the server with, beside [those of `env`](#a-fresh-server). The scenario is then skipped unless the runner starts the server. " +
+			"<br>`-as` names one of the project's [identities](authorization.md#several-users). The server and the other users' conversations stay as they are, and `-as default` goes back to the run's own. " +
 			"<br>`-raw` sends nothing, so that the scenario can write its own greeting. " +
 			"<br>`-alone` gives a built-in scenario a server process of its own. Protocol scenarios that ask for one share it until something fails. " +
 			"<br>`-wipe` empties `$WORK` and `$DATA` before the server starts. Like `-env`, it skips the scenario unless the runner starts the server.",
 		lint: func(l *linter, in invocation) error {
+			if l.connects > 0 && switchesUser(in) {
+				return nil
+			}
 			l.connects++
 			if l.table != nil {
 				l.connects++ // it runs for each case
@@ -36,7 +41,45 @@ func connectCommand() *command {
 	}
 }
 
+// switchesUser reports whether a connect asks for nothing but another user.
+func switchesUser(in invocation) bool { return in.has("-as") && !in.has("-env") && !in.has("-wipe") }
+
 func (s *state) connect(in invocation) error {
+	if s.session == nil || !switchesUser(in) {
+		if err := s.reconnect(in); err != nil {
+			return err
+		}
+	}
+	if in.has("-as") {
+		if err := s.become(in.get("-as")); err != nil {
+			return err
+		}
+	}
+	c := s.session.Client
+	s.vars["meta"] = c.Meta()
+	s.setResult(nil)
+	c.SetAnswers(s.answers)
+	if in.has("-raw") {
+		return nil
+	}
+	isNew := s.session.Greeting == nil
+	if isNew {
+		greeting, err := s.greet()
+		s.session.Greeting = greeting
+		s.outcome.Unopened = err != nil && s.user == ""
+		if err != nil {
+			return err
+		}
+	}
+	if s.scenario.listens && (isNew || !in.has("-as")) {
+		c.Listen(s.ctx)
+	}
+	s.setResponse(s.session.Greeting)
+	return nil
+}
+
+// reconnect ends all conversations, and gets one for the run's own user.
+func (s *state) reconnect(in invocation) error {
 	s.disconnect()
 	env, err := s.serverEnv(in)
 	if err != nil {
@@ -48,33 +91,13 @@ func (s *state) connect(in invocation) error {
 		}
 		env = append([]string{}, env...) // not nil, so that the server is a new one
 	}
-	s.outcome.Unopened = true
 	s.session, err = s.env.Connect(s.ctx, s.work, s.scenario.Features, env)
+	s.outcome.Unopened = err != nil
 	if err != nil {
 		return err
 	}
-	c := s.session.Client
-	s.background = map[string]*pending{}
-	s.inbox = newInbox(c.Conn().Log().Len())
+	s.resume("", newConversation(s.session))
 	s.hungUp = false
-	s.vars["meta"] = c.Meta()
-	s.setResult(nil)
-	c.SetAnswers(s.answers)
-	if in.has("-raw") {
-		s.outcome.Unopened = false
-		return nil
-	}
-	if s.session.Greeting == nil {
-		s.session.Greeting, err = s.greet()
-		if err != nil {
-			return err
-		}
-	}
-	s.outcome.Unopened = false
-	if s.scenario.listens {
-		c.Listen(s.ctx)
-	}
-	s.setResponse(s.session.Greeting)
 	return nil
 }
 
@@ -113,17 +136,27 @@ func (s *state) replyTimeout() time.Duration {
 	return s.env.Timeout
 }
 
-// disconnect gives the session back, and takes what the judge finds in its last frames.
+// disconnect ends every user's conversation, and takes what the judge finds in the last frames.
 func (s *state) disconnect() {
 	if s.session == nil {
 		return
 	}
-	for _, p := range s.background {
-		_ = s.session.Client.Cancel(s.ctx, p.call) // the judge sees any fault in this
+	s.park()
+	// The run's own user, whose name is empty, comes last: giving that session back may stop the server.
+	for _, user := range slices.Backward(slices.Sorted(maps.Keys(s.parked))) {
+		s.resume(user, s.parked[user])
+		for _, p := range s.background {
+			_ = s.session.Client.Cancel(s.ctx, p.call) // the judge sees any fault in this
+		}
+		s.inbox.released = true
+		if user == "" {
+			s.env.Release(s.ctx, s.session)
+		} else {
+			s.session.Client.Close(s.ctx)
+		}
+		s.review(true)
 	}
-	s.inbox.released = true
-	s.env.Release(s.ctx, s.session)
-	s.review(true)
+	s.parked = nil
 	s.session = nil
 }
 

@@ -40,6 +40,6 @@ func serverValue(f *session.Facts) jsonval.Object {
 		"name": f.Name, "version": f.Version, "revision": string(f.Revision), "transport": string(f.Transport),
 		"probe": f.Revision.Probe(), "newestLegacy": string(f.NewestLegacy), "capabilities": f.Capabilities,
 		"allowed": allowed, "url": f.URL, "anonymous": anonymous, "locked": f.Locked, "exposed": exposed,
-		"listed": listedNames(f),
+		"listed": listedNames(f), "identities": texts(f.Identities), "origin": f.Origin, "bearer": f.Bearer, "local": f.Local,
 	}
 }

@@ -13,6 +13,10 @@ import (
 //   - variesByConnection takes the names from three connections, and then from the third again. A list
 //     may change with time, so it is blamed only if no two connections agree and it holds still on one.
 //   - refusesHeaders allows for a gateway, which need not answer in JSON-RPC.
+//   - isServed holds for what http gave if the request got past the server's guard.
+//   - isProtected holds for a URL that is HTTPS or leads to this machine.
+//   - covers holds for the name of a resource that is the URL, or a whole beginning of it.
+//   - headerList, admits and exposes read the CORS headers in what http gave.
 //   - blamesHeaders holds if a request was refused for its headers, by the server or a gateway.
 const probePrelude = `
 def described:
@@ -28,6 +32,14 @@ def names: [.[]?.name? | strings] | sort;
 def isAsListed($list): (.result[$list]? | names) as $page | ($server.listed[$list] | sort) as $known
 	| if .result.nextCursor? == null then $page == $known else $page - $known == [] end;
 def variesByConnection: length == 4 and (.[:3] | unique | length) == 3 and .[2] == .[3];
+def isServed: .status != null and .status < 300 or .response.id != null and (.status | IN(401, 403) | not);
+def isProtected: test("^https://|^http://(localhost|127(\\.\\d+){3}|\\[::1\\])(:\\d+)?([/?]|$)"; "i");
+def asResource: capture("^(?<origin>\\w+://[^/?#]*)(?<path>[^?]*)") // {origin: "", path: .}
+	| (.origin | ascii_downcase | sub("^(?<a>http://.*):80$|^(?<b>https://.*):443$"; .a // .b)) + (.path | rtrimstr("/")) + "/";
+def covers($url): asResource as $name | ($name | test("://")) and ($url | asResource | startswith($name));
+def headerList($name): .headers[$name] // "" | ascii_downcase | [scan("[^, ]+")];
+def admits($origin): .headers["access-control-allow-origin"] | IN("*", $origin);
+def exposes($name): headerList("access-control-expose-headers") | any(IN("*", $name));
 def blamesHeaders: .response.error.code == -32020 or .status == 400 and .response == null;
 def refusesHeaders:
 	if .response then .status == 400 and .response.error.code == -32020 else .status >= 400 and .status < 500 end;`

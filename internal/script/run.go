@@ -14,8 +14,10 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/mcpconform/mcpconform/internal/golden"
+	"github.com/mcpconform/mcpconform/internal/mcp/auth"
 	"github.com/mcpconform/mcpconform/internal/proc"
 	"github.com/mcpconform/mcpconform/internal/role"
+	"github.com/mcpconform/mcpconform/internal/target"
 	"github.com/mcpconform/mcpconform/internal/target/profile"
 	"github.com/mcpconform/mcpconform/internal/target/session"
 )
@@ -49,6 +51,8 @@ type Env struct {
 	// with env the server is a new one that has those variables.
 	Connect func(ctx context.Context, work string, features, env []string) (*session.Session, error)
 	Release func(ctx context.Context, s *session.Session)
+	// Join opens one more conversation with a server, for another user. The scenario closes it.
+	Join func(ctx context.Context, server *target.Server, identity *auth.Identity, features []string) (*session.Session, error)
 }
 
 // isGarbledReply reports whether a finding is about a reply that could not be recognised as one.

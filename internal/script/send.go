@@ -86,11 +86,11 @@ func httpCommand() *command {
 	return &command{
 		name: "http",
 		params: []param{
-			optional("-headers", program), optional("-url", program), optional("-raw", toggle),
+			optional("-headers", program), optional("-url", program), optional("-as", plain), optional("-raw", toggle),
 			oneOf("VERB", "GET", "POST", "DELETE", "PUT", "PATCH", "HEAD", "OPTIONS"), optional("FRAME", loose),
 		},
 		doc: "Make an HTTP request with the conversation's headers, and FRAME as in `send`. `-headers` is an object that replaces headers, or removes them with null; " +
-			"`-url` is another address on the same origin. `.` becomes `{status, headers, body, json, response, ended}`, where `response` is the JSON-RPC response, if any. " +
+			"`-url` is another address on the same origin, and `-as` another [user](authorization.md#several-users), whose credentials then go into this conversation. `.` becomes `{status, headers, body, json, response, ended}`, where `response` is the JSON-RPC response, if any. " +
 			"After a redirect it also has `redirect`, with the `status` and `path` of the first. " +
 			"A GET whose headers are held back for 2 s gives a null status. Over stdio the scenario is skipped.",
 		negated: "the status must be 400 or more",
@@ -101,12 +101,34 @@ func httpCommand() *command {
 
 func (s *state) http(in invocation) error {
 	if s.env.Facts.Transport == spec.Stdio {
-		return skip("needs transport:http,sse")
+		return errNeedsHTTP
 	}
 	f, err := s.frame(in, in.get("VERB"))
 	if err != nil {
 		return err
 	}
+	if in.has("-as") {
+		_, f.As, err = s.identity(in.get("-as"))
+		if err != nil {
+			return err
+		}
+	}
+	if err := s.readdress(in, &f); err != nil {
+		return err
+	}
+	r, err := s.fetch(f)
+	if err != nil {
+		return blame(err, noResponse)
+	}
+	s.setResult(responseValue(r))
+	if status, _ := jsonval.Int(s.dot, "status"); in.negated && status < 400 {
+		return failf("the status is %s; want 400 or more", jsonval.Show(jsonval.Get(s.dot, "status")))
+	}
+	return nil
+}
+
+// readdress applies -url and -headers.
+func (s *state) readdress(in invocation, f *wire.Frame) error {
 	address, err := s.evalArg(in, "-url")
 	if err != nil {
 		return err
@@ -131,14 +153,6 @@ func (s *state) http(in invocation) error {
 			f.Header[http.CanonicalHeaderKey(name)] = nil
 			f.Header[name] = []string{text}
 		}
-	}
-	r, err := s.fetch(f)
-	if err != nil {
-		return blame(err, noResponse)
-	}
-	s.setResult(responseValue(r))
-	if status, _ := jsonval.Int(s.dot, "status"); in.negated && status < 400 {
-		return failf("the status is %s; want 400 or more", jsonval.Show(jsonval.Get(s.dot, "status")))
 	}
 	return nil
 }

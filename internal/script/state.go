@@ -60,12 +60,16 @@ type state struct {
 	mock      *mock.Server // nil unless the scenario has a use for one
 
 	session    *session.Session
-	hungUp     bool
 	inbox      inbox
 	background map[string]*pending
-	answers    map[string]client.Answer
-	offers     []*offer
-	questions  questions
+	user       string                  // whose conversation those three belong to
+	parked     map[string]conversation // those of the other users
+	guard      guard
+
+	hungUp    bool
+	answers   map[string]client.Answer
+	offers    []*offer
+	questions questions
 
 	dot            any
 	bare           any // dot without the members that belong to the protocol

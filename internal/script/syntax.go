@@ -160,7 +160,7 @@ func commands() []*command {
 		fixtureCommand(), writeCommand(), readCommand(),
 		awaitCommand(), cancelCommand(), answerCommand(), askedCommand(),
 		playCommand(), qualityCommand(), pagesCommand(), pageCommand(), rankCommand(), meanwhileCommand(), pauseCommand(),
-		sendCommand(), recvCommand(), httpCommand(), aliveCommand(), hangupCommand(),
+		sendCommand(), recvCommand(), httpCommand(), challengeCommand(), tokenCommand(), issuerCommand(), aliveCommand(), hangupCommand(),
 		standInCommand(), runsCommand(), ruleCommand(), assumeCommand(), finishCommand(),
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/mcpconform/mcpconform/internal/config"
+	"github.com/mcpconform/mcpconform/internal/mcp/auth"
 	"github.com/mcpconform/mcpconform/internal/text/textfile"
 )
 
@@ -30,6 +31,7 @@ type Server struct {
 	Name    string // the server's in that file
 	Header  []string
 	Env     []string
+	Access  config.Access
 }
 
 // Keys returns the server as keys of a project file.
@@ -41,7 +43,8 @@ func (s Server) Keys() (string, error) {
 		Server  string            `yaml:",omitempty"`
 		Headers map[string]string `yaml:",omitempty"`
 		Env     map[string]string `yaml:",omitempty"`
-	}{s.Command, s.URL, filepath.ToSlash(s.Config), s.Name, map[string]string{}, map[string]string{}}
+		Access  config.Access     `yaml:",inline"`
+	}{s.Command, s.URL, s.Config, s.Name, map[string]string{}, map[string]string{}, s.Access}
 	for _, entry := range s.Header {
 		name, value, _ := strings.Cut(entry, ":")
 		keys.Headers[name] = strings.TrimSpace(value)
@@ -62,10 +65,13 @@ var variable = regexp.MustCompile(`\$\{([A-Za-z_]\w*)\}|^[\w-]+: *(?:\w+ +)?\$([
 
 // Variables names those that the project file takes from the environment.
 func (s Server) Variables() (names []string) {
-	for _, text := range slices.Concat(s.Command, s.Header, s.Env, []string{s.URL}) {
+	for _, text := range slices.Concat(s.Command, s.Header, s.Env, []string{s.URL, s.Access.Proxy, s.Access.OAuthIssuer, s.Access.OAuthClientID}) {
 		for _, match := range variable.FindAllStringSubmatch(text, -1) {
 			names = append(names, match[1]+match[2])
 		}
+	}
+	if s.Access.OAuthClientID != "" {
+		names = append(names, auth.SecretVariable)
 	}
 	slices.Sort(names)
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/mcpconform/mcpconform/internal/config"
-	"github.com/mcpconform/mcpconform/internal/mcp/client"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/mcp/wire"
 	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/suite/baseline"
 	"github.com/mcpconform/mcpconform/internal/target/detect"
@@ -162,7 +162,7 @@ func (r *run) detect(ctx context.Context) ([]*session.Facts, error) {
 
 // canRunWithoutCredentials reports whether err is a demand for credentials, and some scenario needs none.
 func (r *run) canRunWithoutCredentials(err error) bool {
-	refused, ok := errors.AsType[*client.Refused](err)
+	refused, ok := errors.AsType[*wire.Refused](err)
 	return ok && refused.Status.Code == http.StatusUnauthorized &&
 		slices.ContainsFunc(r.plan.Selected, func(s *Scenario) bool { return s.WithoutCredentials })
 }

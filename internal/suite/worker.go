@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/mcpconform/mcpconform/internal/golden"
+	"github.com/mcpconform/mcpconform/internal/mcp/auth"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/role"
 	"github.com/mcpconform/mcpconform/internal/script"
@@ -106,6 +107,13 @@ func (w *worker) runOn(ctx context.Context, j *job, subject *role.Operation) scr
 			return opened, err
 		},
 		Release: func(ctx context.Context, s *session.Session) { w.release(ctx, j, s) },
+		Join: func(ctx context.Context, server *target.Server, identity *auth.Identity, features []string) (*session.Session, error) {
+			opened, err := w.launcher.OpenAs(ctx, server, identity, w.facts, session.Waits{Reply: w.timeout(s)})
+			if err == nil {
+				opened.Client.Declare(features)
+			}
+			return opened, err
+		},
 	})
 	if ctx.Err() != nil {
 		outcome = script.Outcome{Skip: "interrupted"}

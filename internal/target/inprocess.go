@@ -126,8 +126,11 @@ func (s *Server) serveHandler() error {
 	}
 	transport := wire.NewTransport()
 	dial := transport.DialContext
-	transport.DialContext = func(ctx context.Context, network, _ string) (net.Conn, error) {
-		return dial(ctx, network, listener.Addr().String())
+	transport.DialContext = func(ctx context.Context, network, address string) (net.Conn, error) {
+		if address == net.JoinHostPort(s.target.URL.Hostname(), wire.Port(s.target.URL)) {
+			address = listener.Addr().String()
+		}
+		return dial(ctx, network, address)
 	}
 	s.client = &http.Client{Transport: transport}
 

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/mcpconform/mcpconform/internal/mcp/auth"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/mcp/wire"
 )
@@ -29,12 +30,25 @@ type Server struct {
 	startTimeout time.Duration // in place of the target's, if not 0
 }
 
-// Dial opens a connection.
-func (s *Server) Dial(ctx context.Context, transport spec.Transport) (wire.Conn, error) {
+// Site returns the server as one that may want credentials, or nil over stdio.
+func (s *Server) Site() *auth.Site {
+	if s.target.Site == nil {
+		return nil
+	}
+	site := *s.target.Site
+	site.Transport = wire.Route{Client: s.client}.Transport() // a handler has one of its own
+	return &site
+}
+
+// Identity returns the user of that name, or nil. The run's own has the name "".
+func (s *Server) Identity(name string) *auth.Identity { return s.target.Identities[name] }
+
+// Dial opens a connection for an identity, which may be nil.
+func (s *Server) Dial(ctx context.Context, transport spec.Transport, identity *auth.Identity) (wire.Conn, error) {
 	if transport == spec.Stdio {
 		return s.stdio, nil
 	}
-	conn := wire.NewHTTP(s.target.URL, s.target.Header, s.client)
+	conn := wire.NewHTTP(s.target.URL, wire.Route{Identity: identity, Client: s.client, Limiter: s.target.Limiter})
 	if transport == spec.SSE {
 		if err := conn.OpenSSE(ctx); err != nil {
 			conn.Close()

@@ -2,6 +2,8 @@
 package target
 
 import (
+	"golang.org/x/time/rate"
+
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +18,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcpconform/mcpconform/internal/mcp/auth"
 	"github.com/mcpconform/mcpconform/internal/mcp/wire"
 	"github.com/mcpconform/mcpconform/internal/proc"
 )
@@ -28,9 +31,12 @@ type Target struct {
 	Unset        []string // names taken out of the caller's environment
 	Dir          string   // where the command runs; "" for the caller's directory
 	URL          *url.URL
-	Header       http.Header
-	Client       *http.Client // carries the requests to URL; may be nil
-	Handler      HandlerFunc  // serves URL
+	Site         *auth.Site                // nil without a URL
+	Identities   map[string]*auth.Identity // by name; "" is the run's own
+	Limiter      *rate.Limiter             // may be nil
+	Client       *http.Client              // carries the requests to URL; may be nil
+	Indirect     bool                      // only the client knows the way there
+	Handler      HandlerFunc               // serves URL
 	Streams      StreamsFunc
 	FillsCommand bool // $WORK and $DATA stand for folders in Command too, as they do in Env
 	StartTimeout time.Duration
@@ -90,8 +96,8 @@ func (t *Target) Start(ctx context.Context) (*Server, error) {
 		}
 		return s, nil
 	}
-	if t.Client != nil && len(t.Command) == 0 {
-		return s, nil // only the client knows the way there
+	if t.Indirect && len(t.Command) == 0 {
+		return s, nil
 	}
 	if t.URL != nil {
 		err := t.dial(ctx)

@@ -13,7 +13,7 @@ import (
 var (
 	settingName  = regexp.MustCompile(`(?i)(^|_)(env|environment|stage|profile|mode|level|log|transport|host|hostname)$`)
 	settingValue = regexp.MustCompile(`(?i)^(production|development|critical|disabled|read-?only|read-?write|streamable-?http|localhost|127\.0\.0\.1)$`)
-	plainHeader  = regexp.MustCompile(`(?i)^(accept(-\w+)?|content-type|mcp-protocol-version):`)
+	plainHeader  = regexp.MustCompile(`(?i)^(accept(-\w+)?|content-type|mcp-protocol-version|origin):`)
 )
 
 // Secrets returns what no output may hold: all that is given for the server,

@@ -30,6 +30,8 @@ func usualServers() []conforming {
 	return []conforming{
 		{"complete", over(stdio(every), streamable(every), sse(every)), fake.All()},
 		{"behind a token", over(streamable("").withToken().inQuickRun(), streamable(jun25).withToken(), sse(nov25).withToken()), fake.Bearer(token)},
+		{"behind OAuth", over(streamable("").withUsers()), issuing(0, cors())},
+		{"behind OAuth with short tokens", over(streamable(nov25).asClient()), issuing(3 * time.Second)},
 		{"modern only", over(stdio(""), streamable("")), fake.Modern},
 		{"without extras", over(stdio(nov25)), fake.Without("tasks", "completions", "resources")},
 	}
@@ -100,7 +102,10 @@ func unusualServers() []conforming {
 			on("resources/read", roundFirst), on("prompts/get", `if $request.params.name | startswith("`+asking+`") then . else `+roundFirst+` end`))},
 		{"files are read only for a client with roots", over(stdio(jul26)), on("resources/read", rootsFirst)},
 		{"a gateway checks the headers", over(streamable(jul26)), gateway},
-		{"CORS is on", over(streamable("")), cors("Content-Type, Mcp-Protocol-Version, Mcp-Session-Id, Mcp-Method, Mcp-Name", sessionHeader)},
+		{"CORS is on", over(streamable("")), cors()},
+		{"it asks for a token only at a call", over(streamable("").withToken()), locked(asksOnlyAt("tools/call"))},
+		{"its resource is spelt in another way", over(streamable(nov25).withToken()), locked(on("metadata", `.resource |= ascii_upcase + "/mcp/"`))},
+		{"an issuer only for machines", over(streamable(nov25).withToken()), locked(on("issuer", `{issuer, token_endpoint, response_types_supported: [], grant_types_supported: ["client_credentials"]}`))},
 		{"an API key beside an authorization server", over(streamable(nov25).withToken()), apiKeyBesideOAuth},
 		{"an API key of its own", over(streamable(nov25).withToken()), fake.All(fake.Bearer(token),
 			onStatus(401, fake.Header("Www-Authenticate", "Bearer")), fake.On("metadata", fake.Drop, fake.Status(404)))},

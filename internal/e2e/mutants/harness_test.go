@@ -3,6 +3,7 @@ package mutants
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -10,14 +11,17 @@ import (
 	"github.com/sourcegraph/conc/pool"
 
 	"github.com/mcpconform/mcpconform"
+	"github.com/mcpconform/mcpconform/internal/mcp/auth"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/testkit"
 	"github.com/mcpconform/mcpconform/internal/testkit/fake"
 )
 
 const (
-	token         = "open-sesame-0123"
-	tokenVariable = "MUTANT_BEARER"
+	token           = "open-sesame-0123"
+	tokenVariable   = "MUTANT_BEARER"
+	expiredVariable = "MUTANT_EXPIRED"
+	firstUser       = "alice"
 
 	// atOnce is how many runs overlap. They mostly wait, so t.Parallel's one a core would be slow.
 	atOnce = 6
@@ -29,9 +33,12 @@ func TestMain(m *testing.M) {
 	if err := os.Setenv("CLAUDE_CLI_PATH", os.DevNull); err != nil {
 		panic(err)
 	}
-	// The token is given by its variable, so that rerun lines work as they are.
-	if err := os.Setenv(tokenVariable, token); err != nil {
-		panic(err)
+	// The credentials are given by their variables, so that rerun lines work as they are.
+	expired := fake.Claims{Scope: fake.Scope, Expires: time.Now().Add(-time.Hour).Unix()}.Sign()
+	for name, value := range map[string]string{tokenVariable: token, expiredVariable: expired, auth.SecretVariable: fake.ClientSecret} {
+		if err := os.Setenv(name, value); err != nil {
+			panic(err)
+		}
 	}
 	os.Exit(m.Run())
 }
@@ -55,7 +62,9 @@ func servers() fake.Catalogue {
 type setting struct {
 	over     spec.Transport
 	revision spec.Revision // "" for the newest of each era
-	token    bool          // the runner has the bearer token
+	token    string        // the variable with the runner's bearer token
+	client   bool          // the runner gets its tokens from the server's issuer
+	users    bool          // it also has a second user
 	locked   bool          // the server wants a token, and the runner has none
 	silent   bool          // the fault is a reply that never comes
 	serial   bool          // its conversations disturb each other, so they must not overlap
@@ -77,8 +86,23 @@ func streamable(rev spec.Revision) setting { return setting{over: spec.HTTP, rev
 func sse(rev spec.Revision) setting        { return setting{over: spec.SSE, revision: rev} }
 
 func (s setting) withToken() setting {
-	s.token = true
+	s.token = tokenVariable
 	return s
+}
+
+func (s setting) withExpiredToken() setting {
+	s.token = expiredVariable
+	return s
+}
+
+func (s setting) asClient() setting {
+	s.client = true
+	return s
+}
+
+func (s setting) withUsers() setting {
+	s.users = true
+	return s.asClient()
 }
 
 func (s setting) lockedOut() setting {
@@ -131,8 +155,14 @@ func (s setting) config(t *testing.T, name string, behaviour fake.Behaviour) mcp
 	if s.serial {
 		cfg.Parallel = 1
 	}
-	if s.token {
-		cfg.Header = []string{"Authorization: Bearer ${" + tokenVariable + "}"}
+	if s.token != "" {
+		cfg.Header = []string{"Authorization: Bearer ${" + s.token + "}"}
+	}
+	if s.client {
+		cfg.OAuthClientID = firstUser
+	}
+	if s.users {
+		cfg.Project = filepath.Join("testdata", "users.yaml")
 	}
 	return cfg
 }

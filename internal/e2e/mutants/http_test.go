@@ -6,7 +6,6 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/testkit/fake"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
@@ -148,38 +147,5 @@ func routingMutants() []mutant {
 		{"http.legacy-traffic", "GET gets 404", streamable(jul26), legacy, modern(fake.On("GET", fake.Status(404)))},
 		{"http.legacy-traffic", "DELETE gets 200", streamable(jul26), legacy, modern(fake.On("DELETE", fake.Status(200)))},
 		{"http.legacy-traffic", "the session id is echoed", streamable(jul26), legacy, modern(onID("left-over", fake.Header(sessionHeader, "left-over")))},
-	}
-}
-
-func authMutants() []mutant {
-	const challenge = "auth/challenge"
-	locked := func(b ...fake.Behaviour) fake.Behaviour { return fake.All(fake.Bearer(token), fake.All(b...)) }
-	says := func(values ...string) fake.Behaviour {
-		return onStatus(401, fake.Header("Www-Authenticate", values...))
-	}
-	noMetadata := fake.On("metadata", fake.Drop, fake.Status(404))
-	admits := func(when func(*http.Request) bool) fake.Behaviour {
-		return rehead(func(req *http.Request) {
-			if when(req) {
-				req.Header.Set("Authorization", "Bearer "+token)
-			}
-		})
-	}
-	in := func(rev spec.Revision) setting { return streamable(rev).withToken() }
-	return []mutant{
-		{"auth.challenge", "a bare 401", in(nov25), challenge, locked(says(), noMetadata)},
-		{"auth.framework", "only an API key", streamable(nov25).lockedOut(), challenge, locked(says("Bearer"), noMetadata)},
-		{"auth.invalid-token", "any token will do", in(jul26), "auth/invalid-token", locked(admits(func(req *http.Request) bool { return req.Header.Get("Authorization") != "" }))},
-		{"auth.invalid-token", "403", sse(mar25).withToken(), "auth/invalid-token", locked(fake.When(func(r *fake.Reply) bool {
-			return r.Status == 401 && r.Request.HTTP.Header.Get("Authorization") != ""
-		}, fake.Status(403)))},
-		{"auth.missing-token", "403", in(nov25), "auth/missing-token", locked(onStatus(401, fake.Status(403)))},
-		{"auth.every-request", "a session is enough", in(nov25), "auth/every-request", locked(admits(func(req *http.Request) bool { return req.Header.Get(sessionHeader) != "" }))},
-		{"auth.challenge-metadata", "not named", in(jun25), challenge, locked(says(`Bearer realm="mcp"`))},
-		{"auth.metadata", "named but not served", in(nov25), challenge, locked(noMetadata)},
-		{"auth.metadata", "no resource", in(jul26), challenge, locked(on("metadata", `del(.resource)`))},
-		{"auth.metadata", "no authorization server", in(jun25), challenge, locked(on("metadata", `.authorization_servers = []`))},
-		{"auth.scope", "not named", in(nov25), challenge, locked(says("Bearer"))},
-		{"auth.offline-access", "among the scopes", in(jul26), challenge, locked(on("metadata", `.scopes_supported += ["offline_access"]`))},
 	}
 }

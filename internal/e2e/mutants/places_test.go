@@ -78,8 +78,12 @@ func oneVerbMutants() (all []mutant) {
 
 func browserMutants() []mutant {
 	return []mutant{
-		{"client.cors", "only the content type is allowed", streamable(jul26), "http/cors", cors("Content-Type", "")},
-		{"client.cors", "the session id is not exposed", streamable(nov25), "http/cors", cors("*", "")},
+		{"http.host", "the Origin is compared with the Host", streamable(nov25), "http/(host|origin)", rehead(func(req *http.Request) {
+			if req.Header.Get("Origin") == "http://"+req.Host {
+				req.Header.Del("Origin")
+				req.Host = "localhost"
+			}
+		})},
 		{"client.redirect", "a slash is added", streamable(nov25), "http/response", fake.Intercept(addSlash)},
 		{"client.get-headers", "held back", streamable(nov25).silently(), "http/get", fake.Intercept(func(w http.ResponseWriter, req *http.Request, next http.Handler) {
 			if req.Method == http.MethodGet {
@@ -99,18 +103,6 @@ func addSlash(w http.ResponseWriter, req *http.Request, next http.Handler) {
 	}
 	req.URL.Path = strings.TrimSuffix(req.URL.Path, "/")
 	next.ServeHTTP(w, req)
-}
-
-// cors lets in the pages that the server itself accepts, with these lists of headers.
-func cors(allowed, exposed string) fake.Behaviour {
-	return fake.Intercept(func(w http.ResponseWriter, req *http.Request, next http.Handler) {
-		w.Header().Set("Access-Control-Allow-Origin", req.Header.Get("Origin"))
-		w.Header().Set("Access-Control-Allow-Headers", allowed)
-		w.Header().Set("Access-Control-Expose-Headers", exposed)
-		if req.Method != http.MethodOptions {
-			next.ServeHTTP(w, req)
-		}
-	})
 }
 
 // gateway refuses, in plain text, what the server would refuse for its headers.

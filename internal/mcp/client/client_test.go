@@ -65,7 +65,7 @@ func overHTTP(t *testing.T, special func(exchange) bool) *Client {
 	}))
 	t.Cleanup(server.Close)
 	address, _ := url.Parse(server.URL)
-	c := New(wire.NewHTTP(address, nil, nil), Options{Revision: spec.V20251125, Timeout: patient})
+	c := New(wire.NewHTTP(address, wire.Route{}), Options{Revision: spec.V20251125, Timeout: patient})
 	t.Cleanup(func() { c.Close(t.Context()) })
 	return c
 }

@@ -26,7 +26,7 @@ type Response struct {
 // ended or has become a stream that is meant to stay open.
 func (c *Client) Fetch(ctx context.Context, f wire.Frame) (*Response, error) {
 	session := c.Session()
-	inSession := session != "" && f.URL == "" && f.Header.Get(spec.HeaderSession) == session
+	inSession := session != "" && f.URL == "" && f.As == nil && f.Header.Get(spec.HeaderSession) == session
 	r, err := c.fetch(ctx, f)
 	if err != nil || !inSession || r.Status == nil {
 		return r, err
@@ -115,7 +115,7 @@ func (c *Client) fetch(ctx context.Context, f wire.Frame) (*Response, error) {
 	case err == nil && r.Status == nil:
 		err = explainEnd(nil, ended)
 	case err == nil && isPutOff(r.Status):
-		err = &Refused{r.Status}
+		err = &wire.Refused{Status: r.Status}
 	}
 	return r, err
 }

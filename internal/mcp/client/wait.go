@@ -32,29 +32,13 @@ func TimedOut(err error) bool {
 	return ok && nr.TimedOut
 }
 
-// Refused is the error for an HTTP status that keeps the runner from judging.
-type Refused struct{ Status *wire.Event }
-
-func (e *Refused) Error() string {
-	code := e.Status.Code
-	switch code {
-	case http.StatusUnauthorized, http.StatusForbidden:
-		return fmt.Sprintf("the server refuses the runner with HTTP %d; give it credentials with --header", code)
-	case http.StatusTooManyRequests:
-		return "the server limits the runner's rate (HTTP 429); raise the limit for this test"
-	case http.StatusServiceUnavailable:
-		return "the server is unavailable (HTTP 503), and asks for more waiting than the runner does; try again later"
-	}
-	return fmt.Sprintf("the server redirects (HTTP %d) to %q, where the runner does not follow; give that as --url", code, e.Status.Header.Get("Location"))
-}
-
 func refusal(status *wire.Event) error {
 	if status == nil {
 		return nil
 	}
 	switch code := status.Code; {
 	case code == http.StatusUnauthorized, code == http.StatusForbidden, isPutOff(status), code/100 == 3:
-		return &Refused{status}
+		return &wire.Refused{Status: status}
 	}
 	return nil
 }

@@ -44,6 +44,7 @@ func (j *Judge) checkStatus(e *wire.Event) {
 	sent := j.sent[e.Exchange]
 	ev := evidence{sent: sent, received: e}
 	j.checkHeaders(ev)
+	j.checkScopeChallenge(ev)
 	if sent.HandMade || e.Code >= 300 {
 		return
 	}

@@ -3,6 +3,7 @@ package wire
 import (
 	"net/http"
 
+	"github.com/mcpconform/mcpconform/internal/mcp/auth"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 )
 
@@ -28,7 +29,8 @@ type Frame struct {
 	Split    int // write this many bytes, pause, then write the rest
 
 	// Over HTTP only.
-	Verb   string      // POST by default
-	URL    string      // another address on the server's origin, possibly relative
-	Header http.Header // replaces the connection's headers of the same name; no values removes one
+	Verb   string         // POST by default
+	URL    string         // another address on the server's origin, possibly relative
+	Header http.Header    // replaces the connection's headers of the same name; no values removes one
+	As     *auth.Identity // in place of the connection's
 }

@@ -47,6 +47,7 @@ type Event struct {
 	Path    string   // of the HTTP request, without its query
 	Code    int      // the HTTP status
 	Detours []Detour // Status: the responses that came before it
+	Refusal string   // Status: what a 401 or 403 says of the credentials, and what the user can do
 	Header  http.Header
 	SSE     *StreamEvent // set when Data came in an event stream
 }

@@ -9,7 +9,9 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"time"
 
+	"github.com/mcpconform/mcpconform/internal/mcp/auth"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 )
 
@@ -19,7 +21,7 @@ const maxRedirects = 3
 type HTTP struct {
 	log    Transcript
 	base   *url.URL
-	header http.Header
+	route  Route
 	client *http.Client
 	ctx    context.Context
 	cancel context.CancelFunc
@@ -36,30 +38,21 @@ type exchange struct {
 	ctx    context.Context
 	cancel context.CancelFunc
 
+	identity   *auth.Identity // may be nil
+	takesToken bool
+	turn       time.Duration // how long the limit on the rate makes it wait
+
 	mu     sync.Mutex
 	parser streamParser
 }
 
-// NewTransport returns the transport that a connection has unless it is given another.
-func NewTransport() *http.Transport {
-	// No proxy, since only the target may be contacted. No reuse, since a POST
-	// that races with the server closing an idle connection would look like a fault.
-	return &http.Transport{DialContext: dialCounting, DisableKeepAlives: true, ForceAttemptHTTP2: true, MaxResponseHeaderBytes: maxHeader}
-}
-
-// NewHTTP returns a connection to base that adds header to every request. Of via, which may be
-// nil, it takes the transport and the cookie jar; redirects and timeouts are its own business.
-func NewHTTP(base *url.URL, header http.Header, via *http.Client) *HTTP {
-	c := &HTTP{base: base, header: header, exchanges: map[int]*exchange{}}
+// NewHTTP returns a connection to base.
+func NewHTTP(base *url.URL, route Route) *HTTP {
+	c := &HTTP{base: base, route: route, exchanges: map[int]*exchange{}}
 	c.ctx, c.cancel = context.WithCancel(context.Background())
-	via = cmp.Or(via, &http.Client{})
-	transport := via.Transport
-	if transport == nil {
-		transport = NewTransport()
-	}
 	c.client = &http.Client{
-		Transport: transport,
-		Jar:       via.Jar,
+		Transport: route.Transport(),
+		Jar:       cmp.Or(route.Client, &http.Client{}).Jar,
 		CheckRedirect: func(req *http.Request, via []*http.Request) error {
 			if len(via) > maxRedirects || req.Method != via[0].Method || !sameOrigin(req.URL, base) {
 				return http.ErrUseLastResponse
@@ -111,7 +104,15 @@ func (c *HTTP) send(f Frame) *Event {
 		f.Verb = http.MethodPost
 	}
 	header := http.Header{"User-Agent": {"mcpconform"}}
-	maps.Copy(header, c.header)
+	identity := cmp.Or(f.As, c.route.Identity)
+	if identity != nil {
+		maps.Copy(header, identity.Header)
+	}
+	_, isGiven := f.Header["Authorization"]
+	takesToken := identity != nil && identity.HasTokens() && !isGiven
+	if takesToken {
+		header.Set("Authorization", "Bearer") // the token is added as the request leaves, and is kept out of the transcript
+	}
 	maps.Copy(header, f.Header)
 	maps.DeleteFunc(header, func(_ string, values []string) bool { return len(values) == 0 })
 	address, err := c.addressOf(f)
@@ -128,7 +129,7 @@ func (c *HTTP) send(f Frame) *Event {
 		c.log.Add(&Event{Kind: Ended, Exchange: sent.Seq, ByClient: true, Note: err.Error(), Err: err})
 		return sent
 	}
-	x := &exchange{seq: sent.Seq}
+	x := &exchange{seq: sent.Seq, identity: identity, takesToken: takesToken, turn: c.route.reserve()}
 	x.ctx, x.cancel = context.WithCancel(c.ctx)
 	if c.log.Overflowed() {
 		x.cancel() // its response could not be recorded
@@ -168,6 +169,10 @@ func (c *HTTP) finish(x *exchange, err error) {
 	}
 	if err != nil {
 		end.Note = err.Error()
+	}
+	if IsBarred(err) {
+		end.ByClient = true
+		end.Err = err
 	}
 	x.cancel()
 	c.mu.Lock()

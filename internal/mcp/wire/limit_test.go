@@ -60,7 +60,7 @@ func TestHugeHeadersAreALimit(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	conn := NewHTTP(address, nil, nil)
+	conn := NewHTTP(address, Route{})
 	defer conn.Close()
 	sent := conn.Send(Frame{Data: []byte("{}")})
 	events, more := conn.Log().Since(sent.Seq)

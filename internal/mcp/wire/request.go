@@ -41,33 +41,80 @@ func checkHeader(header http.Header) error {
 	return nil
 }
 
+// maxRenewals is how often one request is made again with a new token.
+const maxRenewals = 2
+
 // perform makes a request, again if the server puts it off, and records the last response.
 func (c *HTTP) perform(x *exchange, f Frame, address *url.URL, header http.Header) error {
 	var detours []Detour
 	var waited time.Duration
+	wait := x.turn
 	for retries := 0; ; retries++ {
-		resp, err := c.roundTrip(x, f, address, header)
+		if err := c.pause(x, wait); err != nil {
+			return err
+		}
+		resp, err := c.authorized(x, f, address, header)
 		if err != nil {
 			return err
 		}
 		detours = append(detours, redirects(resp)...)
-		wait, asked := RetryAfter(resp.StatusCode, resp.Header)
-		if !asked || wait > MaxPause-waited || retries == maxRetries {
-			c.log.Add(&Event{Kind: Status, Exchange: x.seq, Code: resp.StatusCode, Header: resp.Header, Detours: detours})
+		later, asked := RetryAfter(resp.StatusCode, resp.Header)
+		if !asked || later > MaxPause-waited || retries == maxRetries {
+			c.log.Add(&Event{Kind: Status, Exchange: x.seq, Code: resp.StatusCode, Header: resp.Header, Detours: detours, Refusal: x.explain(resp)})
 			err = c.readBody(x, resp)
 			resp.Body.Close()
 			return err
 		}
 		resp.Body.Close()
-		detours = append(detours, Detour{Code: resp.StatusCode, Wait: wait})
-		waited += wait
-		c.log.Pause(wait)
-		select {
-		case <-time.After(wait):
-		case <-x.ctx.Done():
-			return x.ctx.Err()
+		detours = append(detours, Detour{Code: resp.StatusCode, Wait: later})
+		waited += later
+		wait = max(later, c.route.reserve())
+	}
+}
+
+// pause waits without that counting against a timeout.
+func (c *HTTP) pause(x *exchange, wait time.Duration) error {
+	if wait <= 0 {
+		return nil
+	}
+	c.log.Pause(wait)
+	select {
+	case <-time.After(wait):
+		return nil
+	case <-x.ctx.Done():
+		return x.ctx.Err()
+	}
+}
+
+// authorized makes a request with the identity's token, and again if that was refused and has been renewed.
+func (c *HTTP) authorized(x *exchange, f Frame, address *url.URL, header http.Header) (*http.Response, error) {
+	if !x.takesToken {
+		return c.roundTrip(x, f, address, header)
+	}
+	header = header.Clone()
+	for renewals := 0; ; renewals++ {
+		authorization, err := x.identity.Authorization(x.ctx)
+		if err != nil {
+			return nil, err
+		}
+		header.Set("Authorization", authorization)
+		resp, err := c.roundTrip(x, f, address, header)
+		if err != nil || renewals == maxRenewals || !x.identity.Answered(x.ctx, authorization, resp) {
+			return resp, err
+		}
+		resp.Body.Close()
+		if err := c.pause(x, c.route.reserve()); err != nil {
+			return nil, err
 		}
 	}
+}
+
+// explain says why the server has refused the identity, or returns "" for any other response.
+func (x *exchange) explain(resp *http.Response) string {
+	if x.identity == nil || resp.Request == nil || resp.StatusCode != http.StatusUnauthorized && resp.StatusCode != http.StatusForbidden {
+		return ""
+	}
+	return x.identity.Explain(resp.Request.Header, resp)
 }
 
 func (c *HTTP) roundTrip(x *exchange, f Frame, address *url.URL, header http.Header) (*http.Response, error) {

@@ -19,6 +19,8 @@ func (c *HTTP) OpenSSE(ctx context.Context) error {
 		events, more := c.log.Since(seq)
 		for _, e := range events {
 			switch {
+			case e.Kind == Status && e.Code == http.StatusUnauthorized:
+				return &Refused{e}
 			case e.Kind == Status && e.Code != http.StatusOK:
 				return fmt.Errorf("GET gave HTTP %d", e.Code)
 			case e.Err != nil:

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcpconform/mcpconform/internal/mcp/client"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/mcp/wire"
 	"github.com/mcpconform/mcpconform/internal/target"
 	"github.com/mcpconform/mcpconform/internal/target/session"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
@@ -187,7 +188,7 @@ func (d *detector) findLegacy(ctx context.Context, isModern bool) (*probe, error
 
 // lastResorts looks for an HTTP+SSE server, and for a modern one whose discovery is broken.
 func (d *detector) lastResorts(ctx context.Context, modern, legacy *probe) (*probe, *probe, error) {
-	_, refused := errors.AsType[*client.Refused](legacy.err)
+	_, refused := errors.AsType[*wire.Refused](legacy.err)
 	if d.transport == spec.HTTP && !refused {
 		d.transport = spec.SSE
 		sse, err := d.findLegacy(ctx, false)

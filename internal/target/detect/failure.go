@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpconform/mcpconform/internal/mcp/client"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/mcp/wire"
 	"github.com/mcpconform/mcpconform/internal/target"
 	"github.com/mcpconform/mcpconform/internal/target/session"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
@@ -17,7 +18,7 @@ import (
 // faults if it is a server, and otherwise an error.
 func (d *detector) noConversation(modern, legacy *probe) error {
 	for _, p := range []*probe{legacy, modern} {
-		if refused, ok := errors.AsType[*client.Refused](p.err); ok {
+		if refused, ok := errors.AsType[*wire.Refused](p.err); ok {
 			return refused
 		}
 	}

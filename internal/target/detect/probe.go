@@ -2,6 +2,7 @@ package detect
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -73,7 +74,7 @@ func (d *detector) greetOnce(ctx context.Context, rev spec.Revision, accept acce
 	s, err := d.launcher.Open(ctx, d.server, d.launcher.NewFacts(rev, d.transport), waits)
 	if err != nil {
 		p.err = err
-		return p, ctx.Err()
+		return p, cmp.Or(ctx.Err(), whyBarred(err))
 	}
 	s.Greeting, p.err = d.firstReply(ctx, s.Client, p, tryInitialize)
 	if p.err == nil {
@@ -106,7 +107,15 @@ func (d *detector) greetOnce(ctx context.Context, rev spec.Revision, accept acce
 	if p.facts != nil {
 		p.facts.Findings = p.findings
 	}
-	return p, ctx.Err()
+	return p, cmp.Or(ctx.Err(), whyBarred(p.err))
+}
+
+// whyBarred returns err if no other greeting would get any further, and else nil.
+func whyBarred(err error) error {
+	if wire.IsBarred(err) {
+		return err
+	}
+	return nil
 }
 
 // canKeep reports whether scenarios could go on with a conversation just as with one of their own.

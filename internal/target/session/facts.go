@@ -1,6 +1,8 @@
 package session
 
 import (
+	"sync/atomic"
+
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/role"
 	"github.com/mcpconform/mcpconform/internal/schema/sample"
@@ -25,11 +27,18 @@ type Facts struct {
 	Languages    []string  // those that it indexes; nil if that is not known
 
 	// Over HTTP only.
-	URL      string
-	Headers  []string // the names of those that the user adds
-	Exposed  *bool    // it listens on every interface; nil if that cannot be seen
-	Sessions bool     // its handshake gave a session id
-	Locked   bool     // it refuses the runner's credentials, so nothing else is known
+	URL        string
+	Headers    []string // the names of those that the user adds
+	Origin     string   // the value of that header, if it is one of them
+	Identities []string // the names of the other users that the project has
+	Exposed    *bool    // it listens on every interface; nil if that cannot be seen
+	Sessions   bool     // its handshake gave a session id
+	Locked     bool     // it refuses the runner's credentials, so nothing else is known
+	Bearer     bool     // the runner sends an Authorization header
+	Local      bool     // its URL leads to this machine
+
+	// Unguarded is set once a scenario has found no request for which it wants credentials.
+	Unguarded atomic.Bool
 }
 
 // Allowed is a tool that the user lets the protocol suite call.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mcpconform/mcpconform/internal/mcp/auth"
 	"github.com/mcpconform/mcpconform/internal/mcp/client"
 	"github.com/mcpconform/mcpconform/internal/mcp/judge"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
@@ -77,9 +78,20 @@ func (l *Launcher) ScratchFolders() profile.Folders {
 
 // NewFacts returns what is known of the server before it has said anything.
 func (l *Launcher) NewFacts(rev spec.Revision, over spec.Transport) *Facts {
-	f := &Facts{Revision: rev, Transport: over, Lists: map[string][]any{}, Headers: slices.Sorted(maps.Keys(l.Target.Header))}
+	f := &Facts{Revision: rev, Transport: over, Lists: map[string][]any{}}
+	for _, name := range slices.Sorted(maps.Keys(l.Target.Identities)) {
+		if name != "" {
+			f.Identities = append(f.Identities, name)
+		}
+	}
+	if own := l.Target.Identities[""]; own != nil {
+		f.Headers = slices.Sorted(maps.Keys(own.Header))
+		f.Origin = own.Header.Get("Origin")
+		f.Bearer = own.HasCredentials()
+	}
 	if u := l.Target.URL; u != nil {
 		f.URL = u.Scheme + "://" + u.Host + u.EscapedPath()
+		f.Local = auth.IsLoopback(u)
 	}
 	return f
 }
@@ -99,6 +111,17 @@ func (e *StreamError) Unwrap() error { return e.Err }
 // Open begins a conversation, in which nothing has been said yet, in the revision
 // and over the transport of facts.
 func (l *Launcher) Open(ctx context.Context, server *target.Server, facts *Facts, waits Waits) (*Session, error) {
+	return l.OpenAs(ctx, server, server.Identity(""), facts, waits)
+}
+
+// OpenAs is Open for any identity.
+func (l *Launcher) OpenAs(ctx context.Context, server *target.Server, identity *auth.Identity, facts *Facts, waits Waits) (*Session, error) {
+	// Getting a token may take longer than a reply may, and is none of the server's time.
+	if identity != nil {
+		if _, err := identity.Authorization(ctx); err != nil {
+			return nil, err
+		}
+	}
 	opts := client.Options{
 		Revision: facts.Revision,
 		Timeout:  cmp.Or(waits.Reply, l.Timeout),
@@ -109,12 +132,12 @@ func (l *Launcher) Open(ctx context.Context, server *target.Server, facts *Facts
 	}
 	ctx, cancel := context.WithTimeout(ctx, opts.Timeout)
 	defer cancel()
-	conn, err := server.Dial(ctx, facts.Transport)
+	conn, err := server.Dial(ctx, facts.Transport, identity)
 	if err != nil {
 		return nil, &StreamError{err} // no other transport says anything when it is dialled
 	}
 	known := judge.Known{Capabilities: facts.Capabilities, Tools: facts.Tools, Schemas: &l.schemas, HoldsSecret: l.HoldsSecret}
-	return &Session{Client: client.New(conn, opts), Server: server, calls: &l.Calls, Judge: judge.New(l.Rules, facts.Revision, facts.Transport, known)}, nil
+	return &Session{Client: client.New(conn, opts), Identity: identity, Server: server, calls: &l.Calls, Judge: judge.New(l.Rules, facts.Revision, facts.Transport, known)}, nil
 }
 
 // Connect starts a server for one conversation alone, and opens that. Session.End ends both.

@@ -7,6 +7,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/mcpconform/mcpconform/internal/mcp/auth"
 	"github.com/mcpconform/mcpconform/internal/mcp/client"
 	"github.com/mcpconform/mcpconform/internal/mcp/judge"
 	"github.com/mcpconform/mcpconform/internal/mcp/wire"
@@ -18,6 +19,8 @@ type Session struct {
 	Client *client.Client
 	Server *target.Server
 	Judge  *judge.Judge
+
+	Identity *auth.Identity // nil over stdio
 
 	Greeting *client.Reply // the reply that opened the conversation; nil until then
 

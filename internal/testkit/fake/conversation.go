@@ -15,6 +15,7 @@ import (
 type Request struct {
 	Message Object        // nil unless it was a JSON object
 	HTTP    *http.Request // nil over stdio
+	User    string        // whose token it has, if that is the issuer's
 
 	ctx   context.Context
 	conv  *conversation

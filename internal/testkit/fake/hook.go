@@ -17,7 +17,7 @@ import (
 // request gets one, even if it has no frames.
 type Reply struct {
 	Request *Request
-	Method  string // the request's; for a message sent during a call, its own; "metadata" for that document; else the HTTP verb
+	Method  string // the request's; for a message sent during a call, its own; "metadata", "issuer", "token" and the like for OAuth; else the HTTP verb
 	Frames  []Frame
 
 	// Over HTTP only. A Content-Type set here replaces the true one.

@@ -24,6 +24,7 @@ type endpoints struct {
 
 	mu       sync.Mutex
 	sessions map[string]*conversation
+	owners   map[string]string        // the users of the sessions
 	streams  map[string]chan<- []byte // of HTTP+SSE, by session
 	parked   map[string][]*Reply      // what a resumed stream will get, by the last event's id
 }
@@ -32,6 +33,7 @@ type endpoints struct {
 func (s *Server) Handler() http.Handler {
 	var handler http.Handler = &endpoints{
 		server: s, sessions: map[string]*conversation{}, streams: map[string]chan<- []byte{}, parked: map[string][]*Reply{},
+		owners: map[string]string{},
 	}
 	for _, intercept := range s.intercepts {
 		next := handler
@@ -50,12 +52,9 @@ func (e *endpoints) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 		r.bare(http.StatusBadRequest)
 	case !isLocal("//"+req.Host) || req.Header.Get("Origin") != "" && !isLocal(req.Header.Get("Origin")):
 		r.bare(http.StatusForbidden)
-	case e.server.Token != "" && strings.HasPrefix(route, "GET "+metadataPath):
-		r.describeResource()
-	case e.server.Token != "" && strings.HasPrefix(route, "GET /.well-known/"):
+	case e.server.isGuarded() && (r.serveDiscovery(body) || !r.admit()):
+	case e.isAnothers(r):
 		r.bare(http.StatusNotFound)
-	case e.server.Token != "" && req.Header.Get("Authorization") != "Bearer "+e.server.Token:
-		r.challenge()
 	case route == "GET /mcp" && req.Header.Get("Last-Event-Id") != "" && len(e.server.era(false)) > 0:
 		e.resume(r)
 	case route == "GET /mcp" && e.hasSessions():
@@ -73,6 +72,14 @@ func (e *endpoints) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	default:
 		r.bare(http.StatusNotFound)
 	}
+}
+
+func (e *endpoints) isAnothers(r Request) bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	id := r.HTTP.Header.Get(headerSession)
+	owner, isKnown := e.owners[id]
+	return id != "" && isKnown && owner != r.User && e.server.makes(SessionOwner)
 }
 
 func (e *endpoints) hasSessions() bool { return !e.server.Stateless && len(e.server.era(false)) > 0 }
@@ -103,6 +110,7 @@ func (e *endpoints) post(r Request, out *response, body []byte) {
 		}
 		e.mu.Lock()
 		e.sessions[id] = r.conv
+		e.owners[id] = r.User
 		e.mu.Unlock()
 	case id == "" && !e.server.Stateless || version != "" && !slices.Contains(e.server.era(false), version):
 		r.bare(http.StatusBadRequest)

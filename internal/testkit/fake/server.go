@@ -38,8 +38,10 @@ type Server struct {
 	SessionID    func() string
 	Concurrent   bool                // answer all requests side by side, not only those that wait
 	Token        string              // the bearer token that every HTTP request needs
+	Issuer       *Issuer             // or else one of its tokens
 	Resumes      func(*Request) bool // whether the client must reopen the stream to get the response
 
+	omitted    []Check
 	starts     []func()
 	ends       []func()
 	intercepts []func(http.ResponseWriter, *http.Request, http.Handler)

@@ -10,8 +10,8 @@ import (
 
 // task works until its result is asked for, so that no test depends on a clock.
 type task struct {
-	id, status string
-	result     Object
+	id, status, owner string
+	result            Object
 }
 
 func (t *task) describe() Object {
@@ -23,7 +23,7 @@ func (r *Request) startTask(tool Tool) (Object, *rpcError) {
 	if r.Param("task") == nil {
 		return nil, &rpcError{code: codeNoMethod, message: tool.Name + " runs only as a task"}
 	}
-	s, t := r.conv.server, &task{rand.Text(), "working", tool.Call(r, jsonval.Map(r.Param("arguments")))}
+	s, t := r.conv.server, &task{rand.Text(), "working", r.User, tool.Call(r, jsonval.Map(r.Param("arguments")))}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.tasks = append(s.tasks, t)
@@ -34,11 +34,12 @@ func (r *Request) taskMethod() (Object, *rpcError) {
 	s, method := r.conv.server, r.Method()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	i := slices.IndexFunc(s.tasks, func(t *task) bool { return t.id == r.Param("taskId") })
+	visible := slices.DeleteFunc(slices.Clone(s.tasks), func(t *task) bool { return t.owner != r.User && s.makes(TaskOwner) })
+	i := slices.IndexFunc(visible, func(t *task) bool { return t.id == r.Param("taskId") })
 	switch {
 	case method == "tasks/list":
 		var all []Object
-		for _, t := range slices.Backward(s.tasks) {
+		for _, t := range slices.Backward(visible) {
 			all = append(all, t.describe())
 		}
 		return r.page("tasks", all)
@@ -47,7 +48,7 @@ func (r *Request) taskMethod() (Object, *rpcError) {
 	case i < 0:
 		return nil, invalidParams("unknown task")
 	}
-	switch t := s.tasks[i]; {
+	switch t := visible[i]; {
 	case method == "tasks/get":
 		return t.describe(), nil
 	case method == "tasks/cancel" && t.status == "working":

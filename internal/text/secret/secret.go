@@ -69,15 +69,7 @@ func Find(from Sources) *Set {
 	}
 	s.addCommand(from.Command)
 	for _, entry := range from.Header {
-		name, value, _ := strings.Cut(entry, ":")
-		s.add(name, strings.TrimSpace(value))
-		// The credential may be echoed without its scheme, or its cookie's name.
-		parts := strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(" \t;=", r) })
-		for _, part := range append(parts, strings.Fields(value)...) {
-			if suggests(name, mentions) && !strings.EqualFold(part, "Bearer") && !strings.EqualFold(part, "Basic") {
-				s.add(name, part)
-			}
-		}
+		s.addHeader(entry)
 	}
 	if u, err := url.Parse(from.URL); err == nil {
 		if password, _ := u.User.Password(); u.User != nil {
@@ -100,6 +92,25 @@ func (s *Set) Add(value string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.addSure(value)
+}
+
+// AddHeader hides the secrets of one more header, given as "Name: value".
+func (s *Set) AddHeader(entry string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.addHeader(entry)
+}
+
+func (s *Set) addHeader(entry string) {
+	name, value, _ := strings.Cut(entry, ":")
+	s.add(name, strings.TrimSpace(value))
+	// The credential may be echoed without its scheme, or its cookie's name.
+	parts := strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(" \t;=", r) })
+	for _, part := range append(parts, strings.Fields(value)...) {
+		if suggests(name, mentions) && !strings.EqualFold(part, "Bearer") && !strings.EqualFold(part, "Basic") {
+			s.add(name, part)
+		}
+	}
 }
 
 func (s *Set) addSure(value string) { s.add("secret", value) }

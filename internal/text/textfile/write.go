@@ -9,15 +9,20 @@ import (
 
 // Write replaces a file in one step, so that a crash leaves the old content or
 // the new. It makes the folder if need be.
-func Write(path string, data []byte) error {
-	if err := write(path, data); err != nil {
+func Write(path string, data []byte) error { return writeAs(path, data, 0o644) }
+
+// WritePrivate is Write for a file that only its owner may read.
+func WritePrivate(path string, data []byte) error { return writeAs(path, data, 0o600) }
+
+// writeAs gives a new file the mode. One that exists keeps its own.
+func writeAs(path string, data []byte, mode os.FileMode) error {
+	if err := write(path, data, mode); err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	return nil
 }
 
-func write(path string, data []byte) error {
-	mode := os.FileMode(0o644)
+func write(path string, data []byte, mode os.FileMode) error {
 	if info, err := os.Stat(path); err == nil {
 		if !info.Mode().IsRegular() { // a device or a pipe cannot be replaced
 			return os.WriteFile(path, data, mode)

@@ -95,6 +95,13 @@
   links: {2026-07-28: basic/transports/streamable-http}
   asks: A server that demands credentials in a header also refuses a foreign Origin, unless it is meant for every web page.
   why: A page cannot get in without the credentials, but any page that learns them can use them from the user's network.
+- id: http.host
+  level: MUST
+  over: [http, sse]
+  link: basic/transports#security-warning
+  links: {2026-07-28: basic/transports/streamable-http}
+  asks: A local server refuses a foreign Origin even if the Host header has the same name.
+  why: By DNS rebinding, any web page that the user visits can call the tools.
 - id: http.origin-status
   level: MUST
   since: 2025-11-25
@@ -218,8 +225,15 @@
   since: 2025-03-26
   over: [http]
   link: https://fetch.spec.whatwg.org/#http-cors-protocol
-  asks: A server that turns CORS on allows the protocol's request headers, and exposes its session id.
+  asks: A server that turns CORS on answers the preflight, allows the protocol's request headers and DELETE, and exposes its session id.
   why: The browser blocks the request or hides the id, so a client in a web page cannot connect.
+- id: client.cors-sign-in
+  level: CLIENT
+  since: 2025-06-18
+  over: [http]
+  link: https://fetch.spec.whatwg.org/#http-cors-protocol
+  asks: An OAuth server that turns CORS on lets a page read its 401, the challenge in it, and its metadata.
+  why: The browser hides them, so a client in a web page never learns where to sign in.
 - id: client.redirect
   level: CLIENT
   over: [http]

@@ -70,3 +70,10 @@
   link: basic/utilities/tasks#associating-task-related-messages
   asks: Replies and notifications that name a task themselves do not repeat it in _meta.
   why: Clients may route the message to the task instead of the caller.
+- id: tasks.isolation
+  level: MUST
+  since: 2025-11-25
+  until: 2025-11-25
+  link: basic/utilities/tasks#task-isolation-and-access-control
+  asks: Where there is authorization, a task can be read, listed and cancelled only by whoever created it.
+  why: One user reads or cancels another's work.

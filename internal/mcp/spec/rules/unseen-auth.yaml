@@ -1,21 +1,4 @@
 # Requirements on authorization that cannot be seen from outside.
-- id: auth.token-validation
-  level: MUST
-  since: 2025-03-26
-  over: [http, sse]
-  link: basic/authorization#token-handling
-  asks: A token's signature, expiry and other claims are validated as OAuth 2.1 lays down, before the request is served.
-  why: An expired or revoked token still opens the user's data.
-  unseen: It takes expired and altered tokens from the server's own issuer. A made-up token is checked by auth.invalid-token.
-- id: auth.audience
-  level: MUST
-  since: 2025-06-18
-  over: [http, sse]
-  link: basic/authorization#token-audience-binding-and-validation
-  links: {2026-07-28: basic/authorization/security-considerations#token-audience-binding-and-validation}
-  asks: Only tokens that were issued for this server are accepted.
-  why: A token that leaks from any other service of the same issuer works here too.
-  unseen: It takes a real token for another audience, which the runner cannot get.
 - id: auth.no-passthrough
   level: MUST
   since: 2025-06-18
@@ -43,22 +26,6 @@
   asks: A proxy with one client id at a third party asks the user's consent for each client that registers.
   why: A hostile client gets a token on the strength of consent given to another.
   unseen: Consent is given in a browser, by a user who has logged in.
-- id: auth.forbidden
-  level: MUST
-  since: 2025-03-26
-  over: [http, sse]
-  link: basic/authorization#error-handling
-  asks: A valid token without the needed scope or permission gets status 403.
-  why: Clients log in again with the same scopes, and fail again.
-  unseen: It takes a real token that is known to be too weak for a given request.
-- id: auth.scope-challenge
-  level: SHOULD
-  since: 2025-11-25
-  over: [http, sse]
-  link: basic/authorization#runtime-insufficient-scope-errors
-  asks: The refusal of a weak token says insufficient_scope, and names the metadata and the scopes that the request needs.
-  why: Clients cannot ask for more access, or send the user to log in once for each scope.
-  unseen: It takes a real token that is known to be too weak for a given request.
 - id: auth.scope-policy
   level: SHOULD
   since: 2025-11-25
@@ -99,15 +66,15 @@
   link: basic/authorization#security-considerations
   asks: A server that issues its own tokens implements OAuth 2.1 with PKCE, and redirects only to validated HTTPS or localhost URIs.
   why: Codes and tokens are intercepted, or sent to an attacker's page.
-  unseen: It takes registering a client and logging in through a browser.
+  unseen: It takes registering a client and logging in through a browser. The metadata is checked by auth.issuer-metadata.
 - id: auth.issuer-policy
   level: SHOULD
   since: 2025-03-26
   until: 2025-03-26
   over: [http, sse]
   link: basic/authorization#implementation-requirements
-  asks: A server that issues its own tokens lets clients register, offers the grants that its users need, and expires and rotates tokens.
-  why: Users enter client ids by hand, and a stolen token works for ever.
+  asks: A server that issues its own tokens offers the grants that its users need, and expires and rotates tokens.
+  why: Some users cannot sign in, and a stolen token works for ever.
   unseen: It takes registering a client, which changes the server, and then logging in.
 - id: auth.third-party
   level: MUST
@@ -132,6 +99,6 @@
   until: 2025-03-26
   over: [http, sse]
   link: basic/authorization#fallbacks-for-servers-without-metadata-discovery
-  asks: The OAuth endpoints are named in metadata or are at the default paths, and use HTTPS.
+  asks: The OAuth endpoints are named in metadata or are at the default paths.
   why: Clients cannot log in.
-  unseen: A server without either cannot be told from one with a scheme of its own, and the endpoints may be on hosts that the runner does not contact.
+  unseen: A server without either cannot be told from one with a scheme of its own.

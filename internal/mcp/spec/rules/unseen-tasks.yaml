@@ -1,12 +1,4 @@
 # Requirements on tasks that cannot be seen from outside.
-- id: tasks.isolation
-  level: MUST
-  since: 2025-11-25
-  until: 2025-11-25
-  link: basic/utilities/tasks#task-isolation-and-access-control
-  asks: Where there is authorization, a task can be read, listed and cancelled only by whoever created it.
-  why: One user reads or cancels another's work.
-  unseen: It takes the credentials of two users.
 - id: tasks.internal-error
   level: MUST
   since: 2025-11-25
