@@ -50,7 +50,8 @@ func settings() map[string]setting {
 				echo "{\"Replace\": {\"$CLONE/docs/example/example.go\": \"$PWD/example.go\"}}" >overlay.json
 				go build -C "$CLONE" -overlay "$PWD/overlay.json" ./docs/example`,
 		},
-		"ci.md":            {files: []string{"", ""}},
+		"ci.md":            {files: []string{"", "", ""}},
+		"authorization.md": {files: []string{"users.yaml", "s/users.txtar"}, after: `conformance list --project users.yaml s`},
 		"configuration.md": {files: []string{".vscode/mcp.json"}},
 		"go.md":            {files: []string{""}},
 		"project.md":       {files: []string{""}},
@@ -86,7 +87,9 @@ var (
 	block = regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
 	// The other commands build, install, test or serve, as CI and other tests do.
 	runnable = regexp.MustCompile(`^(bin/)?(conformance|server (index|--root)) `)
-	address  = regexp.MustCompile(`--url \S+`)
+	// These need a third-party server or an issuer, which internal/e2e/peers and cmd/conformance have.
+	testedElsewhere = regexp.MustCompile(`mcp-ripgrep|conformance login|--oauth-|--token-command`)
+	address         = regexp.MustCompile(`--url \S+`)
 )
 
 func pages(t *testing.T) []string {
@@ -142,7 +145,7 @@ func scriptOf(t *testing.T, page, dir string) string {
 		switch language, body := match[1], match[2]; {
 		case language == "sh":
 			for line := range strings.Lines(body) {
-				if runnable.MatchString(line) && !strings.Contains(line, "mcp-ripgrep") { // internal/e2e/peers runs that server
+				if runnable.MatchString(line) && !testedElsewhere.MatchString(line) {
 					if command, fails := strings.CutSuffix(line, "# exits with 1\n"); fails {
 						line = "status=0; " + command + "|| status=$?; test $status = 1"
 					}

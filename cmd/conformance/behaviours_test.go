@@ -19,7 +19,7 @@ import (
 func behaviours() fake.Catalogue {
 	const longer = 5 * time.Minute // than any test, yet an end to a process that a failing one leaves
 	crash := fake.Exit(3, "panic: out of cheese")
-	return withPlanted(fake.Catalogue{
+	all := withPlanted(fake.Catalogue{
 		"legacy":    fake.Legacy,
 		"modern":    fake.Modern,
 		"streaming": fake.Streaming,
@@ -79,6 +79,7 @@ func behaviours() fake.Catalogue {
 		"stuck":         fake.AtStart(func() { touch("ready"); time.Sleep(longer) }),
 		"stuck-at-echo": fake.OnTool("echo", func(*fake.Reply) { touch("ready") }, fake.Drop),
 	})
+	return withOAuth(all)
 }
 
 // deafAfterEcho loses every reply after a call of echo, as when a tool's child reads the server's stdin.

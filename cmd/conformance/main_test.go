@@ -26,6 +26,7 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"conformance": main,
 		"fake":        func() { behaviours().Run(os.Args[1:]) },
+		"browser":     func() { browse(os.Args[1]) },
 	})
 }
 
@@ -34,6 +35,10 @@ func TestMain(m *testing.M) {
 //	status N PROGRAM ARG...   run a program, which must exit with N
 //	fake [-port N] NAME...    a program: the fake server with these behaviours
 //	serve NAME...             the same on loopback, at the origin $URL
+//	oauth LIFE NAME...        serve, wanting tokens from its own issuer that last for LIFE
+//	issued N                  that issuer has given out at least N access tokens
+//	discreet FILE...          no file, nor any in a folder, holds a secret of that issuer's
+//	browser URL               a program: follow redirects, as a user who agrees to everything
 //	freeport                  set $PORT to a port at which nothing listens
 //	json FILE JQ              JQ must be true of the file
 //	same JQ FILE FILE         JQ must give the same for both files
@@ -51,11 +56,13 @@ func TestScripts(t *testing.T) {
 				testkit.SkipUnlessFull(tb)
 			}
 			e.Setenv("CLAUDE_CLI_PATH", filepath.Join(e.WorkDir, "no-such-claude"))
+			e.Values[issuerKey{}] = &fake.Issuer{}
 			e.Setenv("GORACE", "atexit_sleep_ms=0") // else each of many processes takes a second to exit
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": positive(status), "serve": positive(serve), "freeport": positive(freePort), "windows": positive(saveOnWindows),
+			"oauth": positive(serveOAuth), "issued": positive(issued), "discreet": positive(discreet),
 			"interrupt": positive(interrupt), "gone": positive(gone), "harmless": positive(harmless),
 			"same": positive(func(ts *testscript.TestScript, args []string) {
 				ts.Check(os.WriteFile(ts.MkAbs("both.json"), []byte("["+ts.ReadFile(args[1])+","+ts.ReadFile(args[2])+"]"), 0o666))
@@ -87,10 +94,12 @@ func status(ts *testscript.TestScript, args []string) {
 	}
 }
 
-func serve(ts *testscript.TestScript, names []string) {
+func serve(ts *testscript.TestScript, names []string) { serveWith(ts, names, fake.All()) }
+
+func serveWith(ts *testscript.TestScript, names []string, more fake.Behaviour) {
 	behaviour, err := behaviours().Find(names...)
 	ts.Check(err)
-	origin := fake.Listen(ts.Defer, behaviour)
+	origin := fake.Listen(ts.Defer, behaviour, more)
 	ts.Setenv("URL", origin)
 	ts.Setenv("HOST", strings.TrimPrefix(origin, "http://"))
 }

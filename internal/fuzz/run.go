@@ -138,7 +138,7 @@ func checkAllowed(permission detect.Permission, revisions []*session.Facts) erro
 	case slices.ContainsFunc(revisions, func(facts *session.Facts) bool { return len(permission.Tools(facts)) > 0 }):
 		return nil
 	case len(revisions[0].Lists["tools"]) == 0:
-		return errors.New("the server lists no tools; if it should, conformance run says what is wrong")
+		return revisions[0].WhyNoTools()
 	}
 	return errors.New("no tool is annotated with readOnlyHint; name those that may be called with --call")
 }

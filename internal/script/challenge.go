@@ -3,6 +3,7 @@ package script
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 
@@ -38,7 +39,7 @@ func challengeCommand() *command {
 		doc: "Without the user's headers and token, make the first request that the server refuses with 401 or 403. That is the greeting, `tools/list`, or a call of an unknown tool or of one of the first 16 that `--call` allows. " +
 			"`.` becomes what `http` gives, with the `request` and its `name`. The scenario is skipped if the server refuses none of them. " +
 			"<br>`-token` sends that bearer token, and the user's other headers. `-headers` and `-url` are as for `http`. " +
-			"<br>`-all` goes on through all those requests until one is refused.",
+			"<br>`-all` goes on through all those requests until one is refused. `called` then names the tools that gave a result.",
 		run: (*state).challenge,
 	}
 }
@@ -46,6 +47,11 @@ func challengeCommand() *command {
 func (s *state) challenge(in invocation) error {
 	if s.env.Facts.Transport == spec.Stdio {
 		return errNeedsHTTP
+	}
+	// The arguments are read first, since each attempt changes the result that they may refer to.
+	changes, err := s.attemptChanges(in)
+	if err != nil {
+		return err
 	}
 	all := s.attempts()
 	if !s.guard.isKnown {
@@ -59,7 +65,7 @@ func (s *state) challenge(in invocation) error {
 	if !in.has("-all") {
 		all = slices.CompactFunc([]attempt{all[0], all[s.guard.index]}, func(a, b attempt) bool { return a.name == b.name })
 	}
-	_, err := s.climb(in, all)
+	_, err = s.climb(changes, all)
 	return err
 }
 
@@ -67,7 +73,7 @@ func (s *state) findGuard(all []attempt) error {
 	if s.env.Facts.Unguarded.Load() {
 		return errUnguarded
 	}
-	index, err := s.climb(invocation{}, all)
+	index, err := s.climb(s.anonymous(), all)
 	if err != nil {
 		return err
 	}
@@ -102,12 +108,13 @@ func (s *state) attempts() []attempt {
 }
 
 // climb makes the attempts in a session of their own, and returns the index of the first that is refused, or -1.
-func (s *state) climb(in invocation, attempts []attempt) (int, error) {
+func (s *state) climb(changes wire.Frame, attempts []attempt) (int, error) {
 	session := ""
+	called := []any{}
 	for i, a := range attempts {
 		s.guard.sent++
 		request := s.attemptMessage(a, fmt.Sprint("challenge-", s.guard.sent))
-		r, err := s.sendAttempt(in, request, i == 0, session)
+		r, err := s.sendAttempt(changes, request, i == 0, session)
 		if client.TimedOut(err) && a.method == "tools/call" && i < len(attempts)-1 {
 			continue // a refusal would not have taken so long
 		}
@@ -117,7 +124,12 @@ func (s *state) climb(in invocation, attempts []attempt) (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		s.setResult(client.With(client.With(responseValue(r), "request", request), "name", a.name))
+		if result := r.Message()["result"]; a.method == "tools/call" && result != nil && jsonval.Get(result, "isError") != true {
+			called = append(called, a.params["name"])
+		}
+		outcome := responseValue(r)
+		maps.Copy(outcome, jsonval.Object{"request": request, "name": a.name, "called": called})
+		s.setResult(outcome)
 		if r.Status != nil && (r.Status.Code == http.StatusUnauthorized || r.Status.Code == http.StatusForbidden) {
 			return i, nil
 		}
@@ -129,7 +141,7 @@ func (s *state) climb(in invocation, attempts []attempt) (int, error) {
 		}
 		session = r.Status.Header.Get(spec.HeaderSession)
 		if !s.env.Facts.Revision.Modern() {
-			_, _ = s.sendAttempt(in, jsonval.Object{"jsonrpc": "2.0", "method": "notifications/initialized"}, false, session) // the next attempt shows any trouble
+			_, _ = s.sendAttempt(changes, jsonval.Object{"jsonrpc": "2.0", "method": "notifications/initialized"}, false, session) // the next attempt shows any trouble
 		}
 	}
 	return -1, nil
@@ -147,7 +159,7 @@ func (s *state) attemptMessage(a attempt, id string) jsonval.Object {
 	return jsonval.Object{"jsonrpc": "2.0", "id": id, "method": a.method, "params": params}
 }
 
-func (s *state) sendAttempt(in invocation, message jsonval.Object, greets bool, session string) (*client.Response, error) {
+func (s *state) sendAttempt(changes wire.Frame, message jsonval.Object, greets bool, session string) (*client.Response, error) {
 	f := wire.Frame{Verb: http.MethodGet}
 	if message != nil {
 		f = wire.Frame{Verb: http.MethodPost, Data: jsonval.Encode(message)}
@@ -163,24 +175,29 @@ func (s *state) sendAttempt(in invocation, message jsonval.Object, greets bool, 
 			f.Header.Set(spec.HeaderVersion, string(rev))
 		}
 	}
-	if err := s.chooseCredentials(in, f.Header); err != nil {
-		return nil, err
-	}
-	if err := s.readdress(in, &f); err != nil {
-		return nil, err
-	}
+	f.URL = changes.URL
+	maps.Copy(f.Header, changes.Header)
 	return s.fetch(f)
 }
 
-func (s *state) chooseCredentials(in invocation, header http.Header) error {
+// attemptChanges returns the URL and the headers in which the attempts differ from the user's own requests.
+func (s *state) attemptChanges(in invocation) (wire.Frame, error) {
+	changes := s.anonymous()
 	if in.has("-token") {
 		token, err := s.eval(in.get("-token"))
-		header.Set("Authorization", "Bearer "+jsonval.String(token))
-		return err
+		if err != nil {
+			return changes, err
+		}
+		changes.Header = http.Header{"Authorization": {"Bearer " + jsonval.String(token)}}
 	}
-	header["Authorization"] = nil
+	err := s.readdress(in, &changes)
+	return changes, err
+}
+
+func (s *state) anonymous() wire.Frame {
+	header := http.Header{"Authorization": nil}
 	for name := range s.session.Identity.Header {
 		header[name] = nil
 	}
-	return nil
+	return wire.Frame{Header: header}
 }

@@ -75,7 +75,7 @@ func authMutants() []mutant {
 		{"auth.resource", "another port", in(jun25), challenge, locked(on("metadata", `.resource += "0"`))},
 		{"auth.resource", "half of the path", in(jul26), challenge, locked(on("metadata", `.resource += "/mc"`))},
 		{"auth.metadata", "empty, and asked for only at a call", in(nov25), challenge, locked(asksOnlyAt("tools/call"), on("metadata", `{}`))},
-		{"auth.invalid-token", "any token will do for one tool", in(jul26), "auth/invalid-token", locked(asksOnlyAt(`"echo"`),
+		{"auth.invalid-token", "any token will do for one tool", in(jul26), "auth/invalid-token", locked(asksOnlyAt(`"count"`),
 			admits(func(req *http.Request) bool { return req.Header.Get("Authorization") != "" }))},
 		{"auth.every-request", "a session remembers the token for calls", in(nov25), "auth/every-request", locked(asksOnlyAt("tools/call"), remembersToken)},
 		{"auth.query-token", "taken", in(nov25), "auth/query-token", locked(admits(func(req *http.Request) bool { return req.URL.Query().Get("access_token") == token }))},

@@ -43,7 +43,7 @@ func corsMutants() []mutant {
 		{"client.cors", "a star for Authorization", in, plain, locked(says("Allow-Headers", "*"))},
 		{"client.cors", "DELETE is not allowed", streamable(nov25), plain, says("Allow-Methods", "GET, POST")},
 		{"client.cors", "the preflight needs a token", in, plain, locked(offFor(func(req *http.Request) bool { return req.Header.Get("Authorization") == "" }))},
-		{"client.cors", "only the preflight has it", streamable(nov25), plain, offFor(func(req *http.Request) bool { return req.Method != http.MethodOptions })},
+		{"client.cors", "only the preflight has it", streamable(jul26), plain, offFor(func(req *http.Request) bool { return req.Method != http.MethodOptions })},
 		{"client.cors-sign-in", "the challenge is not exposed", in, signIn, locked(says("Expose-Headers", sessionHeader))},
 		{"client.cors-sign-in", "the 401 lacks it", in, signIn, locked(offFor(func(req *http.Request) bool {
 			return req.Method == http.MethodPost && req.Header.Get("Authorization") == ""

@@ -28,6 +28,7 @@ func TestMain(m *testing.M) {
 	servers := crowdedServers()
 	maps.Copy(servers, costlyServers())
 	servers.Main()
+	adapterMain()
 	if os.Getenv(peersVar) != "" && os.Getenv(enteredVar) == "" && !onlyLoopback() {
 		fmt.Fprintln(os.Stderr, "cannot enter a network namespace:", enterNamespace())
 	}

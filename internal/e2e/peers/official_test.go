@@ -25,9 +25,9 @@ func TestOfficialSuitePassesTheReferenceServer(t *testing.T) {
 			if out, err := cmd.CombinedOutput(); err != nil {
 				t.Errorf("the suite ended with %v\n%s", err, out)
 			}
-			required, passed := requiredScenarios(t, revision), 0
+			required, passed := requiredScenarios(t, revision).Server, 0
 			for _, name := range required {
-				if officialPass(t, results, name) {
+				if officialPass(t, filepath.Join(results, "server-"+name)) {
 					passed++
 				}
 			}
@@ -39,24 +39,27 @@ func TestOfficialSuitePassesTheReferenceServer(t *testing.T) {
 	}
 }
 
-func requiredScenarios(t *testing.T, revision string) []string {
+// requirements names the scored scenarios of a revision.
+type requirements struct{ Server, Client []string }
+
+func requiredScenarios(t *testing.T, revision string) (required requirements) {
 	t.Helper()
 	data, err := os.ReadFile(installed(t, "node_modules/@modelcontextprotocol/conformance/requirements/"+revision+".yaml"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	var requirements struct{ Server []string }
-	if err := yaml.Unmarshal(data, &requirements); err != nil {
+	if err := yaml.Unmarshal(data, &required); err != nil {
 		t.Fatal(err)
 	}
-	return requirements.Server
+	return required
 }
 
 // officialPass is stricter than the suite's exit status: a warning, a skipped
 // check or a scenario that checked nothing is no pass.
-func officialPass(t *testing.T, results, scenario string) bool {
+func officialPass(t *testing.T, results string) bool {
 	t.Helper()
-	files, _ := filepath.Glob(filepath.Join(results, "server-"+scenario+"-[0-9][0-9][0-9][0-9]-*", "checks.json"))
+	scenario := filepath.Base(results)
+	files, _ := filepath.Glob(filepath.Join(results+"-[0-9][0-9][0-9][0-9]-*", "checks.json"))
 	if len(files) != 1 {
 		t.Errorf("%s left %d result files; want 1", scenario, len(files))
 		return false

@@ -166,9 +166,9 @@ func (id *Identity) Explain(sent http.Header, resp *http.Response) string {
 		status += ": " + reasonOf(challenge["error"], challenge["error_description"])
 	}
 	switch {
-	case given.Value == "" && len(id.Header) > 0:
+	case given.Value == "" && len(id.Header) > 0 && challenge["resource_metadata"] == "":
 		return fmt.Sprintf("the server refuses the runner with %s; check the credentials in --header", status)
-	case given.Value == "" && challenge["resource_metadata"] != "":
+	case given.Value == "" && strings.Contains(strings.ToLower(strings.Join(resp.Header.Values("Www-Authenticate"), " ")), "bearer"):
 		return fmt.Sprintf("the server refuses the runner with %s; give it credentials with --header, --oauth-client-id or --token-command, or run: %s", status, id.loginLine(nil))
 	case given.Value == "":
 		return fmt.Sprintf("the server refuses the runner with %s; give it credentials with --header", status)

@@ -89,7 +89,7 @@ func WithTools(ctx context.Context, launcher *session.Launcher, revision string)
 	case len(found.Revisions) == 0:
 		return nil, errors.New("no conversation could be opened; conformance run shows why")
 	case len(found.Revisions[0].Lists["tools"]) == 0:
-		return nil, errors.New("the server lists no tools; if it should, conformance run says what is wrong")
+		return nil, found.Revisions[0].WhyNoTools()
 	}
 	return found.Revisions[0], nil
 }

@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"reflect"
@@ -73,7 +74,10 @@ func (d *detector) readLists(ctx context.Context, c *client.Client, f *session.F
 	for _, list := range d.wantedLists(f) {
 		items, last, err := c.List(ctx, list)
 		endless := errors.Is(err, client.ErrEndless)
+		_, refused := errors.AsType[*wire.Refused](err)
 		switch {
+		case refused || wire.IsBarred(err):
+			f.Refusal = cmp.Or(f.Refusal, err)
 		case err == nil && (len(items) > 0 && !last.Message.Failed() || jsonval.Array(last.Message["result"], list.Member) != nil):
 			f.SetList(list.Member, d.deduplicate(list, items))
 		case endless || wire.IsLimit(err) && len(items) > 0:

@@ -1,6 +1,8 @@
 package session
 
 import (
+	"cmp"
+	"errors"
 	"sync/atomic"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
@@ -19,6 +21,7 @@ type Facts struct {
 	Capabilities jsonval.Object
 	Lists        map[string][]any          // by the list's member, for those that could be read
 	Unread       []string                  // the members of the declared lists that were asked for in vain
+	Refusal      error                     // why, if that was for want of credentials or the like
 	Unending     map[string]error          // by the list's method, why it has no last page
 	Tools        map[string]jsonval.Object // the listed tools by name
 	Findings     []Finding                 // what the judge saw while these facts were read
@@ -38,7 +41,7 @@ type Facts struct {
 	Local      bool     // its URL leads to this machine
 
 	// Unguarded is set once a scenario has found no request for which it wants credentials.
-	Unguarded atomic.Bool
+	Unguarded *atomic.Bool
 }
 
 // Allowed is a tool that the user lets the protocol suite call.
@@ -57,4 +60,9 @@ func (f *Facts) SetList(member string, items []any) {
 	for _, tool := range items {
 		f.Tools[jsonval.String(tool, "name")] = jsonval.Map(tool)
 	}
+}
+
+// WhyNoTools is the error for a command that needs tools, when none are known.
+func (f *Facts) WhyNoTools() error {
+	return cmp.Or(f.Refusal, errors.New("the server lists no tools; if it should, conformance run says what is wrong"))
 }

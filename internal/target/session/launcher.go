@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/auth"
@@ -78,7 +79,7 @@ func (l *Launcher) ScratchFolders() profile.Folders {
 
 // NewFacts returns what is known of the server before it has said anything.
 func (l *Launcher) NewFacts(rev spec.Revision, over spec.Transport) *Facts {
-	f := &Facts{Revision: rev, Transport: over, Lists: map[string][]any{}}
+	f := &Facts{Revision: rev, Transport: over, Lists: map[string][]any{}, Unguarded: new(atomic.Bool)}
 	for _, name := range slices.Sorted(maps.Keys(l.Target.Identities)) {
 		if name != "" {
 			f.Identities = append(f.Identities, name)
