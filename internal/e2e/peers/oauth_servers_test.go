@@ -110,12 +110,12 @@ func (d *deployment) secrets(t *testing.T) (all []issued) {
 	return all
 }
 
-// wantIssued requires that the issuer has noted so many secrets of a kind, or more.
+// wantIssued requires that the issuer has noted so many secrets of a kind, or more, by a grant that starts with this text.
 func (d *deployment) wantIssued(t *testing.T, least int, kind, grant string) {
 	t.Helper()
 	count := 0
 	for _, secret := range d.secrets(t) {
-		if secret.Kind == kind && secret.Grant == grant {
+		if secret.Kind == kind && strings.HasPrefix(secret.Grant, grant) {
 			count++
 		}
 	}

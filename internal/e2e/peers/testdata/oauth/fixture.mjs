@@ -4,7 +4,8 @@ import { createServer } from "node:https";
 
 export const settings = JSON.parse(process.argv[2]);
 
-// record notes a secret, so that the test can look for it in the runner's output. grant is the one that it came by.
+// record notes a secret, so that the test can look for it in the runner's output.
+// For a token, grant is the grant type, which the client, scope and resource may follow.
 export function record(kind, value, grant) {
   if (value) {
     appendFileSync(settings.record, JSON.stringify({ kind, value, grant }) + "\n");

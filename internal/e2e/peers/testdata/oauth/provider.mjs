@@ -35,8 +35,9 @@ listen((origin) => {
   provider.use(async (ctx, next) => {
     await next();
     const { route, params } = ctx.oidc ?? {};
+    const grant = [params?.grant_type, ctx.oidc?.client?.clientId, params?.scope, params?.resource].join(" ");
     for (const kind of ["access_token", "refresh_token", "id_token", "client_secret", "registration_access_token"]) {
-      record(kind, ctx.body?.[kind], params?.grant_type);
+      record(kind, ctx.body?.[kind], grant);
     }
     record("code_verifier", params?.code_verifier);
     if (route === "revocation" && ctx.status === 200) {
