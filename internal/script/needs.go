@@ -114,6 +114,9 @@ func (n Need) Unmet(env Env) string {
 		return ""
 	}
 	for _, member := range n.lists() {
+		if slices.Contains(f.Unread, member) && f.Refusal != nil {
+			return fmt.Sprintf("the list of %s could not be read: %v", member, f.Refusal)
+		}
 		if slices.Contains(f.Unread, member) {
 			return "the list of " + member + " could not be read"
 		}

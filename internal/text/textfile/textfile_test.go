@@ -86,8 +86,8 @@ func TestDecodeYAMLPlacesEveryMismatch(t *testing.T) {
 		"names:\n- [a]\n- {a: b}": "line 2: found a list; want text; line 3: found a mapping; want text",
 		"extra: {any: [thing]}\nentries:\n  a:\n    path: x":  `line 4: unknown key "path"`,
 		"entries:\n  a: {timeout: 5, enabled: 2, name: }":     "line 2: found the value `5`; want a duration, such as 30s; line 2: found the value `2`; want true or false",
-		"extra: &x {nam: a}\nentries: {a: *x, b: {<<: [*x]}}": `line 1: unknown key "nam"`,
-		"entries: {a: &x {<<: *x, nam: a, nam: b}}":           `line 1: unknown key "nam"; line 1: unknown key "nam"`,
+		"extra: &x {nam: a}\nentries: {a: *x, b: {<<: [*x]}}": `line 1: unknown key "nam"; did you mean name?`,
+		"entries: {a: &x {<<: *x, nam: a, nam: b}}":           `line 1: unknown key "nam"; did you mean name?; line 1: unknown key "nam"; did you mean name?`,
 		"[a]: b": "line 1: found a list; want a key",
 	} {
 		var v nested
