@@ -3,7 +3,7 @@ package judge
 import (
 	"bytes"
 	"net/http"
-	"slices"
+	"reflect"
 	"testing"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
@@ -52,7 +52,7 @@ func FuzzReview(f *testing.F) {
 			events, known := transcriptOf(text, over), Known{Schemas: new(Schemas)}
 			for _, rev := range []spec.Revision{spec.V20250326, spec.NewestLegacy, spec.NewestModern} {
 				findings := New(spec.Builtin(), rev, over, known).Review(events, true)
-				if again := New(spec.Builtin(), rev, over, known).Review(events, true); !slices.Equal(findings, again) {
+				if again := New(spec.Builtin(), rev, over, known).Review(events, true); !reflect.DeepEqual(findings, again) {
 					t.Errorf("%s over %s: first %+v, then %+v", rev, over, findings, again)
 				}
 				for _, found := range findings {

@@ -7,6 +7,7 @@ package judge
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/mcp/wire"
@@ -22,6 +23,16 @@ type Finding struct {
 	Received *wire.Event // may be nil
 	Standing bool        // it is about a definition, so seeing it again is not another instance
 	Err      error       // why no reply came, or what kept the runner from judging; else nil
+
+	Tool string     // the one that it is about, if any
+	Only []spec.App // if not nil, the rule's other clients cope with this instance
+}
+
+// Rejections returns what clients are known to do about the finding.
+func (f Finding) Rejections() []spec.Rejection {
+	return slices.DeleteFunc(slices.Clone(f.Rule.Clients), func(r spec.Rejection) bool {
+		return f.Only != nil && !slices.Contains(f.Only, r.Client)
+	})
 }
 
 // Known is what the runner knows of the server before this conversation.

@@ -44,6 +44,9 @@ type Rule struct {
 	Why    string              // what breaks for users
 	From   string              // the rule under which a release reported this fault, for the baselines of then
 	Unseen string              // why the runner cannot check it; "" if it does
+
+	Clients []Rejection // the clients that are known to suffer from it
+	Fix     string      // how to write it so that they do not
 }
 
 // Binds reports whether the rule holds for a revision and transport.

@@ -17,6 +17,7 @@ type Facts struct {
 	Transport    spec.Transport
 	Name         string
 	Version      string
+	SDK          string        // the library that it is built on, as people call that; "" if it is not recognised
 	NewestLegacy spec.Revision // "" if it has no handshake
 	Capabilities jsonval.Object
 	Lists        map[string][]any          // by the list's member, for those that could be read

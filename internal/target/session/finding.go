@@ -28,6 +28,9 @@ type Finding struct {
 
 	Reworded  bool // the message is the scenario's own, in place of a comparison
 	Unwritten bool // it is that a golden does not exist
+
+	SDK     string // set if it is a default of that library, and not of the server's own code
+	Setting string // a sentence on how to change that default, if there is a way
 }
 
 // Picture is an image that a report shows with a finding.
