@@ -72,7 +72,7 @@ func Test(t *testing.T, cfg Config) {
 	for _, line := range rep.Coverage.Lines() {
 		t.Log("coverage: " + report.Plain(line))
 	}
-	for _, name := range []string{report.Detection, report.Covered} {
+	for _, name := range []string{report.Detection, report.Covered, report.Budget} {
 		if seen := results[name]; seen != nil && !slices.ContainsFunc(subtests, func(sub *subtest) bool { return sub.name == name }) {
 			show(t, seen)
 		}

@@ -76,6 +76,9 @@ type Config struct {
 	UpdateBaseline  bool // write Baseline from this run
 	RequireCoverage bool // fail if a listed tool is called by no scenario
 
+	Clients       []string // findings about these fail: "claude", "openai", "gemini", "cursor" or "vscode"
+	MaxToolTokens int      // fail if the list of tools costs a model more
+
 	Call         []string // tools that the protocol and paging suites may call; TOOL={...} gives Run the arguments as JSON
 	CallReadOnly bool     // they may also call every tool that is annotated as read-only
 
@@ -95,6 +98,7 @@ func (c Config) internal() config.Config {
 		Golden: c.Golden, Update: c.Update, Baseline: c.Baseline, Strict: c.Strict,
 		UpdateBaseline: c.UpdateBaseline, RequireCoverage: c.RequireCoverage, Call: c.Call, CallReadOnly: c.CallReadOnly,
 		Timeout: c.Timeout, StartTimeout: c.StartTimeout, Parallel: c.Parallel, Progress: c.Progress,
+		Clients: c.Clients, MaxToolTokens: c.MaxToolTokens,
 		Access: config.Access{
 			CACert: c.CACert, ClientCert: c.ClientCert, ClientKey: c.ClientKey, Proxy: c.Proxy, Rate: c.Rate,
 			OAuthClientID: c.OAuthClientID, OAuthScope: c.OAuthScope, OAuthIssuer: c.OAuthIssuer, TokenCommand: c.TokenCommand,

@@ -8,16 +8,19 @@ import (
 
 // Report is the verdict of a run. Marshalled as JSON, it is what --json writes.
 type Report struct {
-	FormatVersion int       `json:"formatVersion"` // of the JSON form; members may be added without changing it
-	Server        Server    `json:"server"`
-	Summary       Summary   `json:"summary"`
-	Results       []Result  `json:"results"`
-	Coverage      *Coverage `json:"coverage,omitempty"` // nil if the server lists no tools
-	Stale         []string  `json:"stale,omitempty"`    // baseline entries that no longer apply
-	Updated       []string  `json:"updated,omitempty"`  // the goldens, locks and baselines that were written
-	Orphans       []string  `json:"orphans,omitempty"`  // goldens that no scenario names
-	Notes         []string  `json:"notes,omitempty"`    // remarks that do not change the verdict
-	Shard         *Shard    `json:"shard,omitempty"`    // set if this is one part of a run
+	FormatVersion int             `json:"formatVersion"` // of the JSON form; members may be added without changing it
+	Server        Server          `json:"server"`
+	Summary       Summary         `json:"summary"`
+	Results       []Result        `json:"results"`
+	Coverage      *Coverage       `json:"coverage,omitempty"`   // nil if the server lists no tools
+	Clients       []ClientVerdict `json:"clients,omitempty"`    // whether the server works in each; nil if its tools could not be read
+	ToolTokens    *ToolTokens     `json:"toolTokens,omitempty"` // nil if the server lists no tools
+	Advice        []Advice        `json:"advice,omitempty"`     // it has no part in the verdict
+	Stale         []string        `json:"stale,omitempty"`      // baseline entries that no longer apply
+	Updated       []string        `json:"updated,omitempty"`    // the goldens, locks and baselines that were written
+	Orphans       []string        `json:"orphans,omitempty"`    // goldens that no scenario names
+	Notes         []string        `json:"notes,omitempty"`      // remarks that do not change the verdict
+	Shard         *Shard          `json:"shard,omitempty"`      // set if this is one part of a run
 }
 
 // ExitCode sums up the report as the conformance command does. It is 1 if the server
@@ -62,6 +65,40 @@ type ToolCoverage struct {
 	Unsent []string `json:"unsent"` // the others
 }
 
+// ClientVerdict says whether the server works in one client, as far as is known.
+type ClientVerdict struct {
+	Client   string     `json:"client"` // "claude", "openai", "gemini", "cursor" or "vscode"
+	Works    bool       `json:"works"`
+	Problems []Obstacle `json:"problems"` // the gravest first
+}
+
+// Obstacle is one rule that the server breaks, and what a client does about that.
+type Obstacle struct {
+	Effect string   `json:"effect"` // "connection", "request", "protocol", "dropped", "calls" or "altered"
+	Rule   string   `json:"rule"`
+	Tools  []string `json:"tools,omitempty"` // those that break the rule
+}
+
+// ToolTokens says how much of a model's context the list of tools takes.
+type ToolTokens struct {
+	Total  int        `json:"total"`
+	Method string     `json:"method"` // counts can be compared only if this is the same
+	Tools  []ToolCost `json:"tools"`  // the costliest first
+}
+
+// ToolCost is the share of one tool.
+type ToolCost struct {
+	Name   string `json:"name"`
+	Tokens int    `json:"tokens"`
+}
+
+// Advice is something that would make the tools easier to use.
+type Advice struct {
+	Rule  string   `json:"rule"`
+	Lack  string   `json:"lack"`  // such as "a title"
+	Tools []string `json:"tools"` // those that lack it
+}
+
 // Outcome is the verdict on a result or a finding.
 type Outcome string
 
@@ -77,17 +114,20 @@ const (
 
 // Result is one scenario, run in one revision.
 type Result struct {
-	Scenario  string    `json:"scenario"` // such as "protocol/jsonrpc/id-types"
-	Suite     string    `json:"suite"`
-	Transport string    `json:"transport"`
-	Revision  string    `json:"revision"`
-	Outcome   Outcome   `json:"outcome"`          // the gravest of its findings' outcomes
-	Reason    string    `json:"reason,omitempty"` // why it was skipped
-	Findings  []Finding `json:"findings"`
-	File      string    `json:"file,omitempty"`  // the scenario's
-	Rerun     string    `json:"rerun,omitempty"` // a command that runs it alone
-	Millis    int64     `json:"durationMs"`
-	Printed   []Printed `json:"printed,omitempty"` // by the scenario's print lines
+	Scenario  string  `json:"scenario"` // such as "protocol/jsonrpc/id-types"
+	Suite     string  `json:"suite"`
+	Transport string  `json:"transport"`
+	Revision  string  `json:"revision"`
+	Outcome   Outcome `json:"outcome"`          // the gravest of its findings' outcomes
+	Reason    string  `json:"reason,omitempty"` // why it was skipped
+	// Unfit says why a skip is to be expected: "elsewhere" if the scenario is for another revision,
+	// transport or suite, and "absent" if it is built in and about something that the server does not have.
+	Unfit    string    `json:"unfit,omitempty"`
+	Findings []Finding `json:"findings"`
+	File     string    `json:"file,omitempty"`  // the scenario's
+	Rerun    string    `json:"rerun,omitempty"` // a command that runs it alone
+	Millis   int64     `json:"durationMs"`
+	Printed  []Printed `json:"printed,omitempty"` // by the scenario's print lines
 
 	// These are set for the built-in scenarios of a role.
 	Role    string `json:"role,omitempty"`
@@ -112,6 +152,11 @@ type Finding struct {
 	Why      string   `json:"why,omitempty"`      // what breaking it costs
 	Spec     string   `json:"spec,omitempty"`     // the address of the rule's source
 	Known    string   `json:"known,omitempty"`    // the baseline's reason
+
+	Clients []string `json:"clients,omitempty"` // those that are known to reject it, as --client names them
+	Fix     string   `json:"fix,omitempty"`     // how to write it so that they do not
+	SDK     string   `json:"sdk,omitempty"`     // the library whose default it is
+	Setting string   `json:"setting,omitempty"` // how to change that default, if there is a way
 
 	Transcript []Frame `json:"transcript,omitempty"` // what was on the wire around it
 	Images     []Image `json:"images,omitempty"`     // for a golden whose images differ

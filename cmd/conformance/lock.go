@@ -21,6 +21,7 @@ type locker struct {
 	settings       *config.Settings
 	file, json     string
 	update, strict bool
+	growth         *lock.Growth // nil until the server has been read
 }
 
 func lockCommand() *cobra.Command {
@@ -86,7 +87,7 @@ func (l *locker) run(ctx context.Context) error {
 		complain(err)
 		status, trouble = 2, err.Error()
 	} else {
-		fmt.Fprintf(text, "%s%s\n", report.PlainLines(changes.Text()), report.Plain(verdict))
+		fmt.Fprintf(text, "%s%s%s\n", report.PlainLines(changes.Text()), l.growth.Text(), report.Plain(verdict))
 		if !l.update && (changes.Count(lock.Breaking) > 0 || l.strict && len(changes) > 0) {
 			fmt.Fprintln(text, "If these changes are meant, run again with --update.")
 			status = 1
@@ -95,7 +96,7 @@ func (l *locker) run(ctx context.Context) error {
 	if l.json == "" {
 		return exitStatus(status)
 	}
-	data, err := changes.JSON(status, trouble)
+	data, err := changes.JSON(status, trouble, l.growth)
 	if err == nil {
 		err = writeTo(l.json, report.PlainJSON(data))
 	}
@@ -136,6 +137,7 @@ func (l *locker) compare(ctx context.Context) (changes lock.Changes, verdict str
 	if err != nil {
 		return nil, "", err
 	}
+	l.growth = lock.TokenGrowth(locked, live)
 	if locked != nil {
 		changes = lock.Compare(locked, live)
 	}

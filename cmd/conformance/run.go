@@ -45,6 +45,8 @@ func runCommand() *cobra.Command {
 	f.StringVar(&cfg.Baseline, "baseline", "", "excuse the known failures in `FILE`")
 	f.BoolVar(&cfg.UpdateBaseline, "update-baseline", false, "write that file from this run, keeping the reasons that it has")
 	f.BoolVar(&cfg.RequireCoverage, "require-coverage", false, "fail if a listed tool is called by no scenario")
+	f.StringSliceVar(&cfg.Clients, "client", nil, "fail on findings about the clients in `LIST`: claude, openai, gemini, cursor, vscode")
+	f.IntVar(&cfg.MaxToolTokens, "max-tool-tokens", 0, "fail if the list of tools costs a model more than `N` tokens")
 	f.BoolVar(&cfg.Strict, "strict", false, "fail on warnings too, and on a scenario of yours that needs a tool which is not listed")
 	f.Var(callFlag{&cfg.Call}, "call", "let the protocol and paging suites call this `TOOL`; TOOL={...} gives its arguments as JSON")
 	f.BoolVar(&cfg.CallReadOnly, "call-read-only", false, "let them call every tool that is annotated as read-only")

@@ -96,7 +96,7 @@ func leaveOpen(f *pflag.FlagSet, cfg *config.Config) {
 		cfg.StartTimeout = 0
 	}
 	cfg.Off = map[string]string{}
-	options := []string{"revision", "profile", "baseline", "call", "call-read-only", "strict", "require-coverage", "parallel", "rate"}
+	options := []string{"revision", "profile", "baseline", "call", "call-read-only", "strict", "require-coverage", "parallel", "rate", "client", "max-tool-tokens"}
 	for _, name := range slices.AppendSeq(options, maps.Keys(cfg.Options())) {
 		if flag := f.Lookup(name); flag != nil && flag.Changed && flag.Value.String() == flag.DefValue {
 			cfg.Off[name] = strings.Trim(flag.DefValue, "[]")

@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
@@ -49,6 +51,8 @@ type Config struct {
 	UpdateBaseline  bool
 	Strict          bool
 	RequireCoverage bool
+	Clients         []string
+	MaxToolTokens   int
 	Call            []string
 	CallReadOnly    bool
 	Timeout         time.Duration
@@ -72,7 +76,16 @@ func (c *Config) namesServer() bool { return c.Starts() || c.URL != "" || c.Conf
 func (c *Config) check() error {
 	c.Timeout = cmp.Or(c.Timeout, DefaultTimeout)
 	c.StartTimeout = cmp.Or(c.StartTimeout, DefaultStartTimeout)
+	c.Clients = slices.Clone(c.Clients)
+	for i, name := range c.Clients {
+		c.Clients[i] = strings.ToLower(strings.TrimSpace(name))
+		if spec.App(c.Clients[i]).Title() == "" {
+			return fmt.Errorf("--client %q is unknown; want some of %v", name, spec.Apps())
+		}
+	}
 	switch rev := spec.Revision(c.Revision); {
+	case c.MaxToolTokens < 0:
+		return fmt.Errorf("--max-tool-tokens is %d; want a number above 0", c.MaxToolTokens)
 	case c.Timeout < 0 || c.StartTimeout < 0:
 		return errors.New("a timeout cannot be negative")
 	case c.Parallel < 0 || c.Parallel > maxParallel:

@@ -48,6 +48,8 @@ type projectFile struct {
 	CallReadOnly    bool `yaml:"call-read-only"`
 	Strict          bool
 	RequireCoverage bool `yaml:"require-coverage"`
+	Client          words
+	MaxToolTokens   int `yaml:"max-tool-tokens"`
 	Timeout         time.Duration
 	StartTimeout    time.Duration `yaml:"start-timeout"`
 	Parallel        int
@@ -204,7 +206,10 @@ func (p *Project) check(file *projectFile) error {
 			return errors.New("env has a key that is no variable's name; write NAME: value")
 		}
 	}
-	given := Config{Revision: file.Revision, Call: file.Call, Timeout: file.Timeout, StartTimeout: file.StartTimeout, Parallel: file.Parallel}
+	given := Config{
+		Revision: file.Revision, Call: file.Call, Timeout: file.Timeout, StartTimeout: file.StartTimeout, Parallel: file.Parallel,
+		Clients: file.Client, MaxToolTokens: file.MaxToolTokens,
+	}
 	return given.check()
 }
 
@@ -264,6 +269,10 @@ func (p *Project) fillOptions(file *projectFile, c *Config) {
 	fill(c, "start-timeout", &c.StartTimeout, file.StartTimeout)
 	fill(c, "parallel", &c.Parallel, file.Parallel)
 	fill(c, "require-coverage", &c.RequireCoverage, file.RequireCoverage && isWhole)
+	fill(c, "max-tool-tokens", &c.MaxToolTokens, file.MaxToolTokens)
+	if len(c.Clients) == 0 && !c.isOff("client") {
+		c.Clients = file.Client
+	}
 	if len(c.Call) == 0 && !c.isOff("call") {
 		c.Call = file.Call
 	}

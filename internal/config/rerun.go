@@ -57,6 +57,7 @@ func (s *Settings) Rerun(what Repeat) string {
 	if cfg.Strict {
 		args = append(args, "--strict")
 	}
+	flag("--client", strings.Join(cfg.Clients, ","))
 	for _, value := range callFlags(cfg.Call) {
 		flag("--call", value)
 	}

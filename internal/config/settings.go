@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"slices"
 
 	"github.com/mcpconform/mcpconform/internal/config/clientfile"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
@@ -51,6 +52,16 @@ func Check(builtin fs.FS, cfg Config) (*Settings, error) {
 		return nil, err
 	}
 	return s, s.FindServer()
+}
+
+// Fails reports whether a finding fails the run, unless a baseline excuses it.
+func (s *Settings) Fails(f session.Finding) bool {
+	return f.Rule.Level.Fails() || s.StopsClient(f) || s.Strict && f.Rule.Level != spec.Trouble
+}
+
+// StopsClient reports whether a finding is about a client that the user has named.
+func (s *Settings) StopsClient(f session.Finding) bool {
+	return slices.ContainsFunc(f.Rejections(), func(r spec.Rejection) bool { return slices.Contains(s.Clients, string(r.Client)) })
 }
 
 // NamedProfile returns the profile that the user has named, or nil.

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"maps"
 
+	"github.com/mcpconform/mcpconform/internal/mcp/client"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/schema/compat"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
@@ -44,6 +46,40 @@ func (c *Catalogue) Summary() string {
 	count := func(member string) int { return len(jsonval.Map(c.offer, member)) }
 	return fmt.Sprintf("revision %s, tools %d, prompts %d, resources %d, templates %d",
 		c.Revision, count("tools"), count("prompts"), count("resources"), count("resourceTemplates"))
+}
+
+// Growth compares what the lists of tools cost a model.
+type Growth struct {
+	Before int `json:"before"`
+	After  int `json:"after"`
+}
+
+// TokenGrowth takes nil for a lock that does not exist yet.
+func TokenGrowth(locked, live *Catalogue) *Growth {
+	return &Growth{locked.toolTokens(), live.toolTokens()}
+}
+
+func (c *Catalogue) toolTokens() int {
+	if c == nil {
+		return 0
+	}
+	var tools []any
+	for name, tool := range jsonval.Map(c.offer, "tools") {
+		tools = append(tools, client.With(jsonval.Map(tool), "name", name))
+	}
+	return report.CountTokens(tools).Total
+}
+
+// Text is a line for a terminal, or "" if the cost is what it was.
+func (g *Growth) Text() string {
+	switch {
+	case g.After == g.Before:
+		return ""
+	case g.Before == 0:
+		return fmt.Sprintf("tokens  the tools cost a model about %d\n", g.After)
+	}
+	change := g.After - g.Before
+	return fmt.Sprintf("tokens  the tools cost a model about %d, and cost %d before (%+d, %+.0f%%)\n", g.After, g.Before, change, 100*float64(change)/float64(g.Before))
 }
 
 // byName numbers the items that share a name, in an order that does not depend on the server's.

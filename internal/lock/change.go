@@ -94,16 +94,17 @@ func excerpts(a, b string) (string, string) {
 }
 
 // JSON returns the changes as a JSON file. If the check could not be completed, trouble says why.
-func (cs Changes) JSON(status int, trouble string) ([]byte, error) {
+func (cs Changes) JSON(status int, trouble string, growth *Growth) ([]byte, error) {
 	return indented(struct {
 		FormatVersion int          `json:"formatVersion"`
 		Status        int          `json:"status"`
 		Error         string       `json:"error,omitempty"`
 		Summary       map[Kind]int `json:"summary"`
 		Changes       Changes      `json:"changes"`
+		ToolTokens    *Growth      `json:"toolTokens,omitempty"`
 	}{
 		formatVersion, status, trouble,
 		map[Kind]int{Breaking: cs.Count(Breaking), Compatible: cs.Count(Compatible), Wording: cs.Count(Wording)},
-		append(Changes{}, cs...),
+		append(Changes{}, cs...), growth,
 	})
 }

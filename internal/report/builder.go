@@ -36,6 +36,7 @@ type Execution struct {
 	Findings []session.Finding
 	Shown    []session.Shown
 	Skip     string // why it was skipped
+	Unfit    string // as in Result
 	Stopped  bool   // a finding ended it early
 	Took     time.Duration
 	Repeat   config.Repeat // for the rerun line
@@ -56,6 +57,9 @@ type Builder struct {
 	settings *config.Settings
 	server   Server
 	coverage *Coverage
+	assessed []*session.Facts
+	tokens   *ToolTokens
+	advice   []Advice
 
 	mu         sync.Mutex
 	notes      []string
@@ -139,12 +143,12 @@ func (b *Builder) outsideScenarios(name string, rev spec.Revision, findings ...s
 
 // rootVersion changes whenever root causes are told apart in a new way. Shards
 // that differ in it are not merged, since one fault would be counted twice.
-const rootVersion = 2
+const rootVersion = 3
 
 // Finish makes the report. shard is nil for a whole run.
 func (b *Builder) Finish(excuse Excuser, shard *Shard) *Report {
 	secrets := b.settings.Secrets
-	r := &Report{FormatVersion: FormatVersion, Server: b.server, Coverage: b.coverage}
+	r := &Report{FormatVersion: FormatVersion, Server: b.server, Coverage: b.coverage, Clients: b.clientVerdicts(), ToolTokens: b.tokens, Advice: b.advice}
 	r.Server.Name = secrets.Clean(b.server.Name, MaxName)
 	r.Server.Version = secrets.Clean(b.server.Version, MaxName)
 	attempts := []Attempt{}
@@ -171,27 +175,31 @@ func (b *Builder) summarise(e *Execution, excuse Excuser) Attempt {
 	out := Attempt{Order: e.Order, Rules: e.Rules, Stopped: e.Stopped, Result: Result{
 		Scenario: e.Scenario, Suite: e.Suite, Transport: string(e.Transport), Revision: string(e.Revision), File: e.File,
 		Reason: secrets.Clean(e.Skip, maxMessage), Millis: e.Took.Milliseconds(),
-		Role: e.Role, Quality: e.Quality, Lacks: e.Lacks,
+		Role: e.Role, Quality: e.Quality, Lacks: e.Lacks, Unfit: e.Unfit,
 	}}
+	// A user is told of a scenario that has run nowhere.
+	if !e.Builtin && e.Unfit != "" && !slices.ContainsFunc(b.executions, func(other *Execution) bool { return other.Scenario == e.Scenario && other.Unfit == "" }) {
+		out.Result.Unfit = ""
+	}
 	out.Result.Printed, out.Result.Trace = b.shown(e.Shown)
 	type rootCause struct {
-		rule, cause, scenario string
-		excuse                int
+		rule, cause, scenario, whom string
+		excuse                      int
 	}
 	index := map[rootCause]int{}
 	for _, f := range e.Findings {
 		f.Message = secrets.Clean(f.Message, maxMessage)
-		key := rootCause{rule: f.Rule.ID, cause: f.Cause}
+		key := rootCause{rule: f.Rule.ID, cause: f.Cause, whom: fmt.Sprint(f.SDK, clientsOf(f))}
 		known := excuse(e, f)
 		if known != nil {
 			key.excuse = known.Number
 		}
-		if !e.Builtin || f.Rule.ID == spec.RuleTrouble && !f.IsLimit() {
+		if !e.Builtin && !b.isAboutServer(f) || f.Rule.ID == spec.RuleTrouble && !f.IsLimit() {
 			key.scenario = e.Scenario // a user's scenario has a verdict of its own
 		}
 		if _, seen := index[key]; !seen {
 			index[key] = len(out.Sightings)
-			out.Sightings = append(out.Sightings, Sighting{Root: Digest(key.rule, key.cause, key.scenario, key.excuse), First: b.describe(f, e.Revision, known)})
+			out.Sightings = append(out.Sightings, Sighting{Root: Digest(key.rule, key.cause, key.scenario, key.whom, key.excuse), First: b.describe(f, e.Revision, known)})
 		}
 		out.Sightings[index[key]].add(f)
 	}
@@ -201,6 +209,18 @@ func (b *Builder) summarise(e *Execution, excuse Excuser) Attempt {
 		out.Result.Rerun = b.settings.Rerun(repeat)
 	}
 	return out
+}
+
+// isAboutServer reports whether a finding is only a warning, and says nothing of the scenario that happened to meet it.
+func (b *Builder) isAboutServer(f session.Finding) bool {
+	return isRemark(string(f.Rule.Level)) && !b.settings.Fails(f)
+}
+
+func clientsOf(f session.Finding) (names []string) {
+	for _, rejection := range f.Rejections() {
+		names = append(names, string(rejection.Client))
+	}
+	return union(nil, names)
 }
 
 func (s *Sighting) add(f session.Finding) {
@@ -219,6 +239,7 @@ func (b *Builder) describe(f session.Finding, rev spec.Revision, known *Excuse) 
 	out := Finding{
 		Rule: rule.ID, Level: string(rule.Level), Asks: rule.Asks, Why: rule.Why, Spec: rule.URL(rev),
 		Message: f.Message, Line: f.Line, Outcome: Warn,
+		Clients: clientsOf(f), Fix: rule.Fix, SDK: f.SDK, Setting: f.Setting,
 		Sent:       b.cleanFrame(showEvent(f.Sent), f.Sent, MaxFrame),
 		Received:   b.cleanFrame(showReceived(f), f.Received, MaxFrame),
 		Detail:     b.settings.Secrets.Clean(f.Detail, maxDetail),
@@ -234,7 +255,7 @@ func (b *Builder) describe(f session.Finding, rev spec.Revision, known *Excuse) 
 	case known != nil:
 		out.Outcome = Known
 		out.Known = known.Reason
-	case rule.Level.Fails() || b.settings.Strict:
+	case b.settings.Fails(f):
 		out.Outcome = Fail
 	}
 	return out

@@ -56,88 +56,23 @@ func tally(s Summary) string {
 	return fmt.Sprintf("%d pass, %d fail, %d warn, %d known, %d error, %d skip", s.Pass, s.Fail, s.Warn, s.Known, s.Error, s.Skip)
 }
 
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
 // listed joins the words that are not empty.
 func listed(words ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(words), func(w string) bool { return w == "" }), ", ")
 }
 
-// entry is a finding, and the revisions in which one scenario shows it over one transport.
-type entry struct {
-	result    Result
-	finding   Finding
-	revisions []string
-}
-
-func gather(results []Result) []*entry {
-	type key struct {
-		scenario, transport, rule, message string
-		outcome                            Outcome
-	}
-	var entries []*entry
-	seen := map[key]*entry{}
-	for _, res := range results {
-		for _, f := range res.Findings {
-			k := key{res.Scenario, res.Transport, f.Rule, f.Message, f.Outcome}
-			if seen[k] == nil {
-				seen[k] = &entry{result: res, finding: f}
-				entries = append(entries, seen[k])
-			}
-			if e := seen[k]; !slices.Contains(e.revisions, res.Revision) {
-				e.revisions = append(e.revisions, res.Revision)
-			}
-		}
-	}
-	return entries
-}
-
-// gravestFirst returns the entries of results in order of gravity.
-func gravestFirst(results ...Result) []*entry {
-	entries := gather(results)
-	slices.SortStableFunc(entries, func(a, b *entry) int { return gravity(a.finding.Outcome, b.finding.Outcome) })
-	return entries
-}
-
-func (e *entry) place() string {
-	place := e.result.Scenario
-	if e.finding.Line > 0 {
-		place += fmt.Sprintf(":%d", e.finding.Line)
-	}
-	if where := listed(append([]string{e.result.Transport}, e.revisions...)...); where != "" {
-		place += "  (" + where + ")"
-	}
-	return place
-}
-
-// text is the entry in full, as a terminal shows it.
-func (e *entry) text() string {
-	var out strings.Builder
-	Text{Out: &out, Verbose: true}.entry(e)
-	return strings.TrimSpace(out.String())
-}
-
-// skipsByReason groups the skipped results, the commonest reason first.
-func skipsByReason(results []Result) [][]Result {
-	var groups [][]Result
-	index := map[string]int{}
-	for _, res := range results {
-		if res.Outcome != Skip {
-			continue
-		}
-		i, seen := index[res.Reason]
-		if !seen {
-			i = len(groups)
-			groups = append(groups, nil)
-			index[res.Reason] = i
-		}
-		groups[i] = append(groups[i], res)
-	}
-	slices.SortStableFunc(groups, func(a, b []Result) int { return cmp.Compare(len(b), len(a)) })
-	return groups
-}
+func isBuiltin(res Result) bool { return res.File == "testdata/scripts/"+res.Scenario+".txtar" }
 
 // ownFile returns the scenario's file, or "" if it has one only inside the runner.
 func ownFile(res Result) string {
-	if res.File == "testdata/scripts/"+res.Scenario+".txtar" {
+	if isBuiltin(res) {
 		if _, err := os.Stat(res.File); err != nil {
 			return ""
 		}

@@ -20,13 +20,17 @@ const (
 // Actions. workspace is the folder of the repository.
 func Annotations(r *Report, workspace string) string {
 	var failures, warnings []string
-	for _, e := range gravestFirst(r.Results...) {
+	entries, defaults := foldDefaults(gravestFirst(r.Results...))
+	for _, e := range entries {
 		switch e.finding.Outcome {
 		case Fail, Error:
 			failures = append(failures, e.annotation("error", workspace))
 		case Warn:
 			warnings = append(warnings, e.annotation("warning", workspace))
 		}
+	}
+	for _, sentence := range defaults {
+		warnings = append(warnings, annotation("warning", "", "Defaults of the SDK", Plain(sentence)))
 	}
 	for _, stale := range r.Stale {
 		failures = append(failures, annotation("error", "", "Stale baseline entry", Plain(stale)))
@@ -93,7 +97,7 @@ func inWorkspace(file, workspace string) string {
 // Markdown nor GitHub's links, mentions and emoji apply.
 func JobSummary(r *Report, room int) string {
 	var out strings.Builder
-	v, s := verdictOf(r), r.Summary
+	v, s := verdictOf(r), Summarise(concerning(r.Results))
 	marks := map[Outcome]string{Pass: "✅", Fail: "❌", Error: "❓", Warn: "⚠️", Known: "📌"}
 	fmt.Fprintf(&out, "\n## %s MCP conformance: %s\n\n<p>%s</p>\n\n%s\n\n", marks[v.Outcome], strings.ToLower(v.Words), code(whatWasTested(r.Server)), v.Meaning)
 	fmt.Fprintf(&out, "| Pass | Fail | Warn | Known | Error | Skip |\n|--:|--:|--:|--:|--:|--:|\n| %d | %d | %d | %d | %d | %d |\n\n", s.Pass, s.Fail, s.Warn, s.Known, s.Error, s.Skip)
@@ -102,13 +106,25 @@ func JobSummary(r *Report, room int) string {
 	for _, stale := range r.Stale {
 		blocks = append(blocks, "<p>"+marks[Fail]+" Stale: "+code(stale)+"</p>")
 	}
-	for _, e := range gravestFirst(r.Results...) {
+	entries, defaults := foldDefaults(gravestFirst(r.Results...))
+	for _, e := range entries {
 		link := ""
 		if url := specLink(e.result, e.finding); url != "" {
 			link = `<p><a href="` + html.EscapeString(url) + `">Read the rule</a></p>`
 		}
 		blocks = append(blocks, fmt.Sprintf("<details><summary>%s %s %s</summary><pre>%s</pre>%s</details>",
 			marks[e.finding.Outcome], code(e.place()), code(jsonval.Clip(e.finding.Message, 160)), oneLineHTML(e.text()), link))
+	}
+	for _, sentence := range defaults {
+		blocks = append(blocks, "<p>"+marks[Warn]+" "+code(sentence)+"</p>")
+	}
+	var overview strings.Builder
+	terminal := Text{Out: &overview}
+	terminal.clients(r.Clients)
+	terminal.tokens(r.ToolTokens)
+	terminal.advice(r.Advice)
+	for line := range strings.Lines(overview.String()) {
+		blocks = append(blocks, "<p>"+code(strings.TrimSpace(line))+"</p>")
 	}
 	if lines := r.Coverage.Lines(); lines != nil {
 		blocks = append(blocks, "<p>Coverage: "+code(strings.Join(lines, "; "))+"</p>")
@@ -117,7 +133,7 @@ func JobSummary(r *Report, room int) string {
 		blocks = append(blocks, "<p>Note: "+code(note)+"</p>")
 	}
 	var skips strings.Builder
-	for _, group := range skipsByReason(r.Results) {
+	for _, group := range skipsByReason(concerning(r.Results)) {
 		fmt.Fprintf(&skips, "<li>%d: %s</li>", len(group), code(group[0].Reason))
 	}
 	if skips.Len() > 0 {

@@ -36,6 +36,10 @@ type page struct {
 	Found   []pageResult // those with findings, the gravest first
 	Skipped [][]pageResult
 	Passed  []pageResult
+
+	Defaults   []pageResult // those that only warn of the SDK's defaults
+	OnDefaults []string
+	SkipCount  int
 }
 
 type pageResult struct {
@@ -59,6 +63,7 @@ func HTML(r *Report) ([]byte, error) {
 	t, err := template.New("page").Funcs(template.FuncMap{
 		"plain": PlainLines, "listed": listed, "serverName": serverName, "specLink": specLink,
 		"mark": mark, "detailLines": detailLines, "timeline": timeline, "imageURL": imageURL,
+		"whose": whose, "rejectionsOf": rejectionsOf, "rejectionWords": rejectionWords,
 	}).Parse(pageTemplate)
 	if err != nil {
 		return nil, err
@@ -69,31 +74,36 @@ func HTML(r *Report) ([]byte, error) {
 }
 
 func newPage(r *Report) page {
-	s := r.Summary
+	results := concerning(r.Results)
+	s := Summarise(results)
 	p := page{
-		Report: r, Verdict: verdictOf(r), Grid: newGrid(r.Results), Scores: scorecard(r.Results),
+		Report: r, Verdict: verdictOf(r), Grid: newGrid(results), Scores: scorecard(r.Results),
 		Style: template.CSS(pageStyle), Script: template.JS(pageScript),
 		Policy: fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; img-src data:; base-uri 'none'; form-action 'none'", hashSource(pageStyle), hashSource(pageScript)),
 		Counts: []outcomeCount{{Fail, s.Fail}, {Error, s.Error}, {Warn, s.Warn}, {Known, s.Known}, {Pass, s.Pass}, {Skip, s.Skip}},
 	}
 	show := func(res Result) pageResult {
-		res.Findings = slices.SortedStableFunc(slices.Values(res.Findings), func(a, b Finding) int { return gravity(a.Outcome, b.Outcome) })
+		res.Findings = slices.SortedStableFunc(slices.Values(res.Findings), byCost)
 		return pageResult{Result: res, Cell: p.Grid.cells[placeOf(res)].ID}
 	}
-	for _, res := range r.Results {
-		switch res.Outcome {
-		case Skip:
-		case Pass:
+	for _, res := range results {
+		switch {
+		case res.Outcome == Skip:
+			p.SkipCount++
+		case res.Outcome == Pass || len(res.Findings) == 0:
 			p.Passed = append(p.Passed, show(res))
+		case !slices.ContainsFunc(res.Findings, func(f Finding) bool { return !isDefault(f) }):
+			p.Defaults = append(p.Defaults, show(res))
 		default:
 			p.Found = append(p.Found, show(res))
 		}
 	}
-	slices.SortStableFunc(p.Found, func(a, b pageResult) int { return gravity(a.Outcome, b.Outcome) })
+	_, p.OnDefaults = foldDefaults(gravestFirst(results...))
+	slices.SortStableFunc(p.Found, func(a, b pageResult) int { return byCost(a.Findings[0], b.Findings[0]) })
 	if len(p.Found) > 0 {
 		p.Found[0].Open = p.Found[0].Outcome != Known
 	}
-	for _, group := range skipsByReason(r.Results) {
+	for _, group := range skipsByReason(results) {
 		shown := make([]pageResult, len(group))
 		for i, res := range group {
 			shown[i] = show(res)

@@ -58,6 +58,11 @@ func (r *Report) check() error {
 		outcomes = append(outcomes, res.Outcome)
 		note(res, res.Findings...)
 	}
+	for _, v := range r.Clients {
+		if !v.Works && len(v.Problems) == 0 {
+			return fmt.Errorf("a damaged report: it does not say why %q does not work", v.Client)
+		}
+	}
 	if s := r.Shard; s != nil {
 		if s.Index < 1 || s.Index > s.Count || s.Count > MaxShards {
 			return fmt.Errorf("a damaged report: there is no shard %d/%d", s.Index, s.Count)

@@ -16,10 +16,11 @@ const Handshake = "handshake"
 // Detection is the name of the result for failures that were seen only while the runner found out what the server offers.
 const Detection = "detection"
 
-// Lock and Covered are the names of the results for a project's lock file, and for --require-coverage.
+// These are the names of the results for a project's lock file, for --require-coverage and for --max-tool-tokens.
 const (
 	Lock    = "lock"
 	Covered = "coverage"
+	Budget  = "max-tool-tokens"
 )
 
 // Interrupted is the name of the result that says that a run was stopped early.
@@ -78,13 +79,16 @@ func Merge(files []File) (*Report, error) {
 	return mergeRuns(runs)
 }
 
+// isOfEveryRun reports whether any run or shard may have a result of this name, whatever it selects.
+func isOfEveryRun(name string) bool { return name == Handshake || name == Detection || name == Budget }
+
 func mergeRuns(runs []File) (*Report, error) {
 	merged := combine(runs)
 	from := map[[3]string]string{}
 	for _, run := range runs {
 		for _, res := range run.Results {
 			key := [3]string{res.Scenario, res.Transport, res.Revision}
-			if other, twice := from[key]; twice && res.Revision != "" && res.Scenario != Handshake && res.Scenario != Detection {
+			if other, twice := from[key]; twice && res.Revision != "" && !isOfEveryRun(res.Scenario) {
 				return nil, fmt.Errorf("%s and %s both have %s (%s, %s); give each run once", other, run.Name, key[0], key[1], key[2])
 			}
 			from[key] = run.Name
@@ -107,7 +111,7 @@ func mergeShards(parts []File) (*Report, error) {
 	for _, part := range parts {
 		for _, a := range part.Shard.Attempts {
 			// A failed handshake is in the report of every shard, and is kept once.
-			if a.Result.Scenario != Handshake && a.Result.Scenario != Detection || !slices.ContainsFunc(attempts, a.sameHandshake) {
+			if !isOfEveryRun(a.Result.Scenario) || !slices.ContainsFunc(attempts, a.sameHandshake) {
 				attempts = append(attempts, a)
 			}
 		}
@@ -183,6 +187,9 @@ func combine(files []File) *Report {
 		list(&all.Server.Profile, f.Server.Profile)
 		all.Server.Revisions = union(all.Server.Revisions, f.Server.Revisions)
 		all.Stale, all.Notes = union(all.Stale, f.Stale), union(all.Notes, f.Notes)
+		all.Clients = joinClients(all.Clients, f.Clients)
+		all.ToolTokens = costlier(all.ToolTokens, f.ToolTokens)
+		all.Advice = joinAdvice(all.Advice, f.Advice)
 		all.Coverage = joinCoverage(all.Coverage, f.Coverage)
 		all.Updated, all.Orphans = union(all.Updated, f.Updated), union(all.Orphans, f.Orphans)
 	}

@@ -52,11 +52,7 @@ func (p *Progress) Stage(name string, total int) {
 	p.done = 0
 	p.total = total
 	if p.width == 0 && total > 0 {
-		noun := "scenarios"
-		if total == 1 {
-			noun = "scenario"
-		}
-		fmt.Fprintf(p.out, "%s: %d %s\n", Plain(name), total, noun)
+		fmt.Fprintf(p.out, "%s: %s\n", Plain(name), counted(total, "scenario"))
 	}
 	p.draw(name)
 }

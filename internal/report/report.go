@@ -11,16 +11,19 @@ const FormatVersion = 1
 
 // Report is the verdict of a run.
 type Report struct {
-	FormatVersion int       `json:"formatVersion"`
-	Server        Server    `json:"server"`
-	Summary       Summary   `json:"summary"`
-	Results       []Result  `json:"results"`
-	Coverage      *Coverage `json:"coverage,omitempty"`
-	Stale         []string  `json:"stale,omitempty"`   // baseline entries that no longer apply
-	Updated       []string  `json:"updated,omitempty"` // the goldens that were written
-	Orphans       []string  `json:"orphans,omitempty"` // goldens that no scenario names
-	Notes         []string  `json:"notes,omitempty"`
-	Shard         *Shard    `json:"shard,omitempty"` // set if this is one part of a run
+	FormatVersion int             `json:"formatVersion"`
+	Server        Server          `json:"server"`
+	Summary       Summary         `json:"summary"`
+	Results       []Result        `json:"results"`
+	Coverage      *Coverage       `json:"coverage,omitempty"`
+	Clients       []ClientVerdict `json:"clients,omitempty"`
+	ToolTokens    *ToolTokens     `json:"toolTokens,omitempty"`
+	Advice        []Advice        `json:"advice,omitempty"`
+	Stale         []string        `json:"stale,omitempty"`   // baseline entries that no longer apply
+	Updated       []string        `json:"updated,omitempty"` // the goldens that were written
+	Orphans       []string        `json:"orphans,omitempty"` // goldens that no scenario names
+	Notes         []string        `json:"notes,omitempty"`
+	Shard         *Shard          `json:"shard,omitempty"` // set if this is one part of a run
 }
 
 // Server says what was tested.
@@ -57,17 +60,20 @@ const (
 
 // Result is one scenario, run in one revision.
 type Result struct {
-	Scenario  string    `json:"scenario"`
-	Suite     string    `json:"suite"`
-	Transport string    `json:"transport"`
-	Revision  string    `json:"revision"`
-	Outcome   Outcome   `json:"outcome"`
-	Reason    string    `json:"reason,omitempty"` // why it was skipped
-	Findings  []Finding `json:"findings"`
-	File      string    `json:"file,omitempty"`
-	Rerun     string    `json:"rerun,omitempty"` // a command that runs it alone
-	Millis    int64     `json:"durationMs"`
-	Printed   []Printed `json:"printed,omitempty"` // by the scenario's print lines
+	Scenario  string  `json:"scenario"`
+	Suite     string  `json:"suite"`
+	Transport string  `json:"transport"`
+	Revision  string  `json:"revision"`
+	Outcome   Outcome `json:"outcome"`
+	Reason    string  `json:"reason,omitempty"` // why it was skipped
+	// Unfit says why a skip is to be expected: "elsewhere" if the scenario is for another revision,
+	// transport or suite, and "absent" if it is built in and about something that the server does not have.
+	Unfit    string    `json:"unfit,omitempty"`
+	Findings []Finding `json:"findings"`
+	File     string    `json:"file,omitempty"`
+	Rerun    string    `json:"rerun,omitempty"` // a command that runs it alone
+	Millis   int64     `json:"durationMs"`
+	Printed  []Printed `json:"printed,omitempty"` // by the scenario's print lines
 	// Trace holds the replies to a user's scenario, among what it printed. They are shown on request, and never stored.
 	Trace []Printed `json:"-"`
 
@@ -76,6 +82,12 @@ type Result struct {
 	Quality bool   `json:"quality,omitempty"` // it is about a quality, and not a law
 	Lacks   bool   `json:"lacks,omitempty"`   // the server lacks that quality; unless the profile claims it, the outcome is a skip
 }
+
+// The values of Result.Unfit.
+const (
+	Elsewhere = "elsewhere"
+	Absent    = "absent"
+)
 
 // Finding is one root cause.
 type Finding struct {
@@ -94,6 +106,11 @@ type Finding struct {
 	Why      string   `json:"why,omitempty"`
 	Spec     string   `json:"spec,omitempty"`
 	Known    string   `json:"known,omitempty"` // the baseline's reason
+
+	Clients []string `json:"clients,omitempty"` // those that are known to reject it, as --client names them
+	Fix     string   `json:"fix,omitempty"`     // how to write it so that they do not
+	SDK     string   `json:"sdk,omitempty"`     // the library whose default it is
+	Setting string   `json:"setting,omitempty"` // how to change that default, if there is a way
 
 	Transcript []Frame `json:"transcript,omitempty"` // what was on the wire around it
 	Images     []Image `json:"images,omitempty"`     // for a golden whose images differ

@@ -90,13 +90,10 @@ func faultsByKind(results []Result) string {
 }
 
 func countFaults(n int, kind string) string {
-	switch n {
-	case 0:
+	if n == 0 {
 		return "no " + kind + " fault"
-	case 1:
-		return "1 " + kind + " fault"
 	}
-	return fmt.Sprintf("%d %s faults", n, kind)
+	return counted(n, kind+" fault")
 }
 
 func (t Text) scorecard(results []Result) {

@@ -5,10 +5,9 @@ import (
 	"io"
 	"slices"
 	"strings"
-)
 
-// maxSkipReasons is how many reasons for skipping the summary lists.
-const maxSkipReasons = 8
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+)
 
 // Text writes a report for a person to read.
 type Text struct {
@@ -30,27 +29,31 @@ func (t Text) Write(r *Report) {
 			t.WriteShown(res)
 		}
 	}
-	entries := gather(r.Results)
-	for _, outcome := range []Outcome{Known, Warn, Error, Fail} { // the gravest last, where the eye is
-		for _, e := range entries {
-			if e.finding.Outcome == outcome {
-				t.entry(e)
-			}
-		}
+	entries := gravestFirst(r.Results...)
+	own, defaults := foldDefaults(entries)
+	if !t.Verbose {
+		entries = own
 	}
-	t.skips(r.Results)
+	for _, e := range entries {
+		t.entry(e)
+	}
+	t.lines(t.label(Warn)+" ", defaults)
+	t.skips(concerning(r.Results))
 	t.lines("note: ", r.Notes)
 	t.lines("", r.Updated)
 	t.lines("orphan golden, named by no scenario: ", r.Orphans)
 	t.lines(t.paint(Fail, "STALE")+" ", r.Stale)
 	t.scorecard(r.Results)
+	t.clients(r.Clients)
+	t.tokens(r.ToolTokens)
+	t.advice(r.Advice)
 	t.coverage(r.Coverage)
 	t.verdict(r)
 }
 
 // WriteResult writes the findings of one result.
 func (t Text) WriteResult(res Result) {
-	for _, e := range gather([]Result{res}) {
+	for _, e := range gravestFirst(res) {
 		t.entry(e)
 	}
 }
@@ -103,8 +106,15 @@ func (t Text) entry(e *entry) {
 	}
 	t.block("stderr", f.Stderr)
 	t.field("why", f.Why)
+	for _, r := range rejectionsOf(f) {
+		t.field("client", fmt.Sprintf("%s (%s, read on %s)", rejectionWords(r), r.Source, r.Read))
+	}
+	t.field("fix", f.Fix)
+	t.field("whose", whose(f))
 	t.field("known", f.Known)
-	t.field("spec", f.Spec)
+	if !slices.ContainsFunc(rejectionsOf(f), func(r spec.Rejection) bool { return r.Source == f.Spec }) {
+		t.field("spec", f.Spec)
+	}
 	t.field("rerun", e.result.Rerun)
 	t.printf("\n")
 }
@@ -132,14 +142,33 @@ func (t Text) lines(prefix string, lines []string) {
 	}
 }
 
-func (t Text) skips(results []Result) {
-	groups := skipsByReason(slices.DeleteFunc(slices.Clone(results), func(res Result) bool { return res.Lacks && res.Role != "" })) // the scorecard has those
-	for i, group := range groups {
-		if i == maxSkipReasons && !t.Verbose {
-			t.printf("skipped others for %d more reasons; --verbose lists them\n", len(groups)-i)
-			break
-		}
-		t.printf("skipped %d: %s\n", len(group), Plain(group[0].Reason))
+func (t Text) advice(all []Advice) {
+	t.labelled("advice", adviceSummary(all))
+	if !t.Verbose {
+		return
+	}
+	for _, advice := range all {
+		t.labelled("", "  "+advice.Rule+": "+listed(advice.Tools...))
+	}
+}
+
+func (t Text) tokens(cost *ToolTokens) {
+	if cost == nil {
+		return
+	}
+	t.labelled("tokens", cost.Summary())
+	if !t.Verbose {
+		return
+	}
+	for _, tool := range cost.Tools {
+		t.labelled("", fmt.Sprintf("%7d  %s", tool.Tokens, tool.Name))
+	}
+}
+
+// labelled writes one line of the summary, unless it has no text.
+func (t Text) labelled(label, text string) {
+	if text != "" {
+		t.printf("%-9s %s\n", label, Plain(text))
 	}
 }
 
@@ -153,7 +182,7 @@ func (t Text) coverage(c *Coverage) {
 
 func (t Text) verdict(r *Report) {
 	v := verdictOf(r)
-	counts := tally(r.Summary)
+	counts := tally(Summarise(concerning(r.Results)))
 	if kinds := faultsByKind(r.Results); kinds != "" {
 		counts += "  (" + kinds + ")"
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcpconform/mcpconform/internal/mcp/judge"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/role"
 	"github.com/mcpconform/mcpconform/internal/script"
 	"github.com/mcpconform/mcpconform/internal/target/session"
@@ -19,7 +20,8 @@ import (
 // prepare decides whether a job can run in this revision, and on which operations. If not, it says why.
 func (r *revisionRun) prepare(ctx context.Context, j *job) (whyNot string) {
 	s := j.scenario
-	if reason := r.whyNotHere(s); reason != "" {
+	j.result.Unfit = r.unfit(s)
+	if reason := cmp.Or(r.whyNotInSuite(s), r.whyNotHere(s)); reason != "" {
 		return reason
 	}
 	if s.Subjects == nil {
@@ -57,7 +59,28 @@ func (r *revisionRun) failIfToolIsMissing(j *job) {
 	j.result.Findings = []session.Finding{{Finding: judge.Finding{Rule: r.run.settings.Rules.Rule("scenario.tool-listed"), Message: message}}}
 }
 
-func (r *revisionRun) whyNotHere(s *Scenario) string {
+// unfit says whether a scenario is bound to be skipped, as report.Result.Unfit does.
+func (r *revisionRun) unfit(s *Scenario) string {
+	env := script.Env{Facts: r.facts, Profile: r.run.launcher.Profile}
+	lacks := func(kinds ...string) bool {
+		return slices.ContainsFunc(s.Needs, func(n script.Need) bool { return slices.Contains(kinds, n.Kind) && n.Unmet(env) != "" })
+	}
+	// Whoever names a suite is told why it does not run.
+	otherSuite := r.whyNotInSuite(s) != "" && !slices.Contains(r.run.settings.Suites, s.Suite)
+	switch {
+	case otherSuite || !r.bindsItsRule(s) || lacks("transport", "era", "since", "until"):
+		return report.Elsewhere
+	case s.builtin && !r.facts.Locked && len(r.facts.Unread) == 0 && lacks("tool", "prompt", "resource", "capability", "has"):
+		return report.Absent
+	}
+	return ""
+}
+
+func (r *revisionRun) bindsItsRule(s *Scenario) bool {
+	return !s.builtin || len(s.Rules) == 0 || r.run.settings.Rules.Rule(s.Rules[0]).Binds(r.facts.Revision, r.facts.Transport)
+}
+
+func (r *revisionRun) whyNotInSuite(s *Scenario) string {
 	p := r.run.launcher.Profile
 	bound, _ := r.facts.Roles.Find(s.Subjects...)
 	switch {
@@ -69,10 +92,14 @@ func (r *revisionRun) whyNotHere(s *Scenario) string {
 	case len(p.Roles[s.Suite]) == 0 && !slices.Contains(p.Suites, s.Suite):
 		return fmt.Sprintf("the profile %s does not take part in the %s suite", p.Name, s.Suite)
 	}
+	return ""
+}
+
+func (r *revisionRun) whyNotHere(s *Scenario) string {
 	switch {
 	case r.facts.Locked && !s.WithoutCredentials:
 		return "the server wants credentials"
-	case s.builtin && len(s.Rules) > 0 && !r.run.settings.Rules.Rule(s.Rules[0]).Binds(r.facts.Revision, r.facts.Transport):
+	case !r.bindsItsRule(s):
 		return "it is about a rule of another revision or transport"
 	}
 	return ""

@@ -110,7 +110,7 @@ func (r *revisionRun) ofDetection(results []*report.Execution) []*report.Executi
 	}
 	findings := slices.DeleteFunc(slices.Clone(r.facts.Findings), func(f session.Finding) bool {
 		unjudged := f.Rule.Level == spec.Trouble && !f.IsLimit()
-		return !f.Rule.Level.Fails() && !unjudged || seen[rootOf(f)]
+		return !f.Rule.Level.Fails() && !r.run.settings.StopsClient(f) && !unjudged || seen[rootOf(f)]
 	})
 	if len(findings) == 0 || len(results) == 0 {
 		return nil

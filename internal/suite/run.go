@@ -103,7 +103,9 @@ func (r *run) execute(ctx context.Context) (err error) {
 		return err
 	}
 	coverage := r.results.Cover(revisions, &r.launcher.Calls)
+	cost := r.results.Assess(revisions)
 	if len(revisions) > 0 && !revisions[0].Locked {
+		r.checkBudget(cost, revisions[0])
 		r.checkLock(ctx, revisions[0])
 		r.checkCoverage(coverage, revisions[0])
 	}

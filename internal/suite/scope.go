@@ -21,7 +21,7 @@ func (p *Plan) wouldHold(scenario string) bool {
 	suite, _, nested := strings.Cut(scenario, "/")
 	_, err := fs.Stat(p.settings.Builtin, path.Join(scriptsDir, suite))
 	switch {
-	case slices.Contains([]string{report.Lock, report.Covered, report.Detection, report.Handshake}, scenario), suite == "fuzz":
+	case slices.Contains([]string{report.Lock, report.Covered, report.Budget, report.Detection, report.Handshake}, scenario), suite == "fuzz":
 		return false // results that have no file
 	case nested && err == nil:
 		return len(p.settings.Paths) == 0

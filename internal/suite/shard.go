@@ -28,7 +28,7 @@ func (p *Plan) split() error {
 	for _, s := range p.Selected {
 		names = append(names, s.Name)
 	}
-	p.shard = &report.Shard{Index: index, Count: count, Plan: report.Digest(names, cfg.Revision, cfg.Strict, cfg.Call, cfg.CallReadOnly)}
+	p.shard = &report.Shard{Index: index, Count: count, Plan: report.Digest(names, cfg.Revision, cfg.Strict, cfg.Call, cfg.CallReadOnly, cfg.Clients)}
 	p.Selected = slices.DeleteFunc(p.Selected, func(s *Scenario) bool {
 		sum := sha256.Sum256([]byte(s.Name))
 		s.elsewhere = int(binary.BigEndian.Uint32(sum[:])%uint32(count)) != index-1

@@ -2,7 +2,10 @@ package suite
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/mcpconform/mcpconform/internal/config"
 	"github.com/mcpconform/mcpconform/internal/lock"
@@ -55,6 +58,27 @@ func (r *run) checkCoverage(coverage *report.Coverage, facts *session.Facts) {
 	r.results.Add(result)
 }
 
+// checkBudget takes nil for the cost of a server that lists no tools.
+func (r *run) checkBudget(cost *report.ToolTokens, facts *session.Facts) {
+	limit := r.settings.MaxToolTokens
+	if limit == 0 {
+		return
+	}
+	rule := r.settings.Rules.Rule("budget.tool-tokens")
+	result := &report.Execution{
+		Scenario: report.Budget, Suite: report.Budget, Order: len(r.plan.all) + 2, Rules: []string{rule.ID}, Revision: facts.Revision, Transport: facts.Transport,
+		Repeat: config.Repeat{Command: []string{"run", "--max-tool-tokens", strconv.Itoa(limit)}, Scenarios: []string{"protocol/tools/list"}, AllRevisions: true},
+	}
+	switch {
+	case cost != nil && cost.Total > limit:
+		message := fmt.Sprintf("the limit is %d tokens, and the list has %s", limit, cost.Summary())
+		result.Findings = []session.Finding{{Finding: judge.Finding{Rule: rule, Message: message}}}
+	case slices.Contains(facts.Unread, "tools") || facts.Unending["tools/list"] != nil:
+		result.Findings = []session.Finding{session.Trouble(r.settings.Rules, errors.New("the list of tools could not be read to its end, so its cost is not known"))}
+	}
+	r.results.Add(result)
+}
+
 // spoilsVerdict reports whether a finding will keep the run from passing, even once the baseline is updated.
 func (r *run) spoilsVerdict(e *report.Execution, f session.Finding) bool {
 	switch {
@@ -63,5 +87,5 @@ func (r *run) spoilsVerdict(e *report.Execution, f session.Finding) bool {
 	case r.plan.baseline.Excuse(e, f) != nil, r.settings.UpdateBaseline && !f.Unwritten:
 		return false
 	}
-	return f.Rule.Level.Fails() || r.settings.Strict
+	return r.settings.Fails(f)
 }

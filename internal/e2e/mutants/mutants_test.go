@@ -196,8 +196,8 @@ func TestEveryCheckedRuleHasAMutant(t *testing.T) {
 		}
 	}
 	for _, rule := range spec.Builtin().Rules() {
-		// The rules of these levels are about scenarios and the runner, not the protocol.
-		if rule.Unseen == "" && rule.Level != spec.Expect && rule.Level != spec.Doubt && rule.Level != spec.Trouble && !proven[rule.ID] {
+		// The rules of these levels are not about the protocol.
+		if rule.Unseen == "" && !slices.Contains([]spec.Level{spec.Expect, spec.Doubt, spec.Advice, spec.Trouble}, rule.Level) && !proven[rule.ID] {
 			t.Errorf("%s has no mutant", rule.ID)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 // Level says how much a broken rule weighs.
 type Level string
 
-// The levels. Must and Expect fail a run; the others but Trouble warn.
+// The levels. Must and Expect fail a run; the others but Advice and Trouble warn.
 const (
 	Must    Level = "MUST"
 	Should  Level = "SHOULD"
@@ -16,6 +16,7 @@ const (
 	Client  Level = "CLIENT" // legal, but a widely used client cannot cope
 	Expect  Level = "EXPECT" // a scenario's own expectation or golden
 	Doubt   Level = "DOUBT"  // a line of a scenario, or a lock, may pass without checking anything
+	Advice  Level = "ADVICE" // it would help users, but never fails a run
 	Trouble Level = "ERROR"  // the runner could not judge
 )
 
@@ -35,6 +36,7 @@ const (
 type Rule struct {
 	ID     string
 	Level  Level
+	Harm   Harm                // "" if it is the usual for its level; see Cost
 	Since  Revision            // the first revision that has it; "" for the oldest
 	Until  Revision            // the last; "" for the newest
 	Over   []Transport         // nil for all

@@ -26,7 +26,7 @@ func TestRulesHaveTheFieldsOfTheirLevel(t *testing.T) {
 	for _, r := range Builtin().Rules() {
 		required := map[string]string{"asks": r.Asks}
 		switch r.Level {
-		case Must, Should, Robust, Client:
+		case Must, Should, Robust, Client, Advice:
 			required["why"] = r.Why
 			if r.Link == "" {
 				t.Errorf("%s has no link", r.ID)
@@ -36,6 +36,9 @@ func TestRulesHaveTheFieldsOfTheirLevel(t *testing.T) {
 		case Expect, Trouble:
 		default:
 			t.Errorf("%s has the level %q", r.ID, r.Level)
+		}
+		if !slices.Contains(Harms(), r.Cost()) {
+			t.Errorf("%s has the harm %q", r.ID, r.Harm)
 		}
 		if r.Unseen != "" {
 			required["unseen"] = r.Unseen

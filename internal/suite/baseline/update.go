@@ -59,7 +59,7 @@ func (b *Baseline) entriesFor(runs []*report.Execution, settings *config.Setting
 	wordings := map[entry][]wording{}
 	for _, run := range runs {
 		for _, f := range run.Findings {
-			fails := f.Rule.Level.Fails() || settings.Strict && f.Rule.Level != spec.Trouble
+			fails := settings.Fails(f)
 			// To excuse a golden that is missing would let its scenario pass without ever checking anything.
 			if !fails || f.Unwritten || b.Excuse(run, f) != nil {
 				continue

@@ -9,6 +9,7 @@
   why: The client cannot tell what kind of credentials is wanted.
 - id: auth.framework
   level: SHOULD
+  harm: outage
   since: 2025-03-26
   over: [http, sse]
   link: basic/authorization#protocol-requirements
@@ -16,6 +17,7 @@
   why: Clients cannot log in by themselves, and those without a setting for headers cannot connect at all.
 - id: auth.invalid-token
   level: MUST
+  harm: exposure
   since: 2025-03-26
   over: [http, sse]
   link: basic/authorization#token-handling
@@ -23,6 +25,7 @@
   why: Either anyone gets in, or a client whose token has expired never renews it.
 - id: auth.every-request
   level: MUST
+  harm: exposure
   since: 2025-03-26
   until: 2025-11-25
   over: [http, sse]
@@ -39,6 +42,7 @@
   why: Clients of this revision look nowhere else.
 - id: auth.metadata
   level: MUST
+  harm: outage
   since: 2025-06-18
   over: [http, sse]
   link: basic/authorization#authorization-server-location
@@ -62,6 +66,7 @@
   why: Clients ask for a refresh token that the server itself does not need.
 - id: auth.missing-token
   level: MUST
+  harm: outage
   since: 2025-06-18
   over: [http, sse]
   link: basic/authorization#error-handling
@@ -69,6 +74,7 @@
   why: Only 401 makes a client start to log in.
 - id: auth.resource
   level: MUST
+  harm: outage
   since: 2025-06-18
   over: [http, sse]
   link: https://www.rfc-editor.org/rfc/rfc9728#section-3.3
@@ -76,6 +82,7 @@
   why: Clients refuse to sign in, since the token would be for another server.
 - id: auth.token-validation
   level: MUST
+  harm: exposure
   since: 2025-03-26
   over: [http, sse]
   link: basic/authorization#token-handling
@@ -83,6 +90,7 @@
   why: Anyone can write a token for any user, or use one that has long expired.
 - id: auth.audience
   level: MUST
+  harm: exposure
   since: 2025-06-18
   over: [http, sse]
   link: basic/authorization#token-audience-binding-and-validation
@@ -105,6 +113,7 @@
   why: Clients cannot ask for more access, or send the user to log in once for each scope.
 - id: auth.expiry-leeway
   level: ROBUST
+  harm: exposure
   since: 2025-03-26
   over: [http, sse]
   link: basic/authorization#token-handling
@@ -112,6 +121,7 @@
   why: If the expiry is never checked, a stolen token works for ever.
 - id: auth.scope-enforced
   level: ROBUST
+  harm: exposure
   since: 2025-11-25
   over: [http, sse]
   link: basic/authorization#protected-resource-metadata-discovery-requirements
@@ -120,6 +130,7 @@
   why: Unless that tool is meant for every user, the scopes that a user grants limit nothing.
 - id: auth.query-token
   level: MUST
+  harm: exposure
   since: 2025-03-26
   over: [http, sse]
   link: basic/authorization#token-requirements
@@ -127,6 +138,7 @@
   why: URLs are kept in logs and histories, and a token that is found there works.
 - id: auth.session-owner
   level: SHOULD
+  harm: exposure
   since: 2025-03-26
   until: 2025-11-25
   over: [http, sse]
@@ -135,6 +147,7 @@
   why: Any user who learns a session id can act in that session, read its messages or end it.
 - id: auth.issuer-metadata
   level: MUST
+  harm: outage
   since: 2025-03-26
   over: [http, sse]
   link: https://www.rfc-editor.org/rfc/rfc8414#section-2
@@ -142,6 +155,7 @@
   why: Clients cannot tell where to sign in, or must refuse to.
 - id: auth.issuer-found
   level: ROBUST
+  harm: outage
   since: 2025-06-18
   over: [http, sse]
   link: basic/authorization#overview
@@ -149,6 +163,7 @@
   why: Clients cannot sign in.
 - id: auth.https
   level: MUST
+  harm: exposure
   since: 2025-03-26
   over: [http, sse]
   link: basic/authorization#communication-security
@@ -157,6 +172,7 @@
   why: Passwords, codes and tokens can be read on the way, and careful clients refuse to sign in.
 - id: auth.pkce
   level: MUST
+  harm: outage
   since: 2025-11-25
   over: [http, sse]
   link: basic/authorization#authorization-code-protection
@@ -165,6 +181,7 @@
   why: Clients must refuse to sign in without it.
 - id: auth.registration
   level: SHOULD
+  harm: feature
   since: 2025-03-26
   over: [http, sse]
   link: basic/authorization#dynamic-client-registration

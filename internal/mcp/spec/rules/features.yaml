@@ -1,5 +1,6 @@
 - id: tools.schema-root
   level: MUST
+  harm: outage
   link: server/tools#tool
   asks: A tool's inputSchema is an object with "type" set to "object".
   why: Clients that validate reject the whole list, so none of the server's tools appear.
@@ -10,12 +11,14 @@
   why: The model takes it for a failure of the tool and retries, and the client does not refresh its list.
 - id: tools.schema-valid
   level: MUST
+  harm: outage
   since: 2025-11-25
   link: basic#schema-validation
   asks: A tool's schemas are valid in the dialect that they declare, or else in JSON Schema 2020-12.
   why: A client or model API that compiles the schema refuses the tool, and perhaps the whole list.
 - id: tools.name
   level: SHOULD
+  harm: feature
   since: 2025-11-25
   link: server/tools#tool-names
   asks: A tool's name has 1 to 128 ASCII letters, digits, underscores, hyphens and dots.
@@ -34,6 +37,7 @@
   why: Clients that validate, such as the official SDKs, turn the result into an error.
 - id: tools.structured-text
   level: SHOULD
+  harm: feature
   since: 2025-06-18
   link: server/tools#structured-content
   asks: A result with structuredContent has a text block too.
@@ -70,6 +74,7 @@
 
 - id: logging.declared
   level: MUST
+  harm: edge
   link: server/utilities/logging#capabilities
   asks: A server that sends log messages declares the logging capability.
   why: Clients that go by capabilities do not expect the message, and never set a level.
@@ -81,6 +86,7 @@
   why: A client that did not ask for logs gets messages that it cannot place.
 - id: logging.sensitive
   level: MUST
+  harm: exposure
   link: server/utilities/logging#security
   asks: Log messages hold no secrets. The runner looks for the credentials that it was given for the server.
   why: Clients show and store log messages, so whoever reads them learns the secret.
@@ -93,6 +99,7 @@
 
 - id: tools.unique
   level: SHOULD
+  harm: outage
   link: server/tools#tool
   links: {2025-11-25: server/tools#tool-names, 2026-07-28: server/tools#tool-names}
   asks: No two tools have the same name.
@@ -107,17 +114,20 @@
 # refused: from outside, a server that validates and then ignores one looks the same.
 - id: tools.validate-input
   level: ROBUST
+  harm: feature
   link: server/tools#security-considerations
   asks: A call whose arguments break the tool's inputSchema is refused.
   why: The tool acts on a model's mistake, and the model is not told to correct it.
 - id: tools.error-result
   level: SHOULD
+  harm: feature
   link: schema#calltoolresult
   links: {2024-11-05: server/tools#error-handling, 2025-03-26: server/tools#error-handling}
   asks: A failure inside a tool is a result with isError, not a JSON-RPC error.
   why: The model never reads the message, so it cannot try another way.
 - id: resources.not-found
   level: MUST
+  harm: edge
   since: 2026-07-28
   link: server/resources#error-handling
   asks: Reading a resource that does not exist gets -32602, never empty contents.

@@ -1,5 +1,6 @@
 - id: http.content-type
   level: MUST
+  harm: outage
   since: 2025-03-26
   over: [http]
   link: basic/transports#sending-messages-to-the-server
@@ -8,6 +9,7 @@
   why: Clients choose their parser by the label, and refuse any other.
 - id: http.notification-status
   level: MUST
+  harm: outage
   since: 2025-03-26
   over: [http]
   link: basic/transports#sending-messages-to-the-server
@@ -16,18 +18,21 @@
   why: Strict clients fail the handshake at notifications/initialized, or try to parse a body that is not a message.
 - id: sse.framing
   level: MUST
+  harm: outage
   over: [http, sse]
   link: https://html.spec.whatwg.org/multipage/server-sent-events.html#event-stream-interpretation
   asks: A message in an event stream is the data of an unnamed or "message" event that ends in a blank line.
   why: Clients never receive any other event, so the call hangs.
 - id: sse.content-type
   level: MUST
+  harm: outage
   over: [sse]
   link: https://modelcontextprotocol.io/specification/2024-11-05/basic/transports#http-with-sse
   asks: The event stream is labelled text/event-stream.
   why: EventSource clients refuse the connection.
 - id: http.error-status
   level: MUST
+  harm: edge
   since: 2026-07-28
   over: [http]
   link: basic/transports/streamable-http#protocol-version-header
@@ -35,6 +40,7 @@
   why: Gateways and clients go by the status to tell a refusal from a result.
 - id: http.related
   level: MUST
+  harm: exposure
   since: 2026-07-28
   over: [http]
   link: basic/transports/streamable-http#receiving-messages
@@ -82,6 +88,7 @@
 
 - id: http.origin
   level: MUST
+  harm: exposure
   over: [http, sse]
   link: basic/transports#security-warning
   links: {2026-07-28: basic/transports/streamable-http}
@@ -97,6 +104,7 @@
   why: A page cannot get in without the credentials, but any page that learns them can use them from the user's network.
 - id: http.host
   level: MUST
+  harm: exposure
   over: [http, sse]
   link: basic/transports#security-warning
   links: {2026-07-28: basic/transports/streamable-http}
@@ -104,6 +112,7 @@
   why: By DNS rebinding, any web page that the user visits can call the tools.
 - id: http.origin-status
   level: MUST
+  harm: edge
   since: 2025-11-25
   over: [http]
   link: basic/transports#security-warning
@@ -128,6 +137,7 @@
   why: Clients report any other answer as an error, and take 404 for the end of their session.
 - id: http.version-header
   level: MUST
+  harm: edge
   since: 2025-06-18
   until: 2025-11-25
   over: [http]
@@ -136,6 +146,7 @@
   why: The client is served under rules that it did not ask for.
 - id: http.session-secure
   level: SHOULD
+  harm: exposure
   since: 2025-03-26
   until: 2025-11-25
   over: [http]
@@ -198,6 +209,7 @@
   why: Older clients and gateways wait on a stream, or keep a session, that does not exist.
 - id: http.loopback
   level: SHOULD
+  harm: exposure
   over: [http, sse]
   link: basic/transports#security-warning
   links: {2026-07-28: basic/transports/streamable-http#security--endpoint}
@@ -214,6 +226,7 @@
 
 - id: client.get-headers
   level: CLIENT
+  harm: edge
   since: 2025-03-26
   until: 2025-11-25
   over: [http]

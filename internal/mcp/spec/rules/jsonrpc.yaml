@@ -1,5 +1,6 @@
 - id: jsonrpc.json
   level: MUST
+  harm: outage
   over: [http, sse]
   link: basic#messages
   links: {2024-11-05: basic/messages}
@@ -20,12 +21,14 @@
   why: Text outside ASCII is damaged before the server acts on it.
 - id: jsonrpc.version
   level: MUST
+  harm: outage
   link: basic#messages
   links: {2024-11-05: basic/messages}
   asks: Every message has "jsonrpc" set to the string "2.0".
   why: The official SDKs discard such a message, and with it the reply or the notification.
 - id: jsonrpc.envelope
   level: MUST
+  harm: outage
   link: basic#messages
   links: {2024-11-05: basic/messages}
   asks: A response has a result or an error, never both; any other message has a string method.
@@ -38,12 +41,14 @@
   why: Typed clients fail to decode the response, and the user never sees the error.
 - id: jsonrpc.id-echo
   level: MUST
+  harm: outage
   link: basic#responses
   links: {2024-11-05: basic/messages#responses}
   asks: A response carries the id of its request.
   why: Clients match replies by id, so they drop this one or take it for the reply to another request.
 - id: jsonrpc.response
   level: MUST
+  harm: outage
   link: https://www.jsonrpc.org/specification#response_object
   asks: Every valid request gets a response.
   why: The client gets neither a result nor an error that it can read, so the call fails or hangs.
@@ -73,6 +78,7 @@
   why: The client's answer cannot be paired with the right request.
 - id: jsonrpc.unknown-method
   level: MUST
+  harm: edge
   link: https://www.jsonrpc.org/specification#error_object
   asks: A request for an unknown method gets the error -32601.
   why: Clients rely on this code to tell a missing feature from a failure.
@@ -95,6 +101,7 @@
   why: A faulty client waits for ever, or has a broken request carried out.
 - id: robust.survival
   level: ROBUST
+  harm: feature
   link: https://www.jsonrpc.org/specification#error_object
   asks: The server keeps serving after a frame that it cannot use.
   why: One stray line ends the session and every call in it.
@@ -111,6 +118,7 @@
 
 - id: stdio.stdout-clean
   level: MUST
+  harm: outage
   over: [stdio]
   link: basic/transports#stdio
   links: {2026-07-28: basic/transports/stdio}
@@ -118,6 +126,7 @@
   why: Clients parse every line, and show errors or disconnect. Send logs and banners to stderr.
 - id: stdio.framing
   level: MUST
+  harm: outage
   over: [stdio]
   link: basic/transports#stdio
   links: {2026-07-28: basic/transports/stdio}
@@ -126,6 +135,7 @@
 
 - id: sse.endpoint
   level: MUST
+  harm: outage
   over: [sse]
   link: https://modelcontextprotocol.io/specification/2024-11-05/basic/transports#http-with-sse
   asks: The endpoint event names an address that takes the client's messages.
@@ -165,6 +175,7 @@
 
 - id: errors.reserved
   level: MUST
+  harm: edge
   since: 2026-07-28
   link: basic#error-codes
   asks: Of the codes from -32020 to -32099 only the defined ones are used, and never the retired -32002 or -32042.
@@ -177,6 +188,7 @@
   why: SDKs use them for local failures such as a timeout, so the error is mistaken for one of those.
 - id: meta.key-format
   level: MUST
+  harm: edge
   since: 2025-06-18
   link: basic#general-fields
   asks: A key in _meta is an optional dotted prefix and a slash, then a name that starts and ends with a letter or digit.
@@ -184,6 +196,7 @@
 
 - id: jsonrpc.batch
   level: MUST
+  harm: edge
   since: 2025-03-26
   until: 2025-03-26
   link: basic#batching
@@ -207,6 +220,7 @@
   why: Two such peers answer each other without end.
 - id: robust.large-message
   level: ROBUST
+  harm: feature
   link: basic/transports
   asks: A large request is answered or refused.
   why: A call with a long argument, such as a file's text, hangs.
@@ -220,6 +234,7 @@
   why: After a restart, clients go on in a session that the server has forgotten instead of starting a new one.
 - id: stdio.exit
   level: SHOULD
+  harm: feature
   since: 2026-07-28
   over: [stdio]
   link: basic/transports/stdio#shutdown
@@ -227,6 +242,7 @@
   why: Every client that quits or crashes leaves a process behind.
 - id: meta.trace
   level: MUST
+  harm: edge
   since: 2026-07-28
   link: basic#_meta
   asks: traceparent, tracestate and baggage in _meta are in the W3C formats.

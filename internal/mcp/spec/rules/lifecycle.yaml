@@ -1,5 +1,6 @@
 - id: lifecycle.initialize
   level: MUST
+  harm: outage
   until: 2025-11-25
   link: basic/lifecycle#initialization
   asks: A valid initialize request is answered with the server's version, capabilities and identity.
@@ -18,6 +19,7 @@
   why: Newer clients get an older protocol than both sides could use.
 - id: lifecycle.early-request
   level: SHOULD
+  harm: feature
   until: 2025-11-25
   link: basic/lifecycle#initialization
   asks: Until the client says that it is initialized, the server sends it no request but ping.
@@ -30,6 +32,7 @@
   why: Clients that ping to check health drop the connection.
 - id: lifecycle.probe
   level: ROBUST
+  harm: outage
   until: 2025-11-25
   over: [stdio]
   link: https://modelcontextprotocol.io/specification/2026-07-28/basic/transports/stdio#backward-compatibility
@@ -38,6 +41,7 @@
 
 - id: discover.required
   level: MUST
+  harm: outage
   since: 2026-07-28
   link: server/discover
   asks: The server answers server/discover, and lists the version in use among those it supports.
@@ -50,6 +54,7 @@
   why: A newer client cannot find a common version, or is served under rules that it did not ask for.
 - id: meta.required
   level: MUST
+  harm: edge
   since: 2026-07-28
   link: basic#general-fields
   asks: A request without a protocol version or client capabilities in _meta gets -32602, and over HTTP status 400.
@@ -62,6 +67,7 @@
   why: Without a handshake, clients have nothing else to show or log as the server's name.
 - id: result.type
   level: MUST
+  harm: outage
   since: 2026-07-28
   link: basic#resulttype
   asks: Every result has a resultType that the protocol or a declared extension defines.
@@ -75,12 +81,14 @@
 
 - id: capabilities.served
   level: MUST
+  harm: outage
   link: basic/lifecycle#capability-negotiation
   links: {2026-07-28: server/tools#capabilities}
   asks: A server serves the requests of each feature that it declares, such as the list of its tools, prompts or resources.
   why: Clients list what is declared as they connect, and many treat an error as a failed connection.
 - id: pagination.ends
   level: SHOULD
+  harm: feature
   link: server/utilities/pagination#implementation-guidelines
   asks: Following the cursors reaches a last page, and shows each item once.
   why: Clients page for ever, or show items twice.
@@ -92,18 +100,21 @@
 
 - id: discover.extension-id
   level: MUST
+  harm: edge
   since: 2026-07-28
   link: basic/versioning#extension-negotiation
   asks: An extension's id has a dotted prefix, a slash and a name.
   why: Unprefixed ids collide with those of other vendors.
 - id: caching.page-scope
   level: MUST
+  harm: exposure
   since: 2026-07-28
   link: server/utilities/caching#interaction-with-pagination
   asks: All pages of a list have one cacheScope.
   why: A shared cache hands part of one user's list to another.
 - id: capabilities.declared
   level: MUST
+  harm: outage
   link: server/tools#capabilities
   asks: A server that offers tools, prompts or resources declares that capability.
   why: Clients ask only for what is declared, so users never see them.
@@ -129,12 +140,14 @@
   why: That message is all that the user of an older client gets to see.
 - id: lists.changed
   level: SHOULD
+  harm: feature
   link: server/tools#list-changed-notification
   asks: A server that declares listChanged announces each change to that list.
   why: Clients keep the old list until they reconnect.
 
 - id: discover.optional
   level: MUST
+  harm: outage
   since: 2026-07-28
   link: basic#statelessness
   asks: A request is served whether or not server/discover came before it.
@@ -149,6 +162,7 @@
 - id: meta.anonymous
   from: discover.required
   level: MUST
+  harm: outage
   since: 2026-07-28
   link: basic#general-fields
   asks: A request is served without clientInfo in its _meta, which is optional.
@@ -156,6 +170,7 @@
 - id: meta.capabilities
   from: discover.required
   level: MUST
+  harm: outage
   since: 2026-07-28
   link: basic/versioning#extension-negotiation
   asks: Discovery is served whatever capabilities the client declares.
@@ -168,12 +183,14 @@
   why: A cached list is wrong for the next request.
 - id: client.counter-offer
   level: CLIENT
+  harm: outage
   until: 2025-11-25
   link: basic/lifecycle#version-negotiation
   asks: Offered a newer version, the server names one of its own instead of an error. The specification requires that, but its example shows an error.
   why: Clients offer their newest version and do not try again, so each one that is updated loses the server.
 - id: client.internal-error
   level: CLIENT
+  harm: outage
   link: https://www.jsonrpc.org/specification#error_object
   asks: Of the listed prompts, the listed resources and the completions that are tried, not all of a kind get the internal error -32603.
   why: Clients offer them to the user, and none works.

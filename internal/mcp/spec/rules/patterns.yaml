@@ -82,6 +82,7 @@
   why: After a user presses Stop, later requests fail too.
 - id: cancel.unknown
   level: SHOULD
+  harm: feature
   link: basic/utilities/cancellation#error-handling
   links: {2026-07-28: basic/patterns/cancellation#error-handling}
   asks: A cancellation of an unknown request is ignored.
@@ -108,12 +109,14 @@
 # The specification lets a server ask again as often as it likes, so this cannot fail a run.
 - id: input.retry
   level: SHOULD
+  harm: feature
   since: 2026-07-28
   link: basic/patterns/mrtr#basic-workflow
   asks: A request that is retried with the answers and state that were asked for can finish.
   why: The call does not finish, although the client has given what was asked for.
 - id: input.state-integrity
   level: MUST
+  harm: exposure
   since: 2026-07-28
   link: basic/patterns/mrtr#server-requirements-basic-workflow
   asks: A requestState that decides anything is refused if the client has changed it.
@@ -144,6 +147,7 @@
   why: The client sees only one of them.
 - id: input.bad-answer
   level: SHOULD
+  harm: feature
   since: 2026-07-28
   link: basic/patterns/mrtr#error-handling
   asks: An answer that is malformed is refused, or asked for again.

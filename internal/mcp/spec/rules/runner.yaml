@@ -22,6 +22,33 @@
 - id: coverage.tools
   level: EXPECT
   asks: Under --require-coverage, some scenario calls each listed tool.
+- id: budget.tool-tokens
+  level: EXPECT
+  harm: edge
+  asks: Under --max-tool-tokens, the list of tools costs a model no more than that.
+  why: The list goes with every request to the model, and leaves less room for the user's own work.
+- id: advice.description
+  level: ADVICE
+  link: server/tools#tool
+  asks: A tool has a description.
+  why: The model has only the name by which to tell when the tool is of use.
+- id: advice.argument-description
+  level: ADVICE
+  link: server/tools#tool
+  asks: Each argument of a tool has a description.
+  why: The model has to guess its meaning, unit and format.
+- id: advice.title
+  level: ADVICE
+  since: 2025-03-26
+  link: server/tools#tool
+  asks: A tool has a title, of its own or among its annotations.
+  why: Clients show users its name instead, and some directories of servers want a title.
+- id: advice.hints
+  level: ADVICE
+  since: 2025-03-26
+  link: server/tools#tool
+  asks: A tool has the annotation readOnlyHint or destructiveHint.
+  why: Clients take it to be destructive, and ask the user before every call. Some directories of servers want the hints.
 - id: lock.breaking
   level: EXPECT
   asks: The server still offers what its lock file holds.

@@ -1,5 +1,6 @@
 - id: tasks.errors
   level: MUST
+  harm: edge
   since: 2025-11-25
   until: 2025-11-25
   link: basic/utilities/tasks#protocol-errors
@@ -43,6 +44,7 @@
   why: A client that always asks for tasks cannot call any tool.
 - id: tasks.timestamps
   level: MUST
+  harm: edge
   since: 2025-11-25
   until: 2025-11-25
   link: basic/utilities/tasks#ttl-and-resource-management
@@ -50,6 +52,7 @@
   why: Clients cannot tell when the task expires.
 - id: tasks.id-entropy
   level: MUST
+  harm: exposure
   since: 2025-11-25
   until: 2025-11-25
   over: [http]
@@ -72,6 +75,7 @@
   why: Clients may route the message to the task instead of the caller.
 - id: tasks.isolation
   level: MUST
+  harm: exposure
   since: 2025-11-25
   until: 2025-11-25
   link: basic/utilities/tasks#task-isolation-and-access-control
