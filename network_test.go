@@ -11,6 +11,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -113,6 +114,47 @@ func TestTheServerAndItsIssuerAreReachedThroughAProxy(t *testing.T) {
 	}
 	cfg.Proxy = "127.0.0.1:1"
 	wantRun(t, cfg, "check --proxy")
+}
+
+// Without TLS a proxy reads the request, and takes its Host for the place to go to.
+func TestAProxyWithoutTLS(t *testing.T) {
+	t.Parallel()
+	server := fake.New(fake.On("ping", fake.Rewrite(`.result = 1`))).Handler()
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		switch req.Host {
+		case "127.0.0.1:1":
+			server.ServeHTTP(w, req)
+		case "127.0.0.1:2":
+			w.WriteHeader(http.StatusBadGateway)
+		default:
+			t.Errorf("the proxy was asked for %s", req.Host)
+		}
+	}))
+	t.Cleanup(proxy.Close)
+	cfg := mcpconform.Config{URL: "http://127.0.0.1:1/mcp", Proxy: "bob:pw@" + proxy.Listener.Addr().String(), Revision: "2025-11-25", Run: "http/host|" + ping}
+	rep, err := mcpconform.Run(t.Context(), cfg)
+	if err != nil {
+		t.Fatal(err)
+	}
+	hidesPassword := func(r mcpconform.Result) bool { return strings.Contains(r.Rerun, "bob:[redacted]@") }
+	if !slices.ContainsFunc(rep.Results, hidesPassword) {
+		t.Errorf("no rerun line hides the proxy's password: %+v", rep.Results)
+	}
+	cfg.URL = "http://127.0.0.1:2/mcp"
+	wantRun(t, cfg, "may be the proxy's own")
+}
+
+func TestAProjectFindsCertificatesOutsideItsFolder(t *testing.T) {
+	url, cert, key := serveTLS(t, tls.RequireAnyClientCert)
+	t.Setenv("CERTIFICATE_FILE", cert)
+	t.Setenv("HOME", filepath.Dir(key))
+	t.Setenv("USERPROFILE", filepath.Dir(key))
+	project := filepath.Join(t.TempDir(), "mcpconform.yaml")
+	text := "version: 1\nurl: " + url + "\nca-cert: ${CERTIFICATE_FILE}\nclient-cert: ${CERTIFICATE_FILE}\nclient-key: ~/file.pem\n"
+	if err := os.WriteFile(project, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	wantRun(t, mcpconform.Config{Project: project}, "")
 }
 
 func TestTheRateIsKept(t *testing.T) {

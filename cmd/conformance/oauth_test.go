@@ -1,6 +1,8 @@
 package main
 
 import (
+	"encoding/json"
+	"fmt"
 	"io/fs"
 	"log"
 	"net/http"
@@ -85,5 +87,38 @@ func withOAuth(all fake.Catalogue) fake.Catalogue {
 	all["other-resource"] = fake.On("metadata", fake.Rewrite(`.resource = "https://other.invalid/mcp"`))
 	all["no-pkce"] = fake.On("issuer", fake.Rewrite(`del(.code_challenge_methods_supported)`))
 	all["no-refresh"] = fake.On("token", fake.Rewrite(`if .refresh_token then .expires_in = 1 end | del(.refresh_token)`))
+	all["slashed-issuer"] = fake.On("metadata", fake.Rewrite(`.authorization_servers[0] += "/"`))
+	all["disguised-issuer"] = fake.On("metadata", fake.Rewrite(`.authorization_servers = ["https://login.example.com@other.invalid"]`))
+	all["no-metadata"] = fake.All(fake.On("metadata", fake.Drop, fake.Status(http.StatusNotFound)), fake.When(
+		func(r *fake.Reply) bool { return r.Status == http.StatusUnauthorized }, fake.Header("Www-Authenticate", "Bearer")))
+	all["poses-as-issuer"] = fake.Intercept(func(w http.ResponseWriter, req *http.Request, next http.Handler) {
+		if req.URL.Path != "/.well-known/oauth-authorization-server" {
+			next.ServeHTTP(w, req)
+			return
+		}
+		fmt.Fprintf(w, `{"issuer": "https://other.invalid", "token_endpoint": "http://%s/issuer/token"}`, req.Host)
+	})
+	all["issuer-down"] = fake.On("issuer", fake.Drop, fake.Status(http.StatusBadGateway))
+	all["refresh-down"] = fake.On("token", fake.Rewrite(`.expires_in = 1`), func(r *fake.Reply) {
+		if r.Request.HTTP.Header.Get("X-Later") != "" {
+			r.Status = http.StatusServiceUnavailable
+		}
+	})
+	all["needs-registered-scope"] = refusesRegistration(false)
+	all["registers-no-scope"] = refusesRegistration(true)
+	all["understates-life"] = fake.On("token", fake.Rewrite(`.expires_in = 1`))
+	all["opaque-tokens"] = fake.All(fake.Bearer("an-opaque-token"), fake.On("token", fake.Rewrite(`.access_token = "an-opaque-token"`)))
 	return all
+}
+
+// refusesRegistration refuses a client that names its scope, or else one that does not.
+func refusesRegistration(withScope bool) fake.Behaviour {
+	return fake.Intercept(func(w http.ResponseWriter, req *http.Request, next http.Handler) {
+		var asked struct{ Scope string }
+		if strings.HasSuffix(req.URL.Path, "/register") && json.NewDecoder(req.Body).Decode(&asked) == nil && (asked.Scope == fake.Scope) == withScope {
+			http.Error(w, `{"error": "invalid_client_metadata"}`, http.StatusBadRequest)
+			return
+		}
+		next.ServeHTTP(w, req)
+	})
 }

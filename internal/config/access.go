@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"os"
 	"slices"
 	"strings"
 
@@ -50,9 +51,21 @@ func (p *Project) fillAccess(file *projectFile, c *Config) error {
 	}
 	p.identities = file.Identities
 	from := file.Access
-	from.CACert = p.path(from.CACert)
-	from.ClientCert = p.path(from.ClientCert)
-	from.ClientKey = p.path(from.ClientKey)
+	for _, flag := range []string{"ca-cert", "client-cert", "client-key"} {
+		if *c.Options()[flag] != "" || c.isOff(flag) {
+			continue
+		}
+		// A key is seldom kept in the project's folder.
+		name, _, err := clientfile.Expand(*from.Options()[flag])
+		if err != nil {
+			return fmt.Errorf("%s: %w", flag, err)
+		}
+		home, err := os.UserHomeDir()
+		if err == nil && strings.HasPrefix(name, "~/") {
+			name = home + name[1:]
+		}
+		*from.Options()[flag] = p.path(name)
+	}
 	if c.OAuthClientID+c.TokenCommand != "" || slices.ContainsFunc(c.Header, isAuthorization) {
 		from.OAuthClientID = ""
 		from.TokenCommand = ""
@@ -123,6 +136,7 @@ func (s *Settings) addSite(t *target.Target, header http.Header) (err error) {
 	t.Indirect = s.HTTPClient != nil || s.Proxy != ""
 	t.Site = &auth.Site{URL: t.URL, Transport: wire.Route{Client: t.Client}.Transport(), Header: header, Issuer: s.OAuthIssuer, Secrets: s.Secrets}
 	t.Site.Limiter = t.Limiter
+	t.Site.Proxy, _ = parseProxy(s.Proxy) // nil for none, and httpClient has refused a wrong one
 	t.Site.LoginCommand = s.loginCommand()
 	return err
 }

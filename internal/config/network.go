@@ -107,12 +107,17 @@ func readCertificate(certFile, keyFile string) (*tls.Certificate, error) {
 
 // parseProxy leaves the address out of its error, since that may hold a password.
 func parseProxy(address string) (*url.URL, error) {
-	if !strings.Contains(address, "://") {
-		address = "http://" + address
-	}
-	proxy, err := url.Parse(address)
+	proxy, err := url.Parse(withScheme(address))
 	if err != nil || proxy.Hostname() == "" || !slices.Contains([]string{"http", "https", "socks5", "socks5h"}, proxy.Scheme) {
 		return nil, errors.New("--proxy is not the address of an http, https or socks5 proxy, such as http://127.0.0.1:3128")
 	}
 	return proxy, nil
+}
+
+// withScheme completes the address of a proxy, as curl does.
+func withScheme(address string) string {
+	if strings.Contains(address, "://") {
+		return address
+	}
+	return "http://" + address
 }

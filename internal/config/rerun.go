@@ -11,6 +11,7 @@ import (
 	"github.com/mcpconform/mcpconform/internal/config/clientfile"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/text/quote"
+	"github.com/mcpconform/mcpconform/internal/text/secret"
 )
 
 // Repeat says what a rerun line repeats.
@@ -74,7 +75,7 @@ func (s *Settings) Rerun(what Repeat) string {
 	}
 	flag("--oauth-client-id", cfg.OAuthClientID)
 	flag("--oauth-scope", cfg.OAuthScope)
-	flag("--token-command", cfg.TokenCommand)
+	flag("--token-command", secret.RedactShapes(cfg.TokenCommand))
 	if cfg.Rate > 0 {
 		flag("--rate", fmt.Sprint(cfg.Rate))
 	}
@@ -93,6 +94,9 @@ func (s *Settings) serverFlags() (args []string) {
 		}
 	}
 	cfg := s.Given
+	if strings.Contains(cfg.Proxy, "@") { // Secrets leaves short passwords alone
+		cfg.Proxy = secret.RedactShapes(withScheme(cfg.Proxy))
+	}
 	for _, name := range []string{"ca-cert", "client-cert", "client-key", "proxy", "oauth-issuer"} {
 		flag("--"+name, s.Secrets.Redact(*cfg.Options()[name]))
 	}

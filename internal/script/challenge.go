@@ -6,23 +6,28 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/client"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/mcp/wire"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
+	"github.com/mcpconform/mcpconform/internal/text/secret"
 )
 
 // maxGuardedTools is how many of the allowed tools are called in search of one that wants credentials.
 const maxGuardedTools = 16
 
-const errUnguarded = skip("the server does not ask for credentials")
+const (
+	errUnguarded = skip("the server does not ask for credentials")
+	errUnneeded  = skip("the server serves all that the runner may do without credentials; if only some tools want them, allow one with --call")
+)
 
 // guard is what a scenario has found out about where the server wants credentials.
 type guard struct {
-	isKnown bool
-	index   int // of the first attempt that is refused without any
-	sent    int // how many attempts there have been, for their ids
+	path    []attempt // the first attempt, and the one that is refused if that is another; nil until it is known
+	removed []string  // the headers without which it is refused
+	sent    int       // how many attempts there have been, for their ids
 }
 
 // attempt is a request that a client makes on its way to using a server.
@@ -32,13 +37,15 @@ type attempt struct {
 	params jsonval.Object
 }
 
+var streamAttempt = attempt{name: "the GET of the event stream"}
+
 func challengeCommand() *command {
 	return &command{
 		name:   "challenge",
 		params: []param{optional("-token", program), optional("-headers", program), optional("-url", program), optional("-all", toggle)},
-		doc: "Without the user's headers and token, make the first request that the server refuses with 401 or 403. That is the greeting, `tools/list`, or a call of an unknown tool or of one of the first 16 that `--call` allows. " +
-			"`.` becomes what `http` gives, with the `request` and its `name`. The scenario is skipped if the server refuses none of them. " +
-			"<br>`-token` sends that bearer token, and the user's other headers. `-headers` and `-url` are as for `http`. " +
+		doc: "Without the user's credentials, make the first request that the server refuses. That is the greeting, `tools/list`, or a call of an unknown tool or of one of the first 16 that `--call` allows. " +
+			"`.` becomes what `http` gives, with the `request`, its `name`, and `anonymous`, which as `-headers` removes those credentials. The scenario is skipped if the server refuses none of them. " +
+			"<br>`-token` sends that bearer token, and the user's other headers. `-headers` and `-url` are as for `http`, but a query is added to that of the server's URL. " +
 			"<br>`-all` goes on through all those requests until one is refused. `called` then names the tools that gave a result.",
 		run: (*state).challenge,
 	}
@@ -53,43 +60,105 @@ func (s *state) challenge(in invocation) error {
 	if err != nil {
 		return err
 	}
-	all := s.attempts()
-	if !s.guard.isKnown {
-		if err := s.findGuard(all); err != nil {
+	if s.guard.path == nil {
+		if err := s.findGuard(); err != nil {
 			return err
 		}
 		if len(in.values) == 0 {
 			return nil // the search has ended on that very request
 		}
 	}
-	if !in.has("-all") {
-		all = slices.CompactFunc([]attempt{all[0], all[s.guard.index]}, func(a, b attempt) bool { return a.name == b.name })
+	if !in.has("-token") {
+		header := without(s.guard.removed)
+		maps.Copy(header, changes.Header)
+		changes.Header = header
 	}
-	_, err = s.climb(changes, all)
+	attempts := s.guard.path
+	if in.has("-all") {
+		attempts = s.attempts()
+	}
+	_, err = s.climb(changes, attempts)
 	return err
 }
 
-func (s *state) findGuard(all []attempt) error {
-	if s.env.Facts.Unguarded.Load() {
-		return errUnguarded
+func (s *state) findGuard() error {
+	facts := s.env.Facts
+	unguarded := errUnguarded
+	if s.hasCredentials() {
+		unguarded = errUnneeded
 	}
-	index, err := s.climb(s.anonymous(), all)
-	if err != nil {
-		return err
+	if facts.Unguarded.Load() {
+		return unguarded
 	}
-	if index < 0 {
-		s.env.Facts.Unguarded.Store(true)
-		return errUnguarded
+	searches := [][]attempt{s.attempts()}
+	if facts.Locked { // its transport is not known
+		searches = append(searches, []attempt{streamAttempt})
 	}
-	s.guard.isKnown = true
-	s.guard.index = index
-	return nil
+	for i, removed := range s.credentialHeaders() {
+		// If a greeting fails for want of nothing but the credentials, that is the server's way to refuse.
+		anyStatus := i == 0 && s.hasCredentials() && !facts.Locked
+		for _, attempts := range searches {
+			s.guard.removed = removed
+			index, err := s.climb(wire.Frame{Header: without(removed)}, attempts)
+			if err != nil {
+				return err
+			}
+			status, _ := jsonval.Int(s.dot, "status")
+			if index < 0 || !anyStatus && !isDenial(int(status)) {
+				continue
+			}
+			s.guard.path = attempts[:1:1]
+			if index > 0 {
+				s.guard.path = append(s.guard.path, attempts[index])
+			}
+			return nil
+		}
+	}
+	facts.Unguarded.Store(true)
+	return unguarded
+}
+
+func isDenial(status int) bool {
+	return status == http.StatusUnauthorized || status == http.StatusForbidden
+}
+
+func (s *state) hasCredentials() bool {
+	return s.env.Facts.Bearer || slices.ContainsFunc(s.env.Facts.Headers, secret.Named)
+}
+
+// credentialHeaders returns the sets of headers to leave out, in turn. The first has only the
+// likely credentials, since the others may be what takes a request past a gateway, or to a tenant.
+func (s *state) credentialHeaders() [][]string {
+	identity := s.session.Identity
+	all, likely := []string{"Authorization"}, []string{"Authorization"}
+	for name := range identity.Header {
+		if name == "Authorization" {
+			continue
+		}
+		all = append(all, name)
+		if secret.Named(name) && !identity.HasCredentials() {
+			likely = append(likely, name)
+		}
+	}
+	if len(likely) == len(all) || !s.hasCredentials() {
+		return [][]string{all}
+	}
+	return [][]string{likely, all}
+}
+
+// without returns the changes that remove headers from a request.
+func without(names []string) http.Header {
+	header := http.Header{}
+	for _, name := range names {
+		header[name] = nil
+	}
+	return header
 }
 
 func (s *state) attempts() []attempt {
 	facts := s.env.Facts
 	if facts.Transport == spec.SSE {
-		return []attempt{{name: "the GET of the event stream"}}
+		return []attempt{streamAttempt}
 	}
 	greeting := s.session.Client.Greeting()
 	all := []attempt{{greeting.Method, greeting.Method, jsonval.Map(greeting.Params)}}
@@ -107,7 +176,8 @@ func (s *state) attempts() []attempt {
 	return all
 }
 
-// climb makes the attempts in a session of their own, and returns the index of the first that is refused, or -1.
+// climb makes the attempts in a session of their own, and returns the index of the first that is
+// denied, or of a greeting that has failed in any way. Otherwise it returns -1.
 func (s *state) climb(changes wire.Frame, attempts []attempt) (int, error) {
 	session := ""
 	called := []any{}
@@ -128,16 +198,19 @@ func (s *state) climb(changes wire.Frame, attempts []attempt) (int, error) {
 			called = append(called, a.params["name"])
 		}
 		outcome := responseValue(r)
-		maps.Copy(outcome, jsonval.Object{"request": request, "name": a.name, "called": called})
+		maps.Copy(outcome, jsonval.Object{"request": request, "name": a.name, "called": called, "anonymous": nulls(s.guard.removed)})
 		s.setResult(outcome)
-		if r.Status != nil && (r.Status.Code == http.StatusUnauthorized || r.Status.Code == http.StatusForbidden) {
+		if r.Status != nil && isDenial(r.Status.Code) {
 			return i, nil
 		}
-		if i > 0 || len(attempts) == 1 {
+		if i > 0 {
 			continue
 		}
 		if r.Status == nil || r.Status.Code >= http.StatusMultipleChoices {
-			return -1, nil // nothing can follow a greeting that has failed
+			return 0, nil // nothing can follow a greeting that has failed
+		}
+		if len(attempts) == 1 {
+			break
 		}
 		session = r.Status.Header.Get(spec.HeaderSession)
 		if !s.env.Facts.Revision.Modern() {
@@ -180,24 +253,19 @@ func (s *state) sendAttempt(changes wire.Frame, message jsonval.Object, greets b
 	return s.fetch(f)
 }
 
-// attemptChanges returns the URL and the headers in which the attempts differ from the user's own requests.
+// attemptChanges returns the URL and the headers that the arguments ask for.
 func (s *state) attemptChanges(in invocation) (wire.Frame, error) {
-	changes := s.anonymous()
+	changes := wire.Frame{Header: http.Header{}}
 	if in.has("-token") {
 		token, err := s.eval(in.get("-token"))
 		if err != nil {
 			return changes, err
 		}
-		changes.Header = http.Header{"Authorization": {"Bearer " + jsonval.String(token)}}
+		changes.Header.Set("Authorization", "Bearer "+jsonval.String(token))
 	}
 	err := s.readdress(in, &changes)
-	return changes, err
-}
-
-func (s *state) anonymous() wire.Frame {
-	header := http.Header{"Authorization": nil}
-	for name := range s.session.Identity.Header {
-		header[name] = nil
+	if own := s.session.Server.Site().URL.RawQuery; own != "" && strings.HasPrefix(changes.URL, "?") {
+		changes.URL += "&" + own
 	}
-	return wire.Frame{Header: header}
+	return changes, err
 }

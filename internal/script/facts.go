@@ -18,12 +18,18 @@ func asTask(f *session.Facts, tool jsonval.Object) jsonval.Object {
 	return jsonval.Object{"task": jsonval.Object{"ttl": taskLifetime}}
 }
 
+// nulls returns the value of -headers that removes these.
+func nulls(headers []string) jsonval.Object {
+	value := jsonval.Object{}
+	for _, name := range headers {
+		value[name] = nil
+	}
+	return value
+}
+
 // serverValue returns jq's $server.
 func serverValue(f *session.Facts) jsonval.Object {
-	anonymous, allowed := jsonval.Object{"Authorization": nil}, []any{}
-	for _, name := range f.Headers {
-		anonymous[name] = nil
-	}
+	anonymous, allowed := nulls(append([]string{"Authorization"}, f.Headers...)), []any{}
 	for _, a := range f.Allowed {
 		entry := jsonval.Object{"name": a.Tool["name"], "valid": a.Valid, "taskSupport": jsonval.Get(a.Tool, "execution", "taskSupport")}
 		entry["asTask"] = asTask(f, a.Tool)

@@ -44,13 +44,13 @@ func (s *Server) Site() *auth.Site {
 func (s *Server) Identity(name string) *auth.Identity { return s.target.Identities[name] }
 
 // Dial opens a connection for an identity, which may be nil.
-func (s *Server) Dial(ctx context.Context, transport spec.Transport, identity *auth.Identity) (wire.Conn, error) {
+func (s *Server) Dial(ctx context.Context, transport spec.Transport, identity *auth.Identity, timeout time.Duration) (wire.Conn, error) {
 	if transport == spec.Stdio {
 		return s.stdio, nil
 	}
 	conn := wire.NewHTTP(s.target.URL, wire.Route{Identity: identity, Client: s.client, Limiter: s.target.Limiter})
 	if transport == spec.SSE {
-		if err := conn.OpenSSE(ctx); err != nil {
+		if err := conn.OpenSSE(ctx, timeout); err != nil {
 			conn.Close()
 			return nil, err
 		}

@@ -2,8 +2,6 @@
 package target
 
 import (
-	"golang.org/x/time/rate"
-
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +15,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/time/rate"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/auth"
 	"github.com/mcpconform/mcpconform/internal/mcp/wire"
@@ -218,3 +218,6 @@ func (s *Server) awaitPort(ctx context.Context) error {
 	}
 	return nil
 }
+
+// IsProxied reports whether the user has named a proxy.
+func (t *Target) IsProxied() bool { return t.Site != nil && t.Site.Proxy != nil }

@@ -37,6 +37,26 @@ func asksOnlyAt(text string) fake.Behaviour {
 	})
 }
 
+// tenantGateway stands in front of every path but those that have the text, and wants a header that is no credential.
+func tenantGateway(open string) fake.Behaviour {
+	return fake.Intercept(func(w http.ResponseWriter, req *http.Request, next http.Handler) {
+		if req.Header.Get(tenantHeader) == "" && !strings.Contains(req.URL.Path, open) {
+			w.WriteHeader(http.StatusForbidden)
+			return
+		}
+		next.ServeHTTP(w, req)
+	})
+}
+
+// streamOnly is an HTTP+SSE server whose routes come before its guard.
+func streamOnly(w http.ResponseWriter, req *http.Request, next http.Handler) {
+	if req.URL.Path == "/sse" && req.Method != http.MethodGet {
+		w.WriteHeader(http.StatusMethodNotAllowed)
+		return
+	}
+	next.ServeHTTP(w, req)
+}
+
 func remembersToken(s *fake.Server) {
 	var sessions sync.Map
 	admits(func(req *http.Request) bool {
@@ -64,6 +84,9 @@ func authMutants() []mutant {
 			return r.Status == 401 && r.Request.HTTP.Header.Get("Authorization") != ""
 		}, fake.Status(403)))},
 		{"auth.missing-token", "403", in(nov25), "auth/missing-token", locked(onStatus(401, fake.Status(403)))},
+		{"auth.missing-token", "400", in(jul26), "auth/missing-token", locked(onStatus(401, fake.Status(400)))},
+		{"auth.resource", "behind a gateway", in(nov25).asTenant(), challenge, locked(tenantGateway("nothing"), on("metadata", `.resource += "0"`))},
+		{"auth.framework", "only an API key, over HTTP+SSE", sse(nov25).lockedOut(), challenge, locked(says("Bearer"), noMetadata, fake.Intercept(streamOnly))},
 		{"auth.every-request", "a session is enough", in(nov25), "auth/every-request", locked(admits(func(req *http.Request) bool { return req.Header.Get(sessionHeader) != "" }))},
 		{"auth.challenge-metadata", "not named", in(jun25), challenge, locked(says(`Bearer realm="mcp"`))},
 		{"auth.metadata", "named but not served", in(nov25), challenge, locked(noMetadata)},
@@ -92,6 +115,9 @@ func tokenMutants() []mutant {
 	in := streamable(nov25).asClient()
 	return []mutant{
 		{"auth.token-validation", "any signature", in, forged, omits(fake.Signature)},
+		{"auth.token-validation", "any signature, behind a gateway", in.asTenant(), forged, issuing(0, fake.Omit(fake.Signature), tenantGateway("nothing"))},
+		{"auth.token-validation", "any signature, and 400 for what is no JWT", in, forged, issuing(0, fake.Omit(fake.Signature),
+			fake.When(func(r *fake.Reply) bool { return strings.Contains(r.Header.Get("Www-Authenticate"), "not ours") }, fake.Status(400)))},
 		{"auth.token-validation", "no signature", sse(jun25).asClient(), forged, omits(fake.Algorithm)},
 		{"auth.token-validation", "long expired", streamable(jul26).withExpiredToken(), expired, omits(fake.Expiry, fake.Audience)},
 		{"auth.expiry-leeway", "just expired", in, expired, issuing(2*time.Second, fake.Omit(fake.Expiry))},
@@ -156,4 +182,12 @@ func actsAsOwner(verb string) fake.Behaviour {
 			req.Header.Set("Authorization", text)
 		}
 	})
+}
+
+// onlyRootMetadata serves changed metadata at the address for the whole host, and none for the server's path.
+func onlyRootMetadata(change string) fake.Behaviour {
+	hasPath := func(r *fake.Reply) bool {
+		return r.Method == "metadata" && strings.HasSuffix(r.Request.HTTP.URL.Path, "/mcp")
+	}
+	return fake.All(on("metadata", change), fake.When(hasPath, fake.Drop, fake.Status(404)))
 }

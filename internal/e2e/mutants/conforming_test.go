@@ -107,6 +107,11 @@ func unusualServers() []conforming {
 		{"its resource is spelt in another way", over(streamable(nov25).withToken()), locked(on("metadata", `.resource |= ascii_upcase + "/mcp/"`))},
 		{"an issuer only for machines", over(streamable(nov25).withToken()), locked(on("issuer", `{issuer, token_endpoint, response_types_supported: [], grant_types_supported: ["client_credentials"]}`))},
 		{"an API key beside an authorization server", over(streamable(nov25).withToken()), apiKeyBesideOAuth},
+		{"a gateway wants a tenant", over(streamable(nov25).asClient().asTenant()), issuing(0, tenantGateway("well-known"))},
+		{"an API key beside another server's metadata", over(streamable(nov25).withToken()),
+			locked(onStatus(401, fake.Header("Www-Authenticate", "ApiKey")), onlyRootMetadata(`.resource += "/other"`))},
+		{"an API key, and JSON at every address", over(streamable(nov25).withToken()),
+			locked(onStatus(401, fake.Header("Www-Authenticate", "Bearer")), on("metadata", `{status: "ok"}`))},
 		{"an API key of its own", over(streamable(nov25).withToken()), fake.All(fake.Bearer(token),
 			onStatus(401, fake.Header("Www-Authenticate", "Bearer")), fake.On("metadata", fake.Drop, fake.Status(404)))},
 	}

@@ -22,6 +22,7 @@ const (
 	tokenVariable   = "MUTANT_BEARER"
 	expiredVariable = "MUTANT_EXPIRED"
 	firstUser       = "alice"
+	tenantHeader    = "X-Tenant"
 
 	// atOnce is how many runs overlap. They mostly wait, so t.Parallel's one a core would be slow.
 	atOnce = 6
@@ -65,6 +66,7 @@ type setting struct {
 	token    string        // the variable with the runner's bearer token
 	client   bool          // the runner gets its tokens from the server's issuer
 	users    bool          // it also has a second user
+	tenant   bool          // it sends the header that tenantGateway wants
 	locked   bool          // the server wants a token, and the runner has none
 	silent   bool          // the fault is a reply that never comes
 	serial   bool          // its conversations disturb each other, so they must not overlap
@@ -103,6 +105,11 @@ func (s setting) asClient() setting {
 func (s setting) withUsers() setting {
 	s.users = true
 	return s.asClient()
+}
+
+func (s setting) asTenant() setting {
+	s.tenant = true
+	return s
 }
 
 func (s setting) lockedOut() setting {
@@ -157,6 +164,9 @@ func (s setting) config(t *testing.T, name string, behaviour fake.Behaviour) mcp
 	}
 	if s.token != "" {
 		cfg.Header = []string{"Authorization: Bearer ${" + s.token + "}"}
+	}
+	if s.tenant {
+		cfg.Header = append(cfg.Header, tenantHeader+": acme")
 	}
 	if s.client {
 		cfg.OAuthClientID = firstUser

@@ -26,12 +26,17 @@ func IsLoopback(u *url.URL) bool {
 }
 
 // checkProtected refuses an address to which credentials would travel in the clear.
-func checkProtected(what, address string) error {
+func (s *Site) checkProtected(what, address string) error {
 	u, err := url.Parse(address)
-	if err == nil && u.Host != "" && (u.Scheme == "https" || u.Scheme == "http" && IsLoopback(u)) {
-		return nil
+	switch {
+	case err != nil || u.Host == "" || u.Scheme != "https" && (u.Scheme != "http" || !IsLoopback(u)):
+		return fmt.Errorf("%s is %s; credentials go only over HTTPS, or to this machine", what, jsonval.Show(address))
+	case u.User != nil: // in https://trusted.example@other.example, a user would confirm the wrong site
+		return fmt.Errorf("%s has a name before an @, which hides that it leads to %s", what, jsonval.Show(u.Host))
+	case u.Scheme == "http" && s.Proxy != nil && !IsLoopback(s.Proxy):
+		return fmt.Errorf("%s is %s, and --proxy is on another machine; credentials go there only over HTTPS", what, jsonval.Show(address))
 	}
-	return fmt.Errorf("%s is %s; credentials go only over HTTPS, or to this machine", what, jsonval.Show(address))
+	return nil
 }
 
 // Canonical returns the name of a server as an OAuth resource.

@@ -79,7 +79,11 @@ func reasonOf(code, description string) string {
 // received hides the secrets in a reply of the token endpoint. It words a refusal without the body, which may repeat them.
 func (s *Site) received(granted *oauth2.Token, err error) (*oauth2.Token, error) {
 	if refused, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
-		return nil, &refusal{reasonOf(cmp.Or(refused.ErrorCode, fmt.Sprint("HTTP ", refused.Response.StatusCode)), refused.ErrorDescription)}
+		reason := reasonOf(cmp.Or(refused.ErrorCode, fmt.Sprint("HTTP ", refused.Response.StatusCode)), refused.ErrorDescription)
+		if isPassing(refused.Response.StatusCode) {
+			return nil, fmt.Errorf("the issuer cannot answer now: %s", reason)
+		}
+		return nil, &refusal{reason}
 	}
 	if err != nil {
 		return nil, withoutURL(err)
@@ -97,8 +101,15 @@ func (s *Site) received(granted *oauth2.Token, err error) (*oauth2.Token, error)
 func tokenOf(granted *oauth2.Token, asked []string) token {
 	t := newToken(granted.AccessToken, granted.Expiry)
 	t.Scopes = asked
-	if said := cmp.Or(jsonval.String(granted.Extra("scope")), jsonval.String(claims(t.Value), "scope")); said != "" {
-		t.Scopes = strings.Fields(said)
+	// Entra and Okta write scp, as a string and as a list.
+	claimed := claims(t.Value)
+	for _, said := range []any{granted.Extra("scope"), claimed["scope"], claimed["scp"]} {
+		scopes := strings.Fields(strings.Join(oneOrMore(said), " "))
+		if len(scopes) > 0 {
+			t.Scopes = scopes
+			t.statesScopes = true
+			break
+		}
 	}
 	return t
 }
@@ -125,7 +136,7 @@ func (c *clientCredentials) obtain(ctx context.Context, _ string) (token, error)
 	}
 	t, err := c.ask(ctx, c.found.resource, c.scopes)
 	if err != nil {
-		return t, fmt.Errorf("cannot get a token for the client %s from %s: %w", c.id, c.found.issuer.Issuer, err)
+		return t, c.found.explain(fmt.Errorf("cannot get a token for the client %s from %s: %w", c.id, c.found.issuer.Issuer, err))
 	}
 	return t, nil
 }

@@ -22,6 +22,7 @@ type Issuer struct {
 	Revoke      string   `json:"revocation_endpoint"`
 	Scopes      []string `json:"scopes_supported"`
 	PKCE        []string `json:"code_challenge_methods_supported"`
+	Grants      []string `json:"grant_types_supported"`
 	AuthMethods []string `json:"token_endpoint_auth_methods_supported"`
 	TakesURLs   bool     `json:"client_id_metadata_document_supported"`
 	NamesItself bool     `json:"authorization_response_iss_parameter_supported"`
@@ -39,6 +40,15 @@ type discovery struct {
 	resource string
 	scopes   []string
 	issuer   Issuer
+	isGuess  bool // there is no metadata, so the issuer's endpoints are the defaults of 2025-03-26
+}
+
+// explain adds to an issuer's error that there may be no issuer at all.
+func (d *discovery) explain(err error) error {
+	if !d.isGuess {
+		return err
+	}
+	return fmt.Errorf("the server has no OAuth metadata, so it may need no credentials, or a key in --header. At OAuth's default addresses: %w", err)
 }
 
 // Lookup is what came of looking for a document at one address after another.
@@ -47,7 +57,7 @@ type Lookup struct {
 	Document jsonval.Object // nil if nowhere
 	Misses   []string       // a sentence on each address that lacks it
 	Garbled  bool           // some address has something else
-	Unread   bool           // some address might have had it, but was out of reach or limits the rate
+	Unread   bool           // some address might have had it, but was out of reach or out of order
 }
 
 func (l *Lookup) decode(v any) error {
@@ -59,6 +69,11 @@ func (l *Lookup) decode(v any) error {
 		return fmt.Errorf("the metadata at %s has a value of the wrong type in %s", l.Address, field)
 	}
 	return nil
+}
+
+// isPassing reports whether a status says only that there is no answer just now.
+func isPassing(status int) bool {
+	return status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
 }
 
 // look returns the first JSON object at the addresses.
@@ -77,7 +92,7 @@ func (s *Site) look(ctx context.Context, addresses []string) *Lookup {
 		switch code := resp.StatusCode; {
 		case code != http.StatusOK:
 			l.Misses = append(l.Misses, fmt.Sprintf("%s gives HTTP %d", address, code))
-			l.Unread = l.Unread || code == http.StatusTooManyRequests
+			l.Unread = l.Unread || isPassing(code)
 		case err != nil || document == nil:
 			l.Misses = append(l.Misses, address+" gives no JSON object")
 			l.Garbled = true
@@ -150,9 +165,12 @@ func (s *Site) discover(ctx context.Context, confirm Confirm) (*discovery, error
 	if err := s.readIssuer(ctx, issuer, &d.issuer); err != nil {
 		return nil, err
 	}
-	// Without a word of the server's, the issuer is spelt as the user has typed it.
-	if d.issuer.Issuer != issuer && (len(described.Issuers) > 0 || !sameIssuer(d.issuer.Issuer, issuer)) {
-		return nil, fmt.Errorf("the metadata of the issuer %s says that it is %s, so it cannot be trusted", issuer, jsonval.Show(d.issuer.Issuer))
+	switch stated := d.issuer.Issuer; {
+	case !sameIssuer(stated, issuer):
+		return nil, fmt.Errorf("the metadata of the issuer %s says that it is %s, so it cannot be trusted", issuer, jsonval.Show(stated))
+	// Many servers add or drop a slash. A run reports that, for which it has to get in.
+	case stated != issuer && len(described.Issuers) > 0 && stated != s.Issuer:
+		return nil, fmt.Errorf("the server spells its issuer %s, but that calls itself %s, and clients must refuse the difference; to go on, give --oauth-issuer %[2]s", issuer, stated)
 	}
 	return d, s.checkEndpoints(d.issuer, isNamed)
 }
@@ -172,7 +190,7 @@ func (s *Site) chooseIssuer(listed []string, confirm Confirm) (issuer string, is
 	if i := slices.IndexFunc(listed, s.Allows); i >= 0 {
 		return listed[i], false, nil
 	}
-	if err := checkProtected("the server's issuer", listed[0]); err != nil {
+	if err := s.checkProtected("the server's issuer", listed[0]); err != nil {
 		return "", false, err
 	}
 	if confirm != nil && confirm(listed[0]) {
@@ -182,7 +200,7 @@ func (s *Site) chooseIssuer(listed []string, confirm Confirm) (issuer string, is
 }
 
 func (s *Site) readIssuer(ctx context.Context, issuer string, metadata *Issuer) error {
-	if err := checkProtected("the issuer", issuer); err != nil {
+	if err := s.checkProtected("the issuer", issuer); err != nil {
 		return err
 	}
 	found := s.LookUpIssuer(ctx, issuer)
@@ -199,11 +217,17 @@ func (s *Site) useOwnIssuer(ctx context.Context, d *discovery, challenge Challen
 	}
 	base := origin(s.URL)
 	found := s.look(ctx, []string{base + "/.well-known/oauth-authorization-server"})
-	if found.Document == nil {
+	d.issuer = Issuer{Issuer: base}
+	d.isGuess = found.Document == nil
+	if d.isGuess {
 		d.issuer = Issuer{Issuer: base, Authorize: base + "/authorize", Token: base + "/token", Register: base + "/register", PKCE: []string{"S256"}}
 	}
 	if err := found.decode(&d.issuer); err != nil {
 		return err
+	}
+	// A login is stored with this name, and its issuer then counts as one that the user has confirmed.
+	if !hasOrigin(d.issuer.Issuer, s.URL) {
+		return fmt.Errorf("the metadata at %s is that of %s, on another origin; if you trust that with your credentials, name it with --oauth-issuer", found.Address, jsonval.Show(d.issuer.Issuer))
 	}
 	return s.checkEndpoints(d.issuer, false)
 }
@@ -218,7 +242,7 @@ func (s *Site) checkEndpoints(metadata Issuer, isNamed bool) error {
 		if endpoint == "" {
 			continue
 		}
-		if err := checkProtected("an endpoint of the issuer", endpoint); err != nil {
+		if err := s.checkProtected("an endpoint of the issuer", endpoint); err != nil {
 			return err
 		}
 		if !isNamed && !hasOrigin(endpoint, s.URL) {

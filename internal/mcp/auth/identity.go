@@ -83,7 +83,7 @@ func (s *Site) NewIdentity(c Credentials) (*Identity, error) {
 		id.hold(stored.Access)
 		id.accepted = true
 	}
-	return id, checkProtected("the server's address", Canonical(s.URL))
+	return id, s.checkProtected("the server's address", Canonical(s.URL))
 }
 
 // HasCredentials reports whether the identity sends an Authorization header.

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
@@ -35,7 +34,7 @@ type LoginOptions struct {
 
 // Login signs a user in by the authorization-code flow, stores the tokens, and says what came of it.
 func (s *Site) Login(ctx context.Context, opts LoginOptions) (string, error) {
-	if err := checkProtected("the server's address", Canonical(s.URL)); err != nil {
+	if err := s.checkProtected("the server's address", Canonical(s.URL)); err != nil {
 		return "", err
 	}
 	earlier, _ := s.readLogin(opts.Name) // a damaged one is about to be replaced
@@ -49,7 +48,7 @@ func (s *Site) Login(ctx context.Context, opts LoginOptions) (string, error) {
 	case issuer.Authorize == "":
 		return "", fmt.Errorf("the issuer %s has no authorization_endpoint, so no user can sign in there; try --oauth-client-id with run", issuer.Issuer)
 	case !slices.Contains(issuer.PKCE, "S256"):
-		return "", fmt.Errorf("the metadata of the issuer %s does not list S256 in code_challenge_methods_supported, and without PKCE a client must not go on", issuer.Issuer)
+		return "", fmt.Errorf("the metadata of the issuer %s does not list S256 in code_challenge_methods_supported, and without PKCE a client must not go on; get a token in another way, with --token-command or --header", issuer.Issuer)
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(opts.Port)))
 	if err != nil {
@@ -60,9 +59,9 @@ func (s *Site) Login(ctx context.Context, opts LoginOptions) (string, error) {
 	stored := &login{Version: loginVersion, Server: Canonical(s.URL), Issuer: issuer.Issuer, Resource: found.resource, TokenURL: issuer.Token, Revoke: issuer.Revoke}
 	stored.Scopes = chooseScopes(found, opts.Scopes, earlier)
 	redirect := "http://" + listener.Addr().String() + callbackPath
-	stored.Client, err = s.clientFor(ctx, issuer, opts, redirect)
+	stored.Client, err = s.clientFor(ctx, issuer, opts, redirect, stored.Scopes)
 	if err != nil {
-		return "", err
+		return "", found.explain(err)
 	}
 	s.hideClient(stored.Client)
 	granted, err := s.authorize(ctx, stored, issuer, listener, opts.Visit)
@@ -104,56 +103,6 @@ func chooseScopes(found *discovery, given []string, earlier *login) []string {
 }
 
 const offlineAccess = "offline_access"
-
-// clientFor takes the first way to a client id that is open, in the specification's order.
-func (s *Site) clientFor(ctx context.Context, issuer Issuer, opts LoginOptions, redirect string) (client, error) {
-	switch {
-	case opts.ClientID != "":
-		return newClient(opts.ClientID, opts.ClientSecret, issuer), nil
-	case opts.MetadataURL != "" && issuer.TakesURLs:
-		return newClient(opts.MetadataURL, "", issuer), nil
-	case issuer.Register != "":
-		return s.register(ctx, issuer, redirect)
-	case issuer.TakesURLs:
-		return client{}, fmt.Errorf("the issuer %s does not register clients; give --oauth-client-metadata URL, or --oauth-client-id for a client that it knows", issuer.Issuer)
-	}
-	return client{}, fmt.Errorf("the issuer %s does not register clients; register one there with the redirect address http://127.0.0.1:PORT%s, and give --oauth-client-id and --port", issuer.Issuer, callbackPath)
-}
-
-// register makes a new client for each login, since an earlier one may have lapsed or have another port.
-func (s *Site) register(ctx context.Context, issuer Issuer, redirect string) (client, error) {
-	method := "none"
-	if len(issuer.AuthMethods) > 0 && !slices.Contains(issuer.AuthMethods, method) {
-		method = newClient("", "to come", issuer).Method
-	}
-	request := jsonval.Object{
-		"client_name": "mcpconform", "application_type": "native", "redirect_uris": []any{redirect},
-		"grant_types": []any{"authorization_code", "refresh_token"}, "response_types": []any{"code"}, "token_endpoint_auth_method": method,
-	}
-	resp, err := s.send(ctx, http.MethodPost, issuer.Register, nil, jsonval.Encode(request))
-	if err != nil {
-		return client{}, fmt.Errorf("cannot register at %s: %w", issuer.Register, withoutURL(err))
-	}
-	defer resp.Body.Close()
-	var reply struct {
-		ID          string `json:"client_id"`
-		Secret      string `json:"client_secret"`
-		Method      string `json:"token_endpoint_auth_method"`
-		Error       string `json:"error"`
-		Description string `json:"error_description"`
-	}
-	if decodeBody(resp, &reply) != nil || resp.StatusCode >= 300 || reply.ID == "" {
-		reason := reasonOf(cmp.Or(reply.Error, fmt.Sprint("HTTP ", resp.StatusCode)), reply.Description)
-		return client{}, fmt.Errorf("%s did not register the runner as a client: %s; if you have a client there, give --oauth-client-id", issuer.Register, reason)
-	}
-	s.Secrets.Add(reply.Secret)
-	if reply.Method == "none" || reply.Method == "" && len(issuer.AuthMethods) > 0 && method == "none" {
-		reply.Secret = ""
-	}
-	c := newClient(reply.ID, reply.Secret, issuer)
-	c.Method = cmp.Or(reply.Method, c.Method)
-	return c, nil
-}
 
 func (s *Site) authorize(ctx context.Context, stored *login, issuer Issuer, listener net.Listener, visit func(string)) (*oauth2.Token, error) {
 	config := oauth2.Config{

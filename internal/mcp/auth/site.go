@@ -30,8 +30,9 @@ const (
 type Site struct {
 	URL       *url.URL
 	Transport http.RoundTripper
+	Proxy     *url.URL      // the one that Transport uses, or nil
 	Limiter   *rate.Limiter // of the requests to the server's origin; may be nil
-	Header    http.Header   // the user's own, which go to the server and never to its issuer
+	Header    http.Header   // the user's own, which go to no other origin than the server's
 	Issuer    string        // the one that the user has named, or ""
 	Secrets   *secret.Set   // takes in every credential as soon as it is known
 
@@ -42,7 +43,7 @@ type Site struct {
 
 // client follows only the redirects of a GET, and only within an origin.
 func (s *Site) client() *http.Client {
-	return &http.Client{Transport: paced{s}, Timeout: requestTimeout, CheckRedirect: func(req *http.Request, via []*http.Request) error {
+	return &http.Client{Transport: siteTransport{s}, Timeout: requestTimeout, CheckRedirect: func(req *http.Request, via []*http.Request) error {
 		if len(via) > maxRedirects || via[0].Method != http.MethodGet || origin(req.URL) != origin(via[0].URL) {
 			return http.ErrUseLastResponse
 		}
@@ -50,16 +51,28 @@ func (s *Site) client() *http.Client {
 	}}
 }
 
-// paced keeps to the server's limit on the rate, which an issuer on its origin may share.
-type paced struct{ site *Site }
+// siteTransport gives every request to the server's origin the user's headers and limit on the rate.
+// A gateway in front of the server also stands in front of its metadata, and of an issuer there.
+type siteTransport struct{ site *Site }
 
-func (p paced) RoundTrip(req *http.Request) (*http.Response, error) {
-	if p.site.Limiter != nil && origin(req.URL) == origin(p.site.URL) {
-		if err := p.site.Limiter.Wait(req.Context()); err != nil {
+func (t siteTransport) RoundTrip(req *http.Request) (*http.Response, error) {
+	s := t.site
+	if origin(req.URL) != origin(s.URL) {
+		return s.Transport.RoundTrip(req)
+	}
+	if s.Limiter != nil {
+		if err := s.Limiter.Wait(req.Context()); err != nil {
 			return nil, err
 		}
 	}
-	return p.site.Transport.RoundTrip(req)
+	header := http.Header{}
+	maps.Copy(header, s.Header)
+	header.Del("Authorization")
+	header.Del("Origin") // an issuer would take the runner for a web page
+	maps.Copy(header, req.Header)
+	req = req.Clone(req.Context())
+	req.Header = header
+	return s.Transport.RoundTrip(req)
 }
 
 // send makes a request with a JSON body, or none for nil. The caller closes the response.
@@ -91,8 +104,6 @@ func decodeBody(resp *http.Response, v any) error {
 // first demand for credentials. It is empty if there was none.
 func (s *Site) challenge(ctx context.Context) (Challenge, error) {
 	header := http.Header{"Accept": {"application/json, text/event-stream"}}
-	maps.Copy(header, s.Header)
-	header.Del("Authorization")
 	defer func() {
 		if header.Get("Mcp-Session-Id") == "" {
 			return
@@ -115,7 +126,7 @@ func (s *Site) challenge(ctx context.Context) (Challenge, error) {
 		}
 		resp, err := s.send(ctx, probe.verb, s.URL.String(), header, probe.body)
 		if err != nil {
-			return nil, fmt.Errorf("cannot reach the server: %w", withoutURL(err))
+			return nil, fmt.Errorf("cannot ask the server for its issuer: %w", withoutURL(err))
 		}
 		resp.Body.Close()
 		if resp.StatusCode == http.StatusUnauthorized {

@@ -17,14 +17,25 @@ type token struct {
 	Issued  time.Time `json:"issued"`
 	Expires time.Time `json:"expires,omitzero"`
 	Scopes  []string  `json:"scopes,omitempty"` // those that it is known to have
+
+	statesScopes bool // the issuer has said which those are
 }
 
 // newToken takes the end of a token from itself, if it is a JWT and nothing else has told.
 func newToken(value string, expires time.Time) token {
-	if seconds, ok := jsonval.Int(claims(value), "exp"); ok && expires.IsZero() {
-		expires = time.Unix(seconds, 0)
+	if expires.IsZero() {
+		expires = claimedEnd(value)
 	}
 	return token{Value: value, Issued: time.Now(), Expires: expires}
+}
+
+// claimedEnd returns when a JWT says that it expires, or else the zero time.
+func claimedEnd(value string) time.Time {
+	seconds, ok := jsonval.Int(claims(value), "exp")
+	if !ok {
+		return time.Time{}
+	}
+	return time.Unix(seconds, 0)
 }
 
 func (t token) isFresh() bool {
@@ -47,9 +58,11 @@ func claims(value string) jsonval.Object {
 }
 
 // audiences returns those of a JWT.
-func audiences(value string) (names []string) {
-	audience := claims(value)["aud"]
-	for _, item := range append(jsonval.Array(audience), audience) {
+func audiences(value string) []string { return oneOrMore(claims(value)["aud"]) }
+
+// oneOrMore reads a string, or a list of them.
+func oneOrMore(claim any) (names []string) {
+	for _, item := range append(jsonval.Array(claim), claim) {
 		if name, isText := item.(string); isText {
 			names = append(names, name)
 		}

@@ -81,6 +81,10 @@ func (id *Identity) expired(ctx context.Context, own token) (Variant, error) {
 		old = id.earliest
 	}
 	id.mu.Unlock()
+	// An issuer may have its clients renew early, but a server goes by the token itself.
+	if claimed := claimedEnd(old.Value); claimed.After(old.Expires) {
+		old.Expires = claimed
+	}
 	if old.Expires.IsZero() || time.Until(old.Expires) > maxExpiryWait {
 		return Variant{}, errors.New("the runner has no token that has expired, or soon will")
 	}
@@ -117,6 +121,8 @@ func (id *Identity) askFor(ctx context.Context, kind string) (Variant, error) {
 	switch theirs := audiences(other.Value); {
 	case kind == Foreign && (theirs == nil || slices.ContainsFunc(theirs, isOurs)):
 		return Variant{}, errors.New("the issuer gives no token that shows another audience")
+	case kind == Narrow && len(other.Scopes) == 0 && !own.statesScopes: // asked for none, it may have given its default ones
+		return Variant{}, errors.New("the issuer does not say which scopes its tokens have")
 	case kind == Narrow && (len(lacks) == 0 || !slices.Equal(theirs, audiences(own.Value))):
 		return Variant{}, errors.New("the issuer gives no token that differs only in having fewer scopes")
 	}

@@ -20,6 +20,7 @@ const (
 func (t *Transcript) Pause(wait time.Duration) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	t.countHolds()
 	end := time.Now().Add(wait)
 	added := min(wait, end.Sub(t.pausedUntil))
 	if added > 0 {
@@ -28,15 +29,36 @@ func (t *Transcript) Pause(wait time.Duration) {
 	}
 }
 
+// hold stops the clock of Now until release is called.
+func (t *Transcript) hold() (release func()) {
+	change := func(by int) {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.countHolds()
+		t.holds += by
+	}
+	change(1)
+	return func() { change(-1) }
+}
+
+// countHolds brings pausedUntil up to the present. The time in between was a pause if the clock is held.
+func (t *Transcript) countHolds() {
+	now := time.Now()
+	if now.Before(t.pausedUntil) {
+		return
+	}
+	if t.holds > 0 {
+		t.paused += now.Sub(t.pausedUntil)
+	}
+	t.pausedUntil = now
+}
+
 // Now returns the time on the clock by which timeouts run.
 func (t *Transcript) Now() time.Time {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	now := time.Now()
-	if now.Before(t.pausedUntil) {
-		now = t.pausedUntil
-	}
-	return now.Add(-t.paused)
+	t.countHolds()
+	return t.pausedUntil.Add(-t.paused)
 }
 
 // RetryAfter returns the wait after which a response asks for its request to be made again.

@@ -60,7 +60,7 @@ func (c *HTTP) perform(x *exchange, f Frame, address *url.URL, header http.Heade
 		detours = append(detours, redirects(resp)...)
 		later, asked := RetryAfter(resp.StatusCode, resp.Header)
 		if !asked || later > MaxPause-waited || retries == maxRetries {
-			c.log.Add(&Event{Kind: Status, Exchange: x.seq, Code: resp.StatusCode, Header: resp.Header, Detours: detours, Refusal: x.explain(resp)})
+			c.log.Add(&Event{Kind: Status, Exchange: x.seq, Code: resp.StatusCode, Header: resp.Header, Detours: detours, Refusal: c.explain(x, resp)})
 			err = c.readBody(x, resp)
 			resp.Body.Close()
 			return err
@@ -87,20 +87,29 @@ func (c *HTTP) pause(x *exchange, wait time.Duration) error {
 }
 
 // authorized makes a request with the identity's token, and again if that was refused and has been renewed.
+// The identity may keep it waiting for an issuer or a command, which is none of the server's time.
 func (c *HTTP) authorized(x *exchange, f Frame, address *url.URL, header http.Header) (*http.Response, error) {
 	if !x.takesToken {
 		return c.roundTrip(x, f, address, header)
 	}
 	header = header.Clone()
 	for renewals := 0; ; renewals++ {
+		release := c.log.hold()
 		authorization, err := x.identity.Authorization(x.ctx)
+		release()
 		if err != nil {
 			return nil, err
 		}
 		header.Set("Authorization", authorization)
 		resp, err := c.roundTrip(x, f, address, header)
-		if err != nil || renewals == maxRenewals || !x.identity.Answered(x.ctx, authorization, resp) {
+		if err != nil || renewals == maxRenewals {
 			return resp, err
+		}
+		release = c.log.hold()
+		isRenewed := x.identity.Answered(x.ctx, authorization, resp)
+		release()
+		if !isRenewed {
+			return resp, nil
 		}
 		resp.Body.Close()
 		if err := c.pause(x, c.route.reserve()); err != nil {
@@ -110,10 +119,12 @@ func (c *HTTP) authorized(x *exchange, f Frame, address *url.URL, header http.He
 }
 
 // explain says why the server has refused the identity, or returns "" for any other response.
-func (x *exchange) explain(resp *http.Response) string {
+func (c *HTTP) explain(x *exchange, resp *http.Response) string {
 	if x.identity == nil || resp.Request == nil || resp.StatusCode != http.StatusUnauthorized && resp.StatusCode != http.StatusForbidden {
 		return ""
 	}
+	release := c.log.hold() // another request may be renewing its token
+	defer release()
 	return x.identity.Explain(resp.Request.Header, resp)
 }
 

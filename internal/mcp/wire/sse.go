@@ -6,11 +6,16 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"time"
 )
+
+// clockStep is the shortest time between two looks at a clock that may be standing still.
+const clockStep = 10 * time.Millisecond
 
 // OpenSSE turns c into an HTTP+SSE connection: it opens the event stream and
 // waits until that names the address for posting messages.
-func (c *HTTP) OpenSSE(ctx context.Context) error {
+func (c *HTTP) OpenSSE(ctx context.Context, timeout time.Duration) error {
+	deadline := c.log.Now().Add(timeout)
 	c.mu.Lock()
 	seq := c.send(Frame{Verb: http.MethodGet, Header: http.Header{"Accept": {MediaStream}}}).Seq
 	c.stream = seq
@@ -39,10 +44,14 @@ func (c *HTTP) OpenSSE(ctx context.Context) error {
 			}
 			seq = e.Seq
 		}
+		left := deadline.Sub(c.log.Now())
+		if left <= 0 || ctx.Err() != nil {
+			return errors.New("GET gave no endpoint event in time")
+		}
 		select {
 		case <-more:
 		case <-ctx.Done():
-			return errors.New("GET gave no endpoint event in time")
+		case <-time.After(max(left, clockStep)):
 		}
 	}
 }

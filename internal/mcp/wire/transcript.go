@@ -17,8 +17,9 @@ type Transcript struct {
 	last    *Event        // the first Closed or Overflow event
 	changed chan struct{} // closed by the next Add
 
-	paused      time.Duration // all the waits that Pause has been told of
+	paused      time.Duration // all the waits that have stopped the clock
 	pausedUntil time.Time
+	holds       int // the waits of unknown length that are going on
 
 	decoding atomic.Int32
 	lists    sync.Map // the results that shareList has seen, by their hash

@@ -22,6 +22,9 @@ func (d *detector) noConversation(modern, legacy *probe) error {
 			return refused
 		}
 	}
+	if refused, ok := errors.AsType[*wire.Refused](legacy.asSSE); ok && !legacy.answered && !modern.answered {
+		return refused
+	}
 	if modern.reply.Code() == spec.CodeUnsupportedVersion || len(jsonval.Array(modern.result("supportedVersions"))) > 0 {
 		offered := slices.Concat(jsonval.Array(modern.reply["error"], "data", "supported"), jsonval.Array(modern.result("supportedVersions")))
 		if !slices.ContainsFunc(offered, func(v any) bool { return spec.Revision(jsonval.String(v)).Known() }) {
@@ -73,6 +76,9 @@ func (d *detector) whyNoAnswer(p *probe) string {
 			asSSE = stream.Err
 		}
 		reason += "; as HTTP+SSE, " + asSSE.Error()
+	}
+	if t := d.launcher.Target; t.IsProxied() && t.URL.Scheme == "http" {
+		reason += "; without TLS, those answers may be the proxy's own"
 	}
 	for _, f := range p.findings {
 		if f.Rule.ID == "stdio.stdout-clean" && len(f.Received.Data) > 0 {

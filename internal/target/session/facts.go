@@ -39,7 +39,7 @@ type Facts struct {
 	Sessions   bool     // its handshake gave a session id
 	Locked     bool     // it refuses the runner's credentials, so nothing else is known
 	Bearer     bool     // the runner sends an Authorization header
-	Local      bool     // its URL leads to this machine
+	Local      bool     // its URL leads to this machine, and through no proxy
 
 	// Unguarded is set once a scenario has found no request for which it wants credentials.
 	Unguarded *atomic.Bool

@@ -92,7 +92,7 @@ func (l *Launcher) NewFacts(rev spec.Revision, over spec.Transport) *Facts {
 	}
 	if u := l.Target.URL; u != nil {
 		f.URL = u.Scheme + "://" + u.Host + u.EscapedPath()
-		f.Local = auth.IsLoopback(u)
+		f.Local = auth.IsLoopback(u) && !l.Target.IsProxied()
 	}
 	return f
 }
@@ -117,7 +117,7 @@ func (l *Launcher) Open(ctx context.Context, server *target.Server, facts *Facts
 
 // OpenAs is Open for any identity.
 func (l *Launcher) OpenAs(ctx context.Context, server *target.Server, identity *auth.Identity, facts *Facts, waits Waits) (*Session, error) {
-	// Getting a token may take longer than a reply may, and is none of the server's time.
+	// Without a token there is no conversation to judge.
 	if identity != nil {
 		if _, err := identity.Authorization(ctx); err != nil {
 			return nil, err
@@ -131,9 +131,7 @@ func (l *Launcher) OpenAs(ctx context.Context, server *target.Server, identity *
 		Unending: facts.Unending,
 		Pace:     &l.Pace,
 	}
-	ctx, cancel := context.WithTimeout(ctx, opts.Timeout)
-	defer cancel()
-	conn, err := server.Dial(ctx, facts.Transport, identity)
+	conn, err := server.Dial(ctx, facts.Transport, identity, opts.Timeout)
 	if err != nil {
 		return nil, &StreamError{err} // no other transport says anything when it is dialled
 	}

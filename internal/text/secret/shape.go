@@ -21,6 +21,7 @@ var shapes = []*regexp.Regexp{
 	regexp.MustCompile(`://[^\s/:@"]*:([^\s/"]+)@`),
 	// People leave a slash unescaped in a URL's password. But digits and then a slash are a port and a path.
 	regexp.MustCompile(`://[^\s/:@"]*:(\d*[^\s\d/"?][^\s"?,]*[^\s"?,/])@`),
+	regexp.MustCompile(`\bcurl\b[^|;&\n]* (?:-u *|--user[ =])['"]?[^\s:'"]*:([^\s'"]+)`),
 	regexp.MustCompile(`://([\w-]{20,})@`),                    // a token in place of the user's name
 	regexp.MustCompile(`:([^\s:"]+)@(?:tcp|unix)\(`),          // MySQL, as Go spells it
 	regexp.MustCompile(`jdbc:oracle:\w+:\w+/([^\s@"]+)@`),     // Oracle
