@@ -39,6 +39,7 @@ type Config struct {
 
 	ConfigFile string // an MCP client's file of servers, in place of Command and URL
 	Server     string // the name of one of them; not needed if there is only one
+	ClientEnv  bool   // the server inherits only the variables that the file's client would pass on
 
 	// Handler and Streams make the server in this process, so that go test -cover sees its code. Each of your
 	// scenarios gets a new one, and ctx ends when the runner is done with it. getenv gives what a process would
@@ -92,7 +93,7 @@ type Config struct {
 // internal returns the runner's own form of the configuration. A test holds that no field is left out.
 func (c Config) internal() config.Config {
 	return config.Config{
-		Project: c.Project, Command: c.Command, URL: c.URL, Env: c.Env, Header: c.Header, ConfigFile: c.ConfigFile, Server: c.Server,
+		Project: c.Project, Command: c.Command, URL: c.URL, Env: c.Env, Header: c.Header, ConfigFile: c.ConfigFile, Server: c.Server, ClientEnv: c.ClientEnv,
 		Handler: c.Handler, Streams: c.Streams, HTTPClient: c.HTTPClient,
 		Paths: c.Paths, Suites: c.Suites, Run: c.Run, Shard: c.Shard, Revision: c.Revision, Profile: c.Profile,
 		Golden: c.Golden, Update: c.Update, Baseline: c.Baseline, Strict: c.Strict,

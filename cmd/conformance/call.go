@@ -40,12 +40,14 @@ Exit status: 0 the server kept to the protocol, even if the tool reported an err
 				return err
 			}
 			if len(own) == 0 {
+				printClientNotes(settings)
 				text, err := try.Tools(cmd.Context(), settings)
 				fmt.Print(report.PlainLines(text))
 				return err
 			}
 			reply, rep, err := try.Call(cmd.Context(), settings, own[0], own[1:]...)
 			if err != nil {
+				printClientNotes(settings)
 				return err
 			}
 			_, err = os.Stdout.Write(report.PlainJSON(reply))

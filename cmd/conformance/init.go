@@ -75,6 +75,7 @@ func checkServer(server starter.Server) error {
 	if server.Access != (config.Access{}) && settings.URL == "" {
 		return errors.New("certificates, a proxy, a rate, OAuth and a token command need --url")
 	}
+	printClientNotes(settings)
 	_, err = settings.Target()
 	return err
 }

@@ -133,6 +133,7 @@ func (l *locker) compare(ctx context.Context) (changes lock.Changes, verdict str
 	if err := l.settings.FindServer(); err != nil {
 		return nil, "", err
 	}
+	printClientNotes(l.settings)
 	live, err := lock.ReadServer(ctx, l.settings, revision, locked)
 	if err != nil {
 		return nil, "", err

@@ -111,6 +111,7 @@ func withSite(cmd *cobra.Command, cfg config.Config, name string, act func(*conf
 	if err != nil {
 		return err
 	}
+	printClientNotes(settings)
 	site, opts, err := settings.Login(name)
 	if err != nil {
 		return settings.Explain(cmd.Context(), err)

@@ -27,7 +27,12 @@ func profileCommand() *cobra.Command {
 			if len(own) > 0 {
 				return fmt.Errorf("unexpected argument %q; the server's command goes after --", own[0])
 			}
-			text, err := draft.Read(cmd.Context(), mcpconform.Files(), cfg)
+			settings, err := config.Check(mcpconform.Files(), cfg)
+			if err != nil {
+				return err
+			}
+			printClientNotes(settings)
+			text, err := draft.From(cmd.Context(), settings)
 			if err != nil {
 				return err
 			}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcpconform/mcpconform/internal/config"
 	"github.com/mcpconform/mcpconform/internal/mcp/auth"
+	"github.com/mcpconform/mcpconform/internal/report"
 )
 
 // A targetReader completes a configuration once the flags are parsed, and returns the arguments before --.
@@ -27,7 +28,7 @@ func addressFlags(cmd *cobra.Command, cfg *config.Config) {
 	projectFlag(cmd, cfg)
 	f := cmd.Flags()
 	f.StringVar(&cfg.URL, "url", "", "the `URL` of a Streamable HTTP or HTTP+SSE server")
-	f.StringVar(&cfg.ConfigFile, "config", "", "take the server from the `FILE` of Claude Desktop, Claude Code, Cursor or VS Code")
+	f.StringVar(&cfg.ConfigFile, "config", "", "take the server from the `FILE` of Claude Desktop, Claude Code, Codex, Cursor, Gemini CLI, opencode, VS Code, Windsurf or Zed")
 	f.StringVar(&cfg.Server, "server", "", "the `NAME` of the server in that file, if it has several")
 	f.StringArrayVar(&cfg.Header, "header", nil, "add `'Name: value'` to every HTTP request; ${NAME} in the value is taken from the environment")
 	networkFlags(f, &cfg.Access)
@@ -55,6 +56,7 @@ func targetFlags(cmd *cobra.Command, cfg *config.Config) targetReader {
 	f := cmd.Flags()
 	accessFlags(f, &cfg.Access)
 	f.StringArrayVar(&cfg.Env, "env", nil, "add `NAME=VALUE` to the server's environment; $WORK and $DATA in the value are the scenario's folders")
+	f.BoolVar(&cfg.ClientEnv, "client-env", false, "let the server inherit only the variables that its client would pass on")
 	f.StringVar(&cfg.Revision, "revision", "", "run this `REVISION`, or all (default: the newest of each era that the server speaks)")
 	f.DurationVar(&cfg.Timeout, "timeout", config.DefaultTimeout, "how long a reply may take")
 	f.DurationVar(&cfg.StartTimeout, "start-timeout", config.DefaultStartTimeout, "how long the server may take to start")
@@ -77,6 +79,13 @@ func targetFlags(cmd *cobra.Command, cfg *config.Config) targetReader {
 	}
 }
 
+// printClientNotes is for the commands that make no report, which would hold these notes.
+func printClientNotes(settings *config.Settings) {
+	for _, note := range settings.ClientNotes() {
+		fmt.Fprintln(os.Stderr, "note:", report.Plain(note))
+	}
+}
+
 // refuseEmpty keeps an unset variable from choosing the project's server in place of the one that was meant.
 func refuseEmpty(cmd *cobra.Command, cfg *config.Config) error {
 	for name, value := range map[string]string{"config": cfg.ConfigFile, "project": cfg.Project, "url": cfg.URL} {
@@ -96,7 +105,7 @@ func leaveOpen(f *pflag.FlagSet, cfg *config.Config) {
 		cfg.StartTimeout = 0
 	}
 	cfg.Off = map[string]string{}
-	options := []string{"revision", "profile", "baseline", "call", "call-read-only", "strict", "require-coverage", "parallel", "rate", "client", "max-tool-tokens"}
+	options := []string{"revision", "profile", "baseline", "call", "call-read-only", "client-env", "strict", "require-coverage", "parallel", "rate", "client", "max-tool-tokens"}
 	for _, name := range slices.AppendSeq(options, maps.Keys(cfg.Options())) {
 		if flag := f.Lookup(name); flag != nil && flag.Changed && flag.Value.String() == flag.DefValue {
 			cfg.Off[name] = strings.Trim(flag.DefValue, "[]")

@@ -36,6 +36,7 @@ type Config struct {
 	Header          []string
 	ConfigFile      string
 	Server          string
+	ClientEnv       bool
 	Handler         target.HandlerFunc
 	Streams         target.StreamsFunc
 	HTTPClient      *http.Client

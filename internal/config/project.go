@@ -34,6 +34,8 @@ type projectFile struct {
 	Headers map[string]string
 	Config  string
 
+	ClientEnv bool `yaml:"client-env"`
+
 	Access     `yaml:",inline"`
 	Identities map[string]identityKeys
 
@@ -264,6 +266,7 @@ func (p *Project) fillOptions(file *projectFile, c *Config) {
 	fill(c, "golden", &c.Golden, p.path(cmp.Or(file.Golden, DefaultGolden)))
 	fill(c, "baseline", &c.Baseline, p.path(file.Baseline))
 	fill(c, "call-read-only", &c.CallReadOnly, file.CallReadOnly)
+	fill(c, "client-env", &c.ClientEnv, file.ClientEnv)
 	fill(c, "strict", &c.Strict, file.Strict)
 	fill(c, "timeout", &c.Timeout, file.Timeout)
 	fill(c, "start-timeout", &c.StartTimeout, file.StartTimeout)

@@ -70,6 +70,9 @@ func (s *Settings) Rerun(what Repeat) string {
 			args = append(args, "--"+name+"="+cfg.Off[name])
 		}
 	}
+	if cfg.ClientEnv {
+		args = append(args, "--client-env")
+	}
 	for _, entry := range cfg.Env {
 		flag("--env", entry)
 	}

@@ -39,7 +39,7 @@ func (s *Settings) FindServer() (err error) {
 		}
 	}
 	s.Secrets = s.server.Secrets()
-	s.server.Env = slices.Concat(given, fromProject, s.Env) // the last of a name wins
+	s.server.Env = slices.Concat(s.clientsVariables(), given, fromProject, s.Env) // the last of a name wins
 	s.Command = s.server.Command
 	s.URL = s.server.URL
 	return s.expandAccess()
@@ -103,6 +103,9 @@ func (s *Settings) locate() (_ *target.Target, err error) {
 	t := &target.Target{
 		Command: server.Command, Env: server.Env, Unset: append([]string{auth.SecretVariable}, server.Unset...), Dir: server.Dir, StartTimeout: s.StartTimeout,
 		Handler: s.Handler, Streams: s.Streams, FillsCommand: s.Project.ownsServer,
+	}
+	if s.ClientEnv {
+		s.narrowEnvironment(t)
 	}
 	switch {
 	case !s.namesServer():

@@ -72,6 +72,7 @@ func NewBuilder(settings *config.Settings) *Builder {
 	if unreached := settings.Unreached(); unreached != "" {
 		b.Note("%s", unreached)
 	}
+	b.notes = append(b.notes, settings.ClientNotes()...)
 	return b
 }
 

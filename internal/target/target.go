@@ -40,7 +40,8 @@ type Target struct {
 	Streams      StreamsFunc
 	FillsCommand bool // $WORK and $DATA stand for folders in Command too, as they do in Env
 	StartTimeout time.Duration
-	Shutdowns    *ShutdownHistory // shared by the starts of one run; may be nil
+	StartHint    func(stderr string) string // what else may have kept it from starting; may be nil
+	Shutdowns    *ShutdownHistory           // shared by the starts of one run; may be nil
 }
 
 // Starts reports whether the runner starts the server, and so decides its environment.
@@ -116,10 +117,19 @@ func (t *Target) Start(ctx context.Context) (*Server, error) {
 	if t.URL != nil {
 		if err := s.awaitPort(ctx); err != nil {
 			s.Stop()
-			return nil, WithStderr(err, s.Stderr())
+			return nil, t.FailedStart(err, s.Stderr())
 		}
 	}
 	return s, nil
+}
+
+// FailedStart adds to err what is known of why the server did not come up.
+func (t *Target) FailedStart(err error, stderr string) error {
+	err = WithStderr(err, stderr)
+	if t.StartHint == nil || !t.Starts() {
+		return err
+	}
+	return fmt.Errorf("%w\n%s", err, t.StartHint(stderr))
 }
 
 type pipe struct{ r, w *os.File }

@@ -1,7 +1,6 @@
 package clientfile
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -30,7 +29,7 @@ func (r *reader) environment() error {
 			return fmt.Errorf("envFile: %w", err)
 		}
 	}
-	env, err := r.object("env")
+	env, err := r.object(r.dialect.env)
 	if err != nil {
 		return err
 	}
@@ -38,20 +37,23 @@ func (r *reader) environment() error {
 		sets := func(entry string) bool { return strings.HasPrefix(entry, name+"=") }
 		switch {
 		case name == "" || strings.ContainsAny(name, "=\x00"):
-			return errors.New(`env has a key that is no variable's name; write {"NAME": "value"}`)
+			return fmt.Errorf(`%s has a key that is no variable's name; write %s`, r.dialect.env, r.example("NAME"))
 		case slices.ContainsFunc(r.over.Env, sets):
 		case env[name] == nil:
 			s.Env = slices.DeleteFunc(s.Env, sets)
 			s.Unset = append(s.Unset, name)
 		default:
-			value, err := r.text("env."+name, env[name], private)
+			value, err := r.text(r.dialect.env+"."+name, env[name], private)
 			if err != nil {
 				return err
 			}
-			s.Env = append(s.Env, name+"="+expandHome(value))
+			s.Env = append(s.Env, name+"="+r.home(value))
 		}
 	}
-	return nil
+	if r.dialect.codex {
+		return r.passVariables()
+	}
+	return r.addClientsVariables()
 }
 
 // own looks up a variable among those that are given for the server.

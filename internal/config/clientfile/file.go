@@ -1,8 +1,9 @@
-// Package clientfile reads a server's entry from the configuration file of an
-// MCP client: Claude Desktop, Claude Code, Cursor or VS Code.
+// Package clientfile reads a server's entry from the configuration file of an MCP client,
+// and says where that client would not do what the entry seems to ask for.
 package clientfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -18,6 +19,7 @@ import (
 // entry is a server as a file has it.
 type entry struct {
 	value   any
+	section string // the key that it stands under
 	project string // the folder that ~/.claude.json lists it under, or ""
 }
 
@@ -36,15 +38,54 @@ func Load(path, name string, over Overrides) (*Server, error) {
 	return s, nil
 }
 
+// load puts the notes into an error too, since they often say why the entry cannot be used.
 func load(data []byte, path, name string, over Overrides) (*Server, error) {
-	data, err := textfile.StandardJSON(data)
+	root, plain, err := decode(data, path)
 	if err != nil {
 		return nil, err
 	}
-	root, err := jsonval.Decode(data) // of two equal keys the last counts, as in the clients
+	r, err := newReader(root, path, name)
 	if err != nil {
 		return nil, err
 	}
+	r.over = over
+	s := &r.server
+	if s.owner != nil && !r.findsEntry() {
+		s.owner = nil
+	}
+	if s.owner != nil {
+		r.checkSaving(data, plain)
+		r.checkEntry()
+	}
+	if r.entry["disabled"] == true && !r.dialect.codex {
+		s.Notes = append(s.Notes, "the entry is marked as disabled, and the runner tests it all the same; remove that key if your client is to start it")
+	}
+	err = r.read()
+	if err != nil {
+		return nil, fmt.Errorf("server %q: %w%s", r.name, err, strings.Join(slices.Insert(s.Notes, 0, ""), "\nnote: "))
+	}
+	for i, note := range s.Notes {
+		s.Notes[i] = path + ": " + note
+	}
+	return s, nil
+}
+
+// decode returns a file's content, and its text without what plain JSON forbids.
+func decode(data []byte, path string) (root any, plain []byte, err error) {
+	if isTOML(data, path) {
+		root, err = decodeTOML(data)
+		return root, data, err
+	}
+	plain, err = textfile.StandardJSON(data)
+	if err != nil {
+		return nil, nil, err
+	}
+	root, err = jsonval.Decode(plain) // of two equal keys the last counts, as in the clients
+	return root, plain, err
+}
+
+// newReader finds the server's entry, and how to read it.
+func newReader(root any, path, name string) (*reader, error) {
 	here, err := os.Getwd()
 	if err != nil {
 		return nil, err
@@ -52,53 +93,65 @@ func load(data []byte, path, name string, over Overrides) (*Server, error) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(here, path)
 	}
-	name, e, err := choose(entries(root), name, here)
+	name, e, err := choose(entries(root, name), name, here)
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{entry: jsonval.Map(e.value), over: over, folder: filepath.Dir(path), here: here, project: e.project}
-	if r.project == "" {
-		r.project = projectOf(path)
+	r := &reader{root: root, name: name, raw: e, file: path, folder: filepath.Dir(path), here: here}
+	r.server.owner = ownerOf(path, root, e)
+	r.dialect = dialectOf(e, r.server.owner)
+	r.entry = r.dialect.keys(e)
+	r.project = cmp.Or(e.project, projectOf(path, r.dialect))
+	for _, settings := range []any{root, jsonval.Get(root, "settings")} {
+		r.inputs = slices.Concat(r.inputs, jsonval.Array(settings, "inputs"), jsonval.Array(settings, "mcp", "inputs"))
 	}
-	for _, section := range sections(root) {
-		inputs, _ := jsonval.Get(section, "inputs").([]any)
-		r.inputs = append(r.inputs, inputs...)
-	}
-	if err := r.read(); err != nil {
-		return nil, fmt.Errorf("server %q: %w", name, err)
-	}
-	return &r.server, nil
+	return r, nil
 }
 
-// sections returns the objects that may hold servers: the top, and mcp in VS Code's settings or workspace file.
-func sections(root any) []any {
-	return []any{root, jsonval.Get(root, "mcp"), jsonval.Get(root, "settings"), jsonval.Get(root, "settings", "mcp")}
-}
-
-func entries(root any) map[string][]entry {
+// entries returns a file's servers by their names. Those in the shape that most clients share
+// come first: the others count only if the server that is wanted is not among them.
+func entries(root any, wanted string) map[string][]entry {
 	found := map[string][]entry{}
-	add := func(section any, project string) {
+	addShared := func(holder any, prefix, project string) {
 		for _, key := range []string{"mcpServers", "servers", "mcp.servers"} {
-			for name, value := range jsonval.Map(section, key) {
-				found[name] = append(found[name], entry{value, project})
+			for name, value := range jsonval.Map(holder, key) {
+				found[name] = append(found[name], entry{value, prefix + key, project})
 			}
 		}
 	}
-	for _, section := range sections(root) {
-		add(section, "")
+	for _, settings := range []any{root, jsonval.Get(root, "settings")} { // the latter in VS Code's workspace file
+		addShared(settings, "", "")
+		addShared(jsonval.Get(settings, "mcp"), "mcp.", "")
 	}
 	projects := jsonval.Map(root, "projects")
 	for _, project := range slices.Sorted(maps.Keys(projects)) {
-		add(projects[project], project)
+		addShared(projects[project], "", project)
+	}
+	if found[wanted] != nil || wanted == "" && len(found) > 0 {
+		return found
+	}
+	for _, key := range []string{"mcp_servers", "context_servers", "mcp"} {
+		for name, value := range jsonval.Map(root, key) {
+			if key != "mcp" || isServer(value) {
+				found[name] = append(found[name], entry{value: value, section: key})
+			}
+		}
 	}
 	return found
+}
+
+// isServer tells opencode's servers from the settings that it and other clients keep under mcp.
+func isServer(value any) bool {
+	return slices.ContainsFunc([]string{"type", "command", "url", "enabled"}, func(key string) bool {
+		return jsonval.Has(value, key) && jsonval.Map(value, key) == nil
+	})
 }
 
 func choose(found map[string][]entry, name, here string) (string, entry, error) {
 	names := slices.Sorted(maps.Keys(found))
 	switch {
 	case len(names) == 0:
-		return "", entry{}, errors.New(`it names no server; want an object called "mcpServers" or "servers", with an entry for each`)
+		return "", entry{}, errors.New(`it names no server; want an entry for each under mcpServers, servers, mcp_servers, context_servers or mcp`)
 	case name == "" && len(names) > 1:
 		return "", entry{}, fmt.Errorf("it has %d servers; choose one with --server: %s", len(names), list(names))
 	case name == "":
@@ -143,24 +196,13 @@ func within(parent, dir string) bool {
 	return errors.Join(err1, err2, err3) == nil && filepath.IsLocal(rel)
 }
 
-// projectOf returns the project that a file belongs to, or "" for a user's own file.
-func projectOf(path string) string {
-	dir := filepath.Dir(path)
-	name := strings.ToLower(filepath.Base(path))
-	if name == ".mcp.json" || filepath.Ext(name) == ".code-workspace" {
-		return dir
-	}
-	parent := filepath.Dir(dir)
-	home, _ := os.UserHomeDir() // without one, no file is the user's own
-	if base := filepath.Base(dir); base == ".vscode" || base == ".cursor" && parent != filepath.Clean(home) {
-		return parent
-	}
-	return ""
+func startsAtHome(path string) bool {
+	return path == "~" || strings.HasPrefix(path, "~/") || strings.HasPrefix(path, `~\`)
 }
 
 func expandHome(path string) string {
 	home, err := os.UserHomeDir()
-	if err == nil && (path == "~" || strings.HasPrefix(path, "~/") || strings.HasPrefix(path, `~\`)) {
+	if err == nil && startsAtHome(path) {
 		return home + path[1:]
 	}
 	return path

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 	"github.com/mcpconform/mcpconform/internal/text/secret"
+	"github.com/mcpconform/mcpconform/internal/text/textfile"
 )
 
 // valueKind is the kind of value that a ${...} reference stands in. It decides whether the variable
@@ -28,23 +29,57 @@ const (
 var (
 	// reference matches ${KIND:NAME:-DEFAULT}. A shell's other forms, such as ${1} and ${x%y}, stay text.
 	reference = regexp.MustCompile(`\$\{(?:([A-Za-z]+):([^-=+?\d{}:][^{}:]*)|([A-Za-z_]\w*|/))(:-(?:[^{}]|\{[^{}]*\})*)?\}`)
-	notInName = regexp.MustCompile(`[^A-Z0-9]`)
+	// referenceOrBare also matches Gemini CLI's $NAME.
+	referenceOrBare = regexp.MustCompile(reference.String() + `|\$[A-Za-z_]\w*`)
+	// bracedReference matches opencode's {KIND:NAME}.
+	bracedReference = regexp.MustCompile(`\{(env|file):([^{}]+)\}`)
+	notInName       = regexp.MustCompile(`[^A-Z0-9]`)
 )
 
 // ErrUnset ends the error for a reference to a variable that is not set.
 var ErrUnset = errors.New("is not set")
 
 func (r *reader) expand(text string, as valueKind) (expanded string, err error) {
-	expanded = reference.ReplaceAllStringFunc(text, func(ref string) string {
-		value, refErr := r.resolve(ref, as)
+	pattern, resolve := reference, r.resolve
+	switch {
+	case r.dialect.braces:
+		pattern, resolve = bracedReference, r.resolveBraced
+	case r.dialect.literal:
+		return text, nil
+	case r.dialect.bare:
+		pattern = referenceOrBare
+	}
+	expanded = pattern.ReplaceAllStringFunc(text, func(ref string) string {
+		value, refErr := resolve(ref, as)
 		err = cmp.Or(err, refErr)
 		return value
 	})
 	return expanded, err
 }
 
+func (r *reader) resolveBraced(ref string, as valueKind) (string, error) {
+	match := bracedReference.FindStringSubmatch(ref)
+	if match[1] == "file" {
+		return r.fileContent(match[2])
+	}
+	return r.variable(match[2], as)
+}
+
+// resolveBare leaves a $NAME that is not set as text, since it may be a part of a password or of a script.
+func (r *reader) resolveBare(ref string, as valueKind) string {
+	value, isSet := os.LookupEnv(ref[1:])
+	if !isSet {
+		return ref
+	}
+	r.keepPrivate(ref[1:], value, as)
+	return value
+}
+
 func (r *reader) resolve(ref string, as valueKind) (string, error) {
 	match := reference.FindStringSubmatch(ref)
+	if match == nil {
+		return r.resolveBare(ref, as), nil
+	}
 	kind, name := match[1], match[2]+match[3]
 	fallback, hasFallback := strings.CutPrefix(match[4], ":-")
 	switch kind {
@@ -59,43 +94,73 @@ func (r *reader) resolve(ref string, as valueKind) (string, error) {
 		return r.input(name)
 	case "env":
 	default:
+		if kind == "file" && r.file != "" { // only in a client's file
+			return r.fileContent(strings.TrimSuffix(strings.TrimPrefix(ref, "${file:"), "}"))
+		}
 		return "", fmt.Errorf("only the editor knows ${%s:%s}; write its value, or ${env:NAME}", kind, name)
 	}
 	value, isSet := os.LookupEnv(name)
 	_, isOwn := r.own(name)
 	switch {
 	case value == "" && hasFallback:
-		var err error
-		value, err = r.expand(fallback, as)
-		if err != nil {
-			return "", err
-		}
+		value, err := r.expand(fallback, as)
+		r.keepPrivate(name, value, as)
+		return value, err
 	case !isSet && isOwn && kind == "" && as == argument:
 		return ref, nil // the server fills it in itself, as mcp-remote does
+	}
+	return r.variable(name, as)
+}
+
+func (r *reader) variable(name string, as valueKind) (string, error) {
+	value, isSet := os.LookupEnv(name)
+	switch {
 	case !isSet:
 		return "", fmt.Errorf("the environment variable %s %w", name, ErrUnset)
 	case as == credential && strings.TrimSpace(value) == "":
 		return "", fmt.Errorf("the environment variable %s is empty", name)
 	}
-	r.note(name, value, as)
+	r.keepPrivate(name, value, as)
 	return value, nil
 }
 
-func (r *reader) note(name, value string, as valueKind) {
+// maxReferredFile is the size of the largest file whose content may stand in a value.
+const maxReferredFile = 64 << 10
+
+// fileContent returns the trimmed text of a file, which is taken for a secret.
+func (r *reader) fileContent(path string) (string, error) {
+	path = expandHome(path)
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(r.folder, path)
+	}
+	data, err := textfile.Read(path)
+	if err != nil {
+		return "", err
+	}
+	if len(data) > maxReferredFile {
+		return "", fmt.Errorf("%s: larger than the limit of %d KiB for a value", path, maxReferredFile>>10)
+	}
+	value := strings.TrimSpace(string(data))
+	r.keepPrivate("file", value, private)
+	return value, nil
+}
+
+func (r *reader) keepPrivate(name, value string, as valueKind) {
 	if as == private || as == credential || secret.Named(name) {
 		r.server.Private = append(r.server.Private, name+"="+strings.TrimSpace(value))
 	}
 }
 
+func (r *reader) workspace() string { return cmp.Or(r.project, r.here) }
+
 func (r *reader) predefined(name string) string {
-	workspace := cmp.Or(r.project, r.here)
 	switch name {
 	case "workspaceFolder", "workspaceRoot":
-		return workspace
+		return r.workspace()
 	case "CLAUDE_PROJECT_DIR":
-		return cmp.Or(os.Getenv(name), workspace)
+		return cmp.Or(os.Getenv(name), r.workspace())
 	case "workspaceFolderBasename":
-		return filepath.Base(workspace)
+		return filepath.Base(r.workspace())
 	case "cwd":
 		return r.here
 	case "pathSeparator", "/":
@@ -124,6 +189,6 @@ func (r *reader) input(id string) (string, error) {
 	if value == "" {
 		return "", fmt.Errorf("the runner cannot prompt for ${input:%s}; set the environment variable %s", id, name)
 	}
-	r.note(label, value, private)
+	r.keepPrivate(label, value, private)
 	return value, nil
 }

@@ -2,7 +2,6 @@ package clientfile
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -12,7 +11,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
@@ -30,6 +28,11 @@ type Server struct {
 	Header  []string // Name: value
 	Private []string // NAME=value for each part of the above that may be a credential by itself
 	Public  []string // NAME=value for variables that are not meant to be secret, and are hidden only if they look so
+	Added   []string // NAME=value for the variables that the client sets for every server; Env wins over them
+	Notes   []string // where the client would refuse the entry, or read it otherwise than it seems to be meant
+
+	owner  *client  // nil if it is not known
+	passed []string // the variables that the entry asks to inherit
 }
 
 // Overrides are values that the user gives directly, which win over those in the file.
@@ -40,9 +43,14 @@ type Overrides struct {
 
 // reader makes a Server of an entry. Its errors name keys and never values, which may be secrets.
 type reader struct {
-	entry   jsonval.Object
+	root    any // the whole file
+	name    string
+	raw     entry
+	dialect dialect
+	entry   jsonval.Object // the keys of raw that the dialect has
 	inputs  []any
 	over    Overrides
+	file    string
 	folder  string // the file's
 	project string // or "" if the file belongs to none
 	here    string
@@ -54,25 +62,40 @@ type reader struct {
 // swallowedBackslash matches a path such as C:\tools, in which JSON has read \t as a tab.
 var swallowedBackslash = regexp.MustCompile(`(^|=)[A-Za-z]:(\\[^\n]*)?[\x08\f\n\r\t]`)
 
-func (r *reader) read() error {
-	if r.entry == nil {
-		return errors.New("its entry is not an object")
-	}
-	given := func(key string) bool { return r.entry[key] != nil && r.entry[key] != "" }
-	switch kind := jsonval.String(r.entry, "type"); strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(kind)) {
-	case "stdio":
-		return r.local()
-	case "http", "streamablehttp", "sse":
-		return r.remote()
+// maxType is how much of an unknown type is shown.
+const maxType = 40
+
+// transport returns "stdio" or "http" for the types that mean those, and any other as it is.
+func (r *reader) transport() string {
+	kind := jsonval.String(r.entry, "type")
+	switch strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(kind)) {
 	case "":
-	default:
-		return fmt.Errorf("its type is %q; the runner speaks stdio, http and sse", jsonval.Clip(kind, 40))
+		return ""
+	case "stdio", "local":
+		return "stdio"
+	case "http", "streamablehttp", "sse", "remote":
+		return "http"
 	}
+	return kind
+}
+
+func (r *reader) isRemote() bool {
+	return r.transport() == "http" || r.transport() != "stdio" && !r.given("command") && r.given(r.urlKey())
+}
+
+func (r *reader) read() error {
+	kind := r.transport()
 	switch {
-	case given("command"):
-		return r.local()
-	case given("url"):
+	case r.entry == nil:
+		return errors.New("its entry is not an object")
+	case kind != "" && kind != "stdio" && kind != "http":
+		return fmt.Errorf("its type is %q; the runner speaks stdio, http and sse", jsonval.Clip(kind, maxType))
+	case r.isRemote():
 		return r.remote()
+	case kind == "stdio" || r.given("command"):
+		return r.local()
+	case r.raw.section == "context_servers":
+		return errors.New(`it has neither "command" nor "url", so only an extension of Zed knows how to start it; give its command after --`)
 	}
 	return errors.New(`it has neither "command" nor "url"`)
 }
@@ -86,38 +109,61 @@ func ParseURL(text string) (*url.URL, error) {
 	return u, nil
 }
 
-func (r *reader) remote() (err error) {
-	s := &r.server
-	s.URL, err = r.text("url", r.entry["url"], public)
+func (r *reader) remote() error {
+	key := r.urlKey()
+	address, err := r.text(key, r.entry[key], public)
 	if err != nil {
 		return err
 	}
-	s.URL = strings.TrimSpace(s.URL)
-	if _, err := ParseURL(s.URL); err != nil {
-		return fmt.Errorf("url is %w", err)
+	r.server.URL = strings.TrimSpace(address)
+	if _, err := ParseURL(r.server.URL); err != nil {
+		return fmt.Errorf("%s is %w", key, err)
 	}
-	headers, err := r.object("headers")
+	key = r.dialect.headers
+	headers, err := r.object(key)
 	if err != nil {
 		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(headers)) {
-		replaces := func(header string) bool { return strings.HasPrefix(strings.ToLower(header), strings.ToLower(name)+":") }
-		if headers[name] == nil || slices.ContainsFunc(r.over.Header, replaces) {
+		if headers[name] == nil || r.replacesHeader(name) {
 			continue
 		}
 		if !httpguts.ValidHeaderFieldName(name) {
-			return errors.New(`headers has a key that is no header's name; write {"Name": "value"}`)
+			return r.badHeaderName(key)
 		}
-		value, err := r.text("headers."+name, headers[name], credential)
+		value, err := r.text(key+"."+name, headers[name], credential)
 		if err != nil {
 			return err
 		}
-		value = strings.TrimSpace(value)
-		if !httpguts.ValidHeaderFieldValue(value) {
-			return fmt.Errorf("headers.%s has a line break or another control character", name)
+		err = r.addHeader(key+"."+name, name, value)
+		if err != nil {
+			return err
 		}
-		s.Header = append(s.Header, name+": "+value)
 	}
+	if r.dialect.codex {
+		return r.headersFromVariables()
+	}
+	return nil
+}
+
+func isHeader(name string) func(string) bool {
+	return func(header string) bool { return strings.HasPrefix(strings.ToLower(header), strings.ToLower(name)+":") }
+}
+
+func (r *reader) replacesHeader(name string) bool {
+	return slices.ContainsFunc(r.over.Header, isHeader(name))
+}
+
+func (r *reader) badHeaderName(key string) error {
+	return fmt.Errorf("%s has a key that is no header's name; write %s", key, r.example("Name"))
+}
+
+func (r *reader) addHeader(key, name, value string) error {
+	value = strings.TrimSpace(value)
+	if !httpguts.ValidHeaderFieldValue(value) {
+		return fmt.Errorf("%s has a line break or another control character", key)
+	}
+	r.server.Header = append(r.server.Header, name+": "+value)
 	return nil
 }
 
@@ -126,7 +172,11 @@ func (r *reader) local() error {
 	if err := r.environment(); err != nil {
 		return err
 	}
-	program, err := r.text("command", r.entry["command"], public)
+	if _, isList := r.entry["args"].([]any); !isList && r.entry["args"] != nil {
+		return errors.New(`args is not a list; write ["one", "two"]`)
+	}
+	words := r.words()
+	program, err := r.text(words[0].key, words[0].value, public)
 	if err != nil {
 		return err
 	}
@@ -137,29 +187,43 @@ func (r *reader) local() error {
 	if err != nil {
 		return err
 	}
-	s.Dir = cmp.Or(s.Dir, r.project)
+	s.Dir = cmp.Or(s.Dir, r.project, r.folderOfPaths())
 	if s.Dir != "" {
 		if info, err := os.Stat(s.Dir); err != nil || !info.IsDir() {
 			return fmt.Errorf("it is to start in %q (cwd), which is not a folder", s.Dir)
 		}
 	}
-	program, err = r.locate(expandHome(program))
+	program, err = r.locate(r.home(program))
 	if err != nil {
 		return err
 	}
 	s.Command = []string{program}
-	args, isList := r.entry["args"].([]any)
-	if !isList && r.entry["args"] != nil {
-		return errors.New(`args is not a list; write ["one", "two"]`)
-	}
-	for i, value := range args {
-		arg, err := r.text(fmt.Sprintf("args[%d]", i), value, argument)
+	for _, word := range words[1:] {
+		arg, err := r.text(word.key, word.value, argument)
 		if err != nil {
 			return err
 		}
-		s.Command = append(s.Command, expandHome(arg))
+		s.Command = append(s.Command, r.home(arg))
 	}
 	return nil
+}
+
+// geminiProject returns the folder that holds a project's .gemini, or "".
+func (r *reader) geminiProject() string {
+	if r.server.owner != gemini {
+		return ""
+	}
+	return projectAbove(r.folder)
+}
+
+// folderOfPaths returns Gemini CLI's project if the command has a path that is found there and not here.
+// Otherwise such a server starts in the current folder, which runs that work today may count on.
+func (r *reader) folderOfPaths() string {
+	project := r.geminiProject()
+	if project != "" && slices.ContainsFunc(r.relativeWords(), func(f field) bool { return exists(project, f) && !exists(r.here, f) }) {
+		return project
+	}
+	return ""
 }
 
 // locate looks for a program as the clients do, in the PATH that the server will have.
@@ -174,10 +238,20 @@ func (r *reader) locate(program string) (string, error) {
 	}
 	if _, err := exec.LookPath(program); err != nil && strings.ContainsAny(program, " \t") {
 		if _, err := os.Stat(r.inDir(program)); err != nil {
-			return "", errors.New(`command has spaces, and no program has that name; if it holds arguments, move them: "command": "npx", "args": ["-y", "server"]`)
+			return "", errors.New("command has spaces, and no program has that name; if it holds arguments, move them: " + r.exampleCommand())
 		}
 	}
 	return program, nil
+}
+
+func (r *reader) exampleCommand() string {
+	switch {
+	case r.dialect.codex:
+		return `command = "npx" and args = ["-y", "server"]`
+	case r.dialect.braces:
+		return `"command": ["npx", "-y", "server"]`
+	}
+	return `"command": "npx", "args": ["-y", "server"]`
 }
 
 func (r *reader) inDir(path string) string {
@@ -205,9 +279,25 @@ func (r *reader) path(key string) (string, error) {
 func (r *reader) object(key string) (jsonval.Object, error) {
 	object := jsonval.Map(r.entry, key)
 	if list, isList := r.entry[key].([]any); object == nil && r.entry[key] != nil && (!isList || len(list) > 0) {
-		return nil, fmt.Errorf(`%s is not an object; write {"NAME": "value"}`, key)
+		return nil, fmt.Errorf(`%s is not an object; write %s`, key, r.example("NAME"))
 	}
 	return object, nil
+}
+
+// example returns an object with one member, in the file's syntax.
+func (r *reader) example(name string) string {
+	if r.dialect.codex {
+		return `{` + name + ` = "value"}`
+	}
+	return `{"` + name + `": "value"}`
+}
+
+func isScalar(value any) bool {
+	switch value.(type) {
+	case nil, []any, jsonval.Object:
+		return false
+	}
+	return true
 }
 
 // text returns a scalar as text, with its references filled in.
@@ -215,13 +305,11 @@ func (r *reader) text(key string, value any, as valueKind) (string, error) {
 	switch value := value.(type) {
 	case nil:
 		return "", nil
-	case bool:
-		return strconv.FormatBool(value), nil
-	case json.Number:
-		return value.String(), nil
+	case []any, jsonval.Object:
+		return "", fmt.Errorf("%s is a list or an object; want text", key)
 	case string:
 		if swallowedBackslash.MatchString(value) {
-			return "", fmt.Errorf(`%s looks like a Windows path whose backslash JSON took for an escape; write \\ or /`, key)
+			return "", fmt.Errorf(`%s looks like a Windows path whose backslash was taken for an escape; write \\ or /`, key)
 		}
 		text, err := r.expand(value, as)
 		if err == nil && strings.ContainsRune(text, 0) {
@@ -232,5 +320,5 @@ func (r *reader) text(key string, value any, as valueKind) (string, error) {
 		}
 		return text, nil
 	}
-	return "", fmt.Errorf("%s is a list or an object; want text", key)
+	return fmt.Sprint(value), nil
 }

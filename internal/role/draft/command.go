@@ -16,11 +16,16 @@ func Read(ctx context.Context, builtin fs.FS, cfg config.Config) (string, error)
 	if err != nil {
 		return "", err
 	}
+	return From(ctx, settings)
+}
+
+// From is Read for settings that have been checked.
+func From(ctx context.Context, settings *config.Settings) (string, error) {
 	facts, err := readFacts(ctx, settings)
 	if err := settings.Explain(ctx, err); err != nil {
 		return "", err
 	}
-	server := Server{Name: facts.Name, Command: settings.Command, Known: profile.For(builtin, facts.Name)}
+	server := Server{Name: facts.Name, Command: settings.Command, Known: profile.For(settings.Builtin, facts.Name)}
 	return settings.Secrets.Redact(New(facts.Lists["tools"], facts.Revision).Profile(server)), nil
 }
 

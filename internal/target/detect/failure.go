@@ -9,7 +9,6 @@ import (
 	"github.com/mcpconform/mcpconform/internal/mcp/client"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/mcp/wire"
-	"github.com/mcpconform/mcpconform/internal/target"
 	"github.com/mcpconform/mcpconform/internal/target/session"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
@@ -45,7 +44,7 @@ func (d *detector) noConversation(modern, legacy *probe) error {
 		return fmt.Errorf("the server speaks only %s, which this runner does not know", jsonval.Show(legacy.result("protocolVersion")))
 	}
 	err := fmt.Errorf("%s did not answer as an MCP server: %s", d.targetName(), d.whyNoAnswer(legacy))
-	return target.WithStderr(err, cmp.Or(legacy.stderr, modern.stderr))
+	return d.launcher.Target.FailedStart(err, cmp.Or(legacy.stderr, modern.stderr))
 }
 
 func (d *detector) targetName() string {
