@@ -22,6 +22,8 @@ func TestGeneratedSectionsAreCurrent(t *testing.T) {
 		{"scenarios.md", "commands", script.Reference()},
 		{"rules.md", "counts", report.RuleCounts(spec.Builtin())},
 		{"rules.md", "rules", report.RuleTables(spec.Builtin())},
+		{"clients.md", "clients", report.ClientTables(spec.Builtin())},
+		{"clients.md", "fixes", report.FixTable(spec.Builtin())},
 		{"roles/paging.md", "paging", roleTables(t, "paging")},
 		{"roles/search.md", "search", roleTables(t, "search")},
 		{"roles/process.md", "process", roleTables(t, "process")},

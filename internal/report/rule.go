@@ -14,6 +14,10 @@ func Explain(out io.Writer, r *spec.Rule) {
 	t := Text{Out: out}
 	t.printf("%s  %s  %s\n", r.ID, r.Level, r.Asks)
 	t.field("why", r.Why)
+	t.field("fix", r.Fix)
+	for _, c := range r.Clients {
+		t.field(c.Client.Title(), fmt.Sprintf("%s (read on %s in %s)", effectInWords(c.Effect), c.Read, c.Source))
+	}
 	t.field("holds in", scope(r))
 	t.field("unchecked", r.Unseen)
 	if r.Level == spec.Client {
@@ -21,6 +25,45 @@ func Explain(out io.Writer, r *spec.Rule) {
 	} else {
 		t.field("spec", r.URL(""))
 	}
+}
+
+func effectInWords(e spec.Effect) string {
+	return map[spec.Effect]string{
+		spec.BreaksConnection: "no connection",
+		spec.BreaksRequest:    "requests fail",
+		spec.DropsTool:        "tool dropped",
+		spec.BreaksCalls:      "calls fail",
+		spec.AltersTool:       "tool altered",
+	}[e]
+}
+
+// ClientTables returns, in Markdown, a section for each client with the rules that it is known to suffer from.
+func ClientTables(rules *spec.Catalogue) string {
+	var out strings.Builder
+	for _, app := range spec.Apps() {
+		fmt.Fprintf(&out, "\n### %s\n\n| Rule | What it asks | Otherwise | Source read on |\n|---|---|---|---|\n", app.Title())
+		for _, effect := range spec.Effects() {
+			for _, r := range rules.Rules() {
+				i := slices.IndexFunc(r.Clients, func(c spec.Rejection) bool { return c.Client == app && c.Effect == effect })
+				if i >= 0 {
+					fmt.Fprintf(&out, "| `%s` | %s | %s | [%s](%s) |\n", r.ID, cell(r.Asks), effectInWords(effect), r.Clients[i].Read, r.Clients[i].Source)
+				}
+			}
+		}
+	}
+	return out.String() + "\n"
+}
+
+// FixTable returns, in Markdown, how to keep each rule of the level CLIENT that says so.
+func FixTable(rules *spec.Catalogue) string {
+	var out strings.Builder
+	out.WriteString("| Rule | What to do |\n|---|---|\n")
+	for _, r := range rules.Rules() {
+		if r.Level == spec.Client && r.Fix != "" {
+			fmt.Fprintf(&out, "| `%s` | %s |\n", r.ID, cell(r.Fix))
+		}
+	}
+	return out.String()
 }
 
 // RuleCounts returns a table of each revision's MUSTs and SHOULDs. It is

@@ -22,6 +22,23 @@ type translator struct {
 	unfaithful bool // Whether out may not mean what the author meant.
 	nested     bool // Whether a capturing group lies inside another group.
 	needsUFlag bool // Whether the u flag changes how the pattern is split up.
+	syntax     PatternSyntax
+}
+
+// PatternSyntax says which of the constructs that some engines lack a pattern uses.
+type PatternSyntax struct {
+	LookAround     bool
+	PropertyEscape bool // As in \p{L}.
+}
+
+// ReadPattern fails for a pattern that would make its schema invalid. It finds nothing in one that is too long to be run.
+func ReadPattern(source string) (PatternSyntax, error) {
+	if len(source) > maxPatternBytes {
+		return PatternSyntax{}, nil
+	}
+	t := translator{rest: source}
+	err := t.read()
+	return t.syntax, err
 }
 
 var (
@@ -35,15 +52,22 @@ var (
 // though not as faithful. Matching is as with the u flag.
 func translate(source string) (expr string, faithful bool, err error) {
 	t := translator{rest: source}
+	if err := t.read(); err != nil {
+		return "", false, err
+	}
+	return t.out.String(), !t.unfaithful, nil
+}
+
+func (t *translator) read() error {
 	for t.rest != "" {
 		if err := t.term(); err != nil {
-			return "", false, err
+			return err
 		}
 	}
 	if t.open > 0 {
-		return "", false, errors.New("a group is not closed")
+		return errors.New("a group is not closed")
 	}
-	return t.out.String(), !t.unfaithful, nil
+	return nil
 }
 
 func (t *translator) next() rune {
@@ -136,6 +160,7 @@ func (t *translator) group() error {
 	t.open++
 	for _, opener := range []string{"?:", "?=", "?!", "?<=", "?<!"} {
 		if t.accept(opener) {
+			t.syntax.LookAround = t.syntax.LookAround || opener != "?:"
 			t.emit("("+opener, false)
 			return nil
 		}

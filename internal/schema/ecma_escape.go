@@ -138,6 +138,7 @@ func (t *translator) unicodeEscape() (rune, bool) {
 // property returns the engines' name for a Unicode category or script.
 func (t *translator) property(class, name string) string {
 	t.needsUFlag = true
+	t.syntax.PropertyEscape = true
 	switch class {
 	case "", "gc", "General_Category":
 		if short, ok := unicode.CategoryAliases[name]; ok {

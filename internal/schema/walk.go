@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/mcpconform/mcpconform/internal/mcp/spec/shape/phrase"
+
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
@@ -155,4 +157,19 @@ func (s *Subschema) location() []string {
 		tokens = append(tokens, s.Name)
 	}
 	return append(tokens, s.indexes...)
+}
+
+// Place words where s lies in a schema that is called root, as in root.properties.a.anyOf[1].
+func (s *Subschema) Place(root string) string {
+	path := root
+	if s.Parent != nil {
+		path = phrase.Member(s.Parent.Place(root), s.Keyword)
+	}
+	if s.Named {
+		path = phrase.Member(path, s.Name)
+	}
+	for _, index := range s.indexes {
+		path += "[" + index + "]"
+	}
+	return path
 }

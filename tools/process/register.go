@@ -23,7 +23,7 @@ const (
 	` + timingProperty + `}}`
 
 	interactInput = `{"type": "object", "additionalProperties": false, "required": ["pid", "input"], "properties": {` + pidProperty + `,
-	"input": {"type": "string", "description": "One or more lines. A final newline is added if it is missing, except on a pty after a key such as Ctrl-C (\u0003) or Ctrl-D (\u0004)."},
+	"input": {"type": "string", "description": "One or more lines. A final newline is added if it is missing, except on a pty after a key such as Ctrl-C (\\u0003) or Ctrl-D (\\u0004)."},
 	"timeout_ms": {"default": 8000, ` + timeoutBounds + `},
 	"wait_for_prompt": {"type": "boolean", "default": true, "description": "false: return once the input is sent."},
 	` + timingProperty + `}}`

@@ -29,6 +29,10 @@ const (
 	loopbackScenario = "protocol/http/loopback"
 )
 
+// The mutant for this rule would take half a minute to start. So it is proven in
+// internal/mcp/judge, on a transcript whose times are set.
+const startTimeRule = "client.start-time"
+
 // shortTimeout is what a silent mutant is tried with first.
 const shortTimeout = 500 * time.Millisecond
 
@@ -179,7 +183,7 @@ func scenarios(t *testing.T) []mcpconform.Scenario {
 }
 
 func TestEveryCheckedRuleHasAMutant(t *testing.T) {
-	names, proven := map[string]bool{}, map[string]bool{loopbackRule: true}
+	names, proven := map[string]bool{}, map[string]bool{loopbackRule: true, startTimeRule: true}
 	for _, m := range mutants() {
 		if rule := spec.Builtin().Lookup(m.rule); rule == nil || rule.Unseen != "" {
 			t.Errorf("%s: the catalogue has no such checked rule", m.name())

@@ -16,6 +16,7 @@ func (j *Judge) checkFeatures(req *request, ev evidence, result any) {
 	method := req.Method()
 	j.checkTasks(ev, method, result)
 	j.checkImplementation(ev, jsonval.Get(result, "_meta", spec.MetaServerInfo))
+	j.noteName(jsonval.Get(result, "_meta", spec.MetaServerInfo))
 	if j.rev.Modern() && jsonval.Get(result, "resultType") == "input_required" {
 		j.checkInputRequests(req, ev, result)
 		return
@@ -26,7 +27,10 @@ func (j *Judge) checkFeatures(req *request, ev evidence, result any) {
 	switch method {
 	case "initialize":
 		j.checkImplementation(ev, jsonval.Get(result, "serverInfo"))
+		j.noteName(jsonval.Get(result, "serverInfo"))
+		j.checkInstructions(result)
 	case "server/discover":
+		j.checkInstructions(result)
 		j.checkExtensions(ev, jsonval.Map(result, "capabilities", "extensions"))
 	case "tools/call":
 		if id := jsonval.String(result, "task", "taskId"); id != "" && req.params("task") != nil {
@@ -60,7 +64,7 @@ func (j *Judge) checkList(req *request, ev evidence, list spec.List, result any)
 	for _, item := range items {
 		switch list.Member {
 		case "tools":
-			j.checkTool(ev, jsonval.Map(item))
+			j.checkTool(jsonval.Map(item))
 		case "resources":
 			j.checkURI(ev, jsonval.Get(item, "uri"))
 			j.checkLastModified(ev, item)

@@ -94,7 +94,7 @@ func (j *Judge) checkSurrogates(e *wire.Event) {
 			return
 		}
 		if at[2] >= 0 {
-			j.report("client.surrogate", evidence{received: e}, "a string holds %s, which is half of a surrogate pair", rest[at[2]:at[3]])
+			j.report("client.surrogate", j.inReplyForModel(e), "a string holds %s, which is half of a surrogate pair", rest[at[2]:at[3]])
 			return
 		}
 		rest = rest[at[1]:]

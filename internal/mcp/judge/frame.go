@@ -32,6 +32,7 @@ func (j *Judge) checkFrame(e *wire.Event) []wire.Message {
 		j.report("jsonrpc.utf8", ev, "a message holds bytes that are not UTF-8")
 	}
 	j.checkSurrogates(e)
+	j.checkMessageSize(e)
 	if _, batch := e.Value.([]any); batch && j.rev != spec.V20250326 && !j.sentBatch {
 		j.report("jsonrpc.no-batch", ev, "the server sent an array of messages")
 	}

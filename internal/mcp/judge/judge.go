@@ -6,6 +6,7 @@
 package judge
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -26,17 +27,27 @@ type Finding struct {
 
 	Tool string     // the one that it is about, if any
 	Only []spec.App // if not nil, the rule's other clients cope with this instance
+
+	// ClientRule is set if the fault breaks both the specification and this rule of the level
+	// CLIENT. It is reported once, under Rule, and has the clients and the fix of ClientRule.
+	ClientRule *spec.Rule
+	// Formerly is the message as a release worded it, if that differs. Baselines of then match it.
+	Formerly string
 }
 
 // Rejections returns what clients are known to do about the finding.
 func (f Finding) Rejections() []spec.Rejection {
-	return slices.DeleteFunc(slices.Clone(f.Rule.Clients), func(r spec.Rejection) bool {
+	return slices.DeleteFunc(slices.Clone(cmp.Or(f.ClientRule, f.Rule).Clients), func(r spec.Rejection) bool {
 		return f.Only != nil && !slices.Contains(f.Only, r.Client)
 	})
 }
 
+// Fix says how to mend the fault so that those clients cope, or is "".
+func (f Finding) Fix() string { return cmp.Or(f.ClientRule, f.Rule).Fix }
+
 // Known is what the runner knows of the server before this conversation.
 type Known struct {
+	Name         string // the one that it gives itself
 	Capabilities jsonval.Object
 	Tools        map[string]jsonval.Object
 	Schemas      *Schemas // may be nil
@@ -67,7 +78,7 @@ type Judge struct {
 // New returns a judge for a conversation that is to be held in rev.
 func New(rules *spec.Catalogue, rev spec.Revision, over spec.Transport, known Known) *Judge {
 	j := &Judge{rules: rules, rev: rev, over: over, ledger: newLedger(), tools: newTools(known), streams: newStreams(), scopes: map[string]string{}}
-	j.peers = peers{server: known.Capabilities, serverIDs: map[string]bool{}}
+	j.peers = peers{name: known.Name, server: known.Capabilities, serverIDs: map[string]bool{}}
 	j.taskCalls = map[string]*request{}
 	j.provocation.unprovoked = map[string]bool{}
 	j.holdsSecret = known.HoldsSecret
@@ -113,7 +124,9 @@ func (j *Judge) checkMessage(e *wire.Event, m wire.Message) {
 	j.checkEnvelope(e, m)
 	switch {
 	case m.IsResponse():
-		if req := j.pair(e, m); req != nil {
+		req := j.pair(e, m)
+		if req != nil {
+			j.checkStartTime(req, e)
 			j.checkResponse(req, e, m)
 		}
 	case m.Method() == "":
@@ -130,6 +143,24 @@ type evidence struct {
 	cause          string
 	standing       bool
 	err            error
+
+	// These become the fields of a Finding that say which clients suffer.
+	tool       string
+	only       []spec.App
+	clientRule string
+	formerly   string
+}
+
+// in limits a finding to some of its rule's clients, or to none.
+func (ev evidence) in(apps ...spec.App) evidence {
+	ev.only = append([]spec.App{}, apps...)
+	return ev
+}
+
+// alsoBreaking gives a finding the clients of a rule under which it is not reported a second time.
+func (ev evidence) alsoBreaking(clientRule string) evidence {
+	ev.clientRule = clientRule
+	return ev
 }
 
 func (ev evidence) because(cause string) evidence {
@@ -145,6 +176,7 @@ func (j *Judge) report(id string, ev evidence, format string, args ...any) {
 	j.findings = append(j.findings, j.allowForProvocation(Finding{
 		Rule: rule, Message: fmt.Sprintf(format, args...), Cause: ev.cause,
 		Sent: ev.sent, Received: ev.received, Standing: ev.standing, Err: ev.err,
+		Tool: ev.tool, Only: ev.only, ClientRule: j.rules.Lookup(ev.clientRule), Formerly: ev.formerly,
 	}))
 }
 

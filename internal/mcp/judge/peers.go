@@ -1,6 +1,8 @@
 package judge
 
 import (
+	"cmp"
+
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec/shape"
 	"github.com/mcpconform/mcpconform/internal/mcp/wire"
@@ -9,6 +11,8 @@ import (
 
 // peers holds what the two sides have told each other about themselves.
 type peers struct {
+	name        string         // the server's
+	started     bool           // the server has answered a request
 	server      jsonval.Object // its capabilities; nil until known
 	client      jsonval.Object
 	initialized bool
@@ -22,6 +26,10 @@ func (j *Judge) notePeer(m wire.Message) {
 	case "notifications/initialized":
 		j.peers.initialized = true
 	}
+}
+
+func (j *Judge) noteName(serverInfo any) {
+	j.peers.name = cmp.Or(jsonval.String(serverInfo, "name"), j.peers.name)
 }
 
 // declares reports whether the server has declared a capability.

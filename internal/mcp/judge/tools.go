@@ -33,9 +33,7 @@ func newTools(known Known) tools {
 	return t
 }
 
-var toolName = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,128}$`)
-
-func (j *Judge) checkTool(ev evidence, tool jsonval.Object) {
+func (j *Judge) checkTool(tool jsonval.Object) {
 	name, named := tool["name"].(string)
 	if !named {
 		return
@@ -47,20 +45,19 @@ func (j *Judge) checkTool(ev evidence, tool jsonval.Object) {
 		return
 	}
 	before := len(j.findings)
-	ev = evidence{standing: true} // The page is too long to show, and the message names the place.
-	label := "tool " + jsonval.Show(name)
-	if !toolName.MatchString(name) {
-		j.report("tools.name", ev, "%s: a name has 1 to 128 letters, digits, _, - and dots", label)
-	}
-	usable := true
+	ev := evidence{standing: true, tool: name} // The page is too long to show, and the message names the place.
+	d := definition{Judge: j, ev: ev, label: "tool " + jsonval.Show(name), name: name, tool: tool}
+	d.checkName()
+	d.checkTexts()
 	if doc, isObject := tool["inputSchema"].(jsonval.Object); isObject {
-		usable = j.checkSchema(ev, label+": inputSchema", withObjectRoot(doc))
+		fault := j.checkSchema(d.invalidInput(doc), d.label+": inputSchema", withObjectRoot(doc))
+		j.checkHeaderAnnotations(ev, d.label, doc)
+		d.checkInput(doc, fault)
 	}
 	if doc, isObject := tool["outputSchema"].(jsonval.Object); isObject {
-		j.checkSchema(ev, label+": outputSchema", doc)
+		fault := j.checkSchema(ev.in(), d.label+": outputSchema", doc)
+		d.checkOutput(doc, fault)
 	}
-	j.checkHeaderAnnotations(ev, label, jsonval.Map(tool["inputSchema"]))
-	j.checkClientLimits(ev, label, name, jsonval.Map(tool["inputSchema"]), usable)
 	j.tools.judged[key] = slices.Clone(j.findings[before:])
 }
 
@@ -94,17 +91,17 @@ func (j *Judge) leftToSchemaCheck(result any, path string) bool {
 	return false
 }
 
-// checkSchema reports whether the schema can be used.
-func (j *Judge) checkSchema(ev evidence, label string, doc jsonval.Object) bool {
+// checkSchema returns why the schema cannot be used, or nil.
+func (j *Judge) checkSchema(ev evidence, label string, doc jsonval.Object) *schema.Error {
 	err := j.tools.schemas.fault(doc, j.rev)
 	switch {
 	case err == nil:
 	case err.Kind == schema.Invalid && j.rev >= spec.V20251125:
-		j.report("tools.schema-valid", ev, "%s: %s", label, err.Message)
+		j.report("tools.schema-valid", ev.alsoBreaking("client.schema-usable"), "%s: %s", label, err.Message)
 	case !j.tools.reportedByShape[jsonval.Key(doc)]:
 		j.report("client.schema-usable", ev, "%s: %s", label, err.Message)
 	}
-	return err == nil
+	return err
 }
 
 func (j *Judge) checkToolResult(req *request, ev evidence, result any) {

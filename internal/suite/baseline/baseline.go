@@ -126,7 +126,8 @@ func (b *Baseline) Excuse(run *report.Execution, f session.Finding) *report.Excu
 	}
 	for _, e := range candidates {
 		sameRule := e.Rule == f.Rule.ID || e.Rule == "" && isAbout || e.Rule != "" && e.Rule == f.Rule.From
-		sameFault := e.message.MatchString(f.Message) || run.Builtin && f.Reworded && comparison.MatchString(e.Message)
+		sameWords := e.message.MatchString(f.Message) || f.Formerly != "" && e.message.MatchString(f.Formerly)
+		sameFault := sameWords || run.Builtin && f.Reworded && comparison.MatchString(e.Message)
 		if !sameRule || !sameFault || !e.covers(run) {
 			continue
 		}

@@ -148,6 +148,17 @@ func TestEntriesForTheWordsAndRulesOfAReleaseStillMatch(t *testing.T) {
 	}
 }
 
+func TestAnEntryMatchesTheMessageAsAReleaseWordedIt(t *testing.T) {
+	f := finding("client.ref", "the $ref at a.anyOf[1].items")
+	f.Formerly = "the $ref at a.anyOf.items"
+	for message, want := range map[string]bool{`anyOf\.items$`: true, `anyOf\[1\]`: true, `oneOf`: false, `^$`: false} {
+		got := mustLoad(t, "{reason: r, rule: client.ref, message: '"+message+"'}").Excuse(execution("s"), f)
+		if (got != nil) != want {
+			t.Errorf("%s gives %v; want an excuse: %v", message, got, want)
+		}
+	}
+}
+
 func TestANewEntryMatchesItsFaultInTheNextRunToo(t *testing.T) {
 	for _, c := range []struct{ first, again, other string }{
 		{`the session id is "session 0041"`, `the session id is "session 0977"`, "two sessions got the same id"},

@@ -135,7 +135,7 @@ func (l *Launcher) OpenAs(ctx context.Context, server *target.Server, identity *
 	if err != nil {
 		return nil, &StreamError{err} // no other transport says anything when it is dialled
 	}
-	known := judge.Known{Capabilities: facts.Capabilities, Tools: facts.Tools, Schemas: &l.schemas, HoldsSecret: l.HoldsSecret}
+	known := judge.Known{Name: facts.Name, Capabilities: facts.Capabilities, Tools: facts.Tools, Schemas: &l.schemas, HoldsSecret: l.HoldsSecret}
 	return &Session{Client: client.New(conn, opts), Identity: identity, Server: server, calls: &l.Calls, Judge: judge.New(l.Rules, facts.Revision, facts.Transport, known)}, nil
 }
 
