@@ -54,12 +54,12 @@ func ClientTables(rules *spec.Catalogue) string {
 	return out.String() + "\n"
 }
 
-// FixTable returns, in Markdown, how to keep each rule of the level CLIENT that says so.
+// FixTable returns, in Markdown, the fix of each rule that is about clients.
 func FixTable(rules *spec.Catalogue) string {
 	var out strings.Builder
 	out.WriteString("| Rule | What to do |\n|---|---|\n")
 	for _, r := range rules.Rules() {
-		if r.Level == spec.Client && r.Fix != "" {
+		if (r.Level == spec.Client || r.Clients != nil) && r.Fix != "" {
 			fmt.Fprintf(&out, "| `%s` | %s |\n", r.ID, cell(r.Fix))
 		}
 	}

@@ -18,6 +18,7 @@ func toolMutants() []mutant {
 		{"tools.schema-valid", "a boolean required", stdio(nov25), schemas, property(`{type: "string", required: true}`)},
 		{"tools.schema-valid", "a boolean required at the root", stdio(nov25), schemas, firstTool(`.inputSchema.required = true`)},
 		{"tools.schema-valid", "a Python type in the output", stdio(jul26), schemas, firstTool(`.outputSchema = {type: "object", properties: {n: {type: "int"}}}`)},
+		{"tools.property-schema", "any value", stdio(nov25), "tools/list", property(`true`)},
 		{"tools.header-annotation", "a space in the name", stdio(jul26), schemas, property(`{type: "string", "x-mcp-header": "My Region"}`)},
 		{"tools.header-annotation", "one name twice", stdio(jul26), schemas, firstTool(`.inputSchema.properties = {a: {type: "string", "x-mcp-header": "Zone"}, b: {type: "string", "x-mcp-header": "zone"}}`)},
 		{"tools.header-annotation", "inside an array", stdio(jul26), schemas, property(`{type: "array", items: {type: "string", "x-mcp-header": "Zone"}}`)},

@@ -78,7 +78,7 @@ func discoveryMutants() []mutant {
 
 func listMutants() (all []mutant) {
 	for _, list := range []string{"tools", "prompts", "resources"} {
-		method, first := list+"/list", `{name: "echo", inputSchema: {type: "object"}}`
+		method, first := list+"/list", `{name: "echo", inputSchema: {type: "object", properties: {}}}`
 		if list != "tools" {
 			first = `{name: "greet", uri: "fake://notes/a"}`
 		}

@@ -65,3 +65,22 @@ func TestReferenceServer(t *testing.T) {
 		})
 	}
 }
+
+func TestEveryToolWorksInEveryClient(t *testing.T) {
+	t.Parallel()
+	const everyFamily = "--tools=exercise,memory,process,search,symbols,websearch"
+	rep, err := mcpconform.Run(t.Context(), mcpconform.Config{
+		Command: []string{product.Build(t, product.Server), everyFamily}, Run: "tools/client-limits", Strict: true,
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if rep.ExitCode() != 0 || rep.Summary.Pass != 2 || len(rep.Clients) != 5 {
+		t.Errorf("want a pass in each era, and a verdict for five clients; got %+v and %+v", rep.Results, rep.Clients)
+	}
+	for _, verdict := range rep.Clients {
+		if len(verdict.Problems) > 0 {
+			t.Errorf("%s: %+v", verdict.Client, verdict.Problems)
+		}
+	}
+}

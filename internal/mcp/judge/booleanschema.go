@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/mcpconform/mcpconform/internal/mcp/spec/shape"
+
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec/shape/phrase"
 	"github.com/mcpconform/mcpconform/internal/schema"
@@ -31,7 +33,7 @@ func (ev evidence) atTopOf(root string) evidence {
 	return ev
 }
 
-// checkTopBooleans leaves the revisions that forbid them to the check of the result's shape.
+// checkTopBooleans leaves the revisions that forbid them to tools.property-schema.
 func (d definition) checkTopBooleans(doc jsonval.Object, root string) {
 	if !d.rev.Modern() {
 		return
@@ -57,19 +59,21 @@ func (d definition) checkBooleans(s *schema.Subschema) {
 	}
 }
 
-var topProperty = regexp.MustCompile(`^result\.tools\[(\d+)\]\.(inputSchema|outputSchema)\.properties[.[]`)
+var topProperty = regexp.MustCompile(`^(result\.tools\[(\d+)\]\.(inputSchema|outputSchema)\.properties)[.[]`)
 
-// withBooleanSchema adds the tool and its clients, if the fault in a result's shape is such a boolean.
-func withBooleanSchema(ev evidence, result any, path string) evidence {
-	match := topProperty.FindStringSubmatch(path)
+// reportedAsBoolean reports a fault in the shape of a list of tools if it is such a boolean, and says whether it is.
+func (j *Judge) reportedAsBoolean(ev evidence, result any, p shape.Problem) bool {
+	match := topProperty.FindStringSubmatch(p.Path)
 	if match == nil {
-		return ev
+		return false
 	}
-	i, _ := strconv.Atoi(match[1]) // The pattern admits only digits.
-	tool, root := jsonval.Array(result, "tools")[i], match[2]
-	if len(booleanProperties(jsonval.Map(tool, root))) == 0 {
-		return ev
+	i, _ := strconv.Atoi(match[2]) // The pattern admits only digits.
+	tool, root := jsonval.Array(result, "tools")[i], match[3]
+	isAtFault := func(name string) bool { return phrase.Member(match[1], name) == p.Path }
+	if !slices.ContainsFunc(booleanProperties(jsonval.Map(tool, root)), isAtFault) {
+		return false
 	}
 	ev.tool = jsonval.String(tool, "name")
-	return ev.atTopOf(root).alsoBreaking(ruleBooleanSchema)
+	j.report("tools.property-schema", ev.atTopOf(root), "tools/list: %s", p.Message)
+	return true
 }

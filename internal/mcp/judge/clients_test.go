@@ -85,6 +85,7 @@ func nameAndTextTwins() []twins {
 		{"client.tool-name", "openai cursor", "", "1 to 64", named(letters(65)), named(letters(52))},
 		{"client.tool-name", "claude openai cursor", spec.V20250618, "1 to 64", named(letters(129)), named(letters(52))},
 		{"tools.name", "claude openai", "", `"a b"`, named("a b"), named("a-b")},
+		{"tools.name", "claude openai cursor", "", "1 to 128", named(letters(129)), named("a")},
 		{"client.name-length", "cursor", "", `"posthog", the two names have 60`, named(letters(53)), named(letters(52))},
 		{"client.argument-name", "claude", "", `"ids[]"`, input(`"properties":{"ids[]":{}}`), argument(`{"properties":{"ids[]":{}}}`)},
 		{"client.description-length", "claude", "", "4097 characters", described(letters(4097)), described(strings.Repeat("é", 4096))},
@@ -142,7 +143,7 @@ func subschemaTwins() []twins {
 		{"client.boolean-schema", "claude openai gemini", "", "inputSchema.properties.a is true", argument("true"), argument(`{"additionalProperties":true}`)},
 		{"client.boolean-schema", "claude", "", `outputSchema.properties["a b"] is false`, output(`"properties":{"a b":false}`), output(`"additionalProperties":false`)},
 		{"client.boolean-schema", "openai gemini", spec.V20251125, "properties.a.properties.b is true", argument(`{"properties":{"b":true}}`), argument(`{"not":{"properties":{"b":false}}}`)},
-		{"message.result", "claude openai gemini", spec.V20251125, "inputSchema.properties.a", argument("true"), argument("{}")},
+		{"tools.property-schema", "claude openai gemini", spec.V20251125, "inputSchema.properties.a", argument("true"), argument("{}")},
 		{"client.look-around", "openai", "", "inputSchema.properties.a.pattern", pattern(`^(?!\.)`), pattern(`^\(?!`)},
 		{"client.look-around", "openai", "", "a.pattern", pattern(`a(?=b)`), pattern(`[(?=b)][\](?!]`)},
 		{"client.look-around", "openai", "", "a.pattern", pattern(`(?<=a)b`), pattern(`(?<name>a)(?:b)`)},
@@ -178,8 +179,8 @@ func TestAFaultyDefinitionTripsOneRuleAndItsTwinNone(t *testing.T) {
 				t.Fatalf("%.300s gives%s\nwant only %s [%s] with %q", tt.faulty, summary(found), tt.rule, tt.clients, tt.place)
 			}
 			tool, _ := jsonval.Decode([]byte(tt.faulty))
-			if found[0].Tool != jsonval.String(tool, "name") || found[0].Fix() == "" {
-				t.Errorf("%.300s gives the tool %q and the fix %q", tt.faulty, found[0].Tool, found[0].Fix())
+			if found[0].Tool != jsonval.String(tool, "name") || found[0].Rule.Fix == "" {
+				t.Errorf("%.300s gives the tool %q and the fix %q", tt.faulty, found[0].Tool, found[0].Rule.Fix)
 			}
 		})
 	}

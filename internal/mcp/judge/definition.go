@@ -54,7 +54,7 @@ func (d definition) checkName() {
 	ev := d.ev.in(refusing...)
 	switch {
 	case !toolName.MatchString(d.name) && d.rev >= spec.V20251125:
-		d.warn("tools.name", ev.alsoBreaking("client.tool-name"), "a name has 1 to 128 letters, digits, _, - and dots")
+		d.warn("tools.name", ev, "a name has 1 to 128 letters, digits, _, - and dots")
 	case badCharacters || tooLong:
 		d.warn("client.tool-name", ev, "the OpenAI API takes only 1 to 64 letters, digits, _ and -, and the Claude API takes no other characters either")
 	}

@@ -6,7 +6,6 @@
 package judge
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -28,22 +27,16 @@ type Finding struct {
 	Tool string     // the one that it is about, if any
 	Only []spec.App // if not nil, the rule's other clients cope with this instance
 
-	// ClientRule is set if the fault breaks both the specification and this rule of the level
-	// CLIENT. It is reported once, under Rule, and has the clients and the fix of ClientRule.
-	ClientRule *spec.Rule
 	// Formerly is the message as a release worded it, if that differs. Baselines of then match it.
 	Formerly string
 }
 
 // Rejections returns what clients are known to do about the finding.
 func (f Finding) Rejections() []spec.Rejection {
-	return slices.DeleteFunc(slices.Clone(cmp.Or(f.ClientRule, f.Rule).Clients), func(r spec.Rejection) bool {
+	return slices.DeleteFunc(slices.Clone(f.Rule.Clients), func(r spec.Rejection) bool {
 		return f.Only != nil && !slices.Contains(f.Only, r.Client)
 	})
 }
-
-// Fix says how to mend the fault so that those clients cope, or is "".
-func (f Finding) Fix() string { return cmp.Or(f.ClientRule, f.Rule).Fix }
 
 // Known is what the runner knows of the server before this conversation.
 type Known struct {
@@ -145,21 +138,14 @@ type evidence struct {
 	err            error
 
 	// These become the fields of a Finding that say which clients suffer.
-	tool       string
-	only       []spec.App
-	clientRule string
-	formerly   string
+	tool     string
+	only     []spec.App
+	formerly string
 }
 
 // in limits a finding to some of its rule's clients, or to none.
 func (ev evidence) in(apps ...spec.App) evidence {
 	ev.only = append([]spec.App{}, apps...)
-	return ev
-}
-
-// alsoBreaking gives a finding the clients of a rule under which it is not reported a second time.
-func (ev evidence) alsoBreaking(clientRule string) evidence {
-	ev.clientRule = clientRule
 	return ev
 }
 
@@ -176,7 +162,7 @@ func (j *Judge) report(id string, ev evidence, format string, args ...any) {
 	j.findings = append(j.findings, j.allowForProvocation(Finding{
 		Rule: rule, Message: fmt.Sprintf(format, args...), Cause: ev.cause,
 		Sent: ev.sent, Received: ev.received, Standing: ev.standing, Err: ev.err,
-		Tool: ev.tool, Only: ev.only, ClientRule: j.rules.Lookup(ev.clientRule), Formerly: ev.formerly,
+		Tool: ev.tool, Only: ev.only, Formerly: ev.formerly,
 	}))
 }
 

@@ -79,7 +79,6 @@ func (j *Judge) allowForProvocation(f Finding) Finding {
 	f.Message = fmt.Sprintf("after a frame that no client need send, %s (%s)", f.Message, f.Rule.ID)
 	f.Cause = f.Rule.ID
 	f.Rule = j.rules.Rule("robust.provoked")
-	f.ClientRule = nil
 	f.Sent = frame
 	return f
 }

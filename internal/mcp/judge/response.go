@@ -59,8 +59,9 @@ func (j *Judge) checkResult(req *request, ev evidence, result any) {
 		case schemaRoot.MatchString(path):
 			j.report("tools.schema-root", ev, "%s", p.Message)
 		case j.leftToSchemaCheck(result, p.Path):
+		case j.reportedAsBoolean(ev, result, p):
 		default:
-			j.report("message.result", withBooleanSchema(ev.because(path), result, p.Path), "%s: %s", method, p.Message)
+			j.report("message.result", ev.because(path), "%s: %s", method, p.Message)
 		}
 	}
 	if _, isObject := result.(jsonval.Object); !isObject {

@@ -97,7 +97,7 @@ func (j *Judge) checkSchema(ev evidence, label string, doc jsonval.Object) *sche
 	switch {
 	case err == nil:
 	case err.Kind == schema.Invalid && j.rev >= spec.V20251125:
-		j.report("tools.schema-valid", ev.alsoBreaking("client.schema-usable"), "%s: %s", label, err.Message)
+		j.report("tools.schema-valid", ev, "%s: %s", label, err.Message)
 	case !j.tools.reportedByShape[jsonval.Key(doc)]:
 		j.report("client.schema-usable", ev, "%s: %s", label, err.Message)
 	}

@@ -4,6 +4,19 @@
   link: server/tools#tool
   asks: A tool's inputSchema is an object with "type" set to "object".
   why: Clients that validate reject the whole list, so none of the server's tools appear.
+- id: tools.property-schema
+  from: message.result
+  level: MUST
+  harm: outage
+  until: 2025-11-25
+  link: basic#schema
+  asks: At the top of a tool's schemas, the schema of each property is an object, not true or false.
+  why: Clients that validate reject the whole list, and Claude Code loses every tool of the server. Generators write true for Go's any and Rust's serde_json::Value.
+  fix: Write the value's real schema, or {} for any value.
+  clients:
+    - {client: claude, effect: dropped, read: 2026-12-29, source: "https://github.com/modelcontextprotocol/inspector/pull/2121"}
+    - {client: openai, effect: altered, read: 2026-12-29, source: "https://github.com/openai/codex/blob/339e981ba71b131eae3e2086a22b143f455a8cb8/codex-rs/tools/src/json_schema.rs"}
+    - {client: gemini, effect: request, read: 2026-12-29, source: "https://github.com/github/copilot-cli/issues/4623"}
 - id: tools.unknown
   level: SHOULD
   link: server/tools#error-handling
@@ -16,6 +29,10 @@
   link: basic#schema-validation
   asks: A tool's schemas are valid in the dialect that they declare, or else in JSON Schema 2020-12.
   why: A client or model API that compiles the schema refuses the tool, and perhaps the whole list.
+  fix: Correct the place that the message names.
+  clients:
+    - {client: claude, effect: dropped, read: 2026-12-29, source: "https://code.claude.com/docs/en/mcp#tools-with-invalid-input-schemas"}
+    - {client: vscode, effect: dropped, read: 2026-12-29, source: "https://github.com/microsoft/vscode/blob/0052d689f910e056718b44fdecc7a5e1ad2c3b66/src/vs/workbench/contrib/mcp/common/mcpServer.ts"}
 - id: tools.name
   level: SHOULD
   harm: feature
@@ -23,6 +40,11 @@
   link: server/tools#tool-names
   asks: A tool's name has 1 to 128 ASCII letters, digits, underscores, hyphens and dots.
   why: Clients and model APIs may refuse other names, and then drop or rename the tool.
+  fix: Use only ASCII letters, digits, _ and -, since model APIs refuse dots too, and keep the name short.
+  clients:
+    - {client: claude, effect: request, read: 2026-12-29, source: "https://github.com/github/copilot-cli/issues/1879"}
+    - {client: openai, effect: request, read: 2026-12-29, source: "https://github.com/openai/openai-python/blob/7db7fded843ae576ebb3e8b0b24464f384d6c9c6/src/openai/types/shared_params/function_definition.py"}
+    - {client: cursor, effect: dropped, read: 2026-12-29, source: "https://github.com/PostHog/posthog/pull/51483"}
 - id: tools.header-annotation
   level: MUST
   since: 2026-07-28
