@@ -21,20 +21,22 @@ const maxDiffInput = 200_000
 type result struct {
 	value    any
 	masks    []Mask
+	paths    respelling // which value and masks have been through
 	varying  bool
 	likeness Likeness
 	store    *Store
 }
 
 func (s *Store) newResult(value any, masks []Mask) result {
-	r := result{masks: masks, store: s}
+	r := result{store: s}
+	r.paths, r.masks = newRespelling(masks)
 	if loose, ok := value.(Loose); ok {
 		value, r.likeness = loose.Value, loose.Likeness
 	}
 	if varying, ok := value.(Varying); ok {
 		value, r.varying = varying.Value, true
 	}
-	r.value = jsonval.Canonical(value)
+	r.value = r.paths.value(jsonval.Canonical(value))
 	return r
 }
 
@@ -59,7 +61,24 @@ type comparison struct {
 	album        *album
 }
 
+// compare takes the golden as it is, and if that fails, with its paths spelled as those of the result.
 func (r result) compare(g content) (comparison, error) {
+	c, err := r.compareAsWritten(g)
+	if c.equal || err != nil {
+		return c, err
+	}
+	respelled := r.paths.golden(g.value, r.masks)
+	if jsonval.Equal(respelled, g.value) {
+		return c, nil
+	}
+	second, err := r.compareAsWritten(content{respelled, g.images})
+	if second.equal {
+		return second, err
+	}
+	return c, nil // a diff shows the golden as its file has it
+}
+
+func (r result) compareAsWritten(g content) (comparison, error) {
 	c := comparison{album: &album{within: r.likeness.Within, redact: r.store.redact}}
 	c.want = c.album.takeGolden(g)
 	var err error

@@ -20,7 +20,8 @@ const jsonText = "$JSON"
 // Steady returns the content of the golden file that Check would accept for Varying{value}.
 func Steady(value any, masks []Mask, redact func(string) string) []byte {
 	s := &Store{redact: redact}
-	return format(s.steady(nil, s.redactAll(jsonval.Canonical(value)), masks))
+	paths, masks := newRespelling(masks)
+	return format(s.steady(nil, s.redactAll(paths.value(jsonval.Canonical(value))), masks))
 }
 
 // steady returns actual without the parts that vary between runs, and as like the golden want as it can be.

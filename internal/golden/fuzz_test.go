@@ -14,7 +14,6 @@ func FuzzValueFitsItsOwnGolden(f *testing.F) {
 	} {
 		f.Add([]byte(seed))
 	}
-	keep := func(text string) string { return text }
 	f.Fuzz(func(t *testing.T, data []byte) {
 		value, err := jsonval.Decode(data)
 		if err != nil {

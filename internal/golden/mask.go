@@ -3,7 +3,6 @@ package golden
 import (
 	"cmp"
 	"encoding/json"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -38,7 +37,7 @@ func applyMasks(v any, masks []Mask) any {
 		for _, m := range masks {
 			switch value := leaf.(type) {
 			case string:
-				if filepath.IsAbs(m.text()) {
+				if m.isFolder() {
 					leaf = ReplacePath(value, m.text(), m.Name)
 				} else {
 					leaf = replaceWords(value, m.text(), m.Name)

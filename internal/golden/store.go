@@ -128,14 +128,7 @@ func (s *Store) mismatch(name, message string, c comparison, wantName, actualNam
 	return &Mismatch{Message: strings.Join(append([]string{message}, words...), "; "), Diff: c.diff(wantName, actualName), Pictures: pictures}
 }
 
-func (s *Store) redactAll(v any) any {
-	return rewriteText(v, func(leaf any) any {
-		if text, ok := leaf.(string); ok {
-			return s.redact(text)
-		}
-		return leaf
-	})
-}
+func (s *Store) redactAll(v any) any { return rewriteStrings(v, s.redact) }
 
 // propose notes what an update is to write. c is the comparison of r with what is stored.
 func (s *Store) propose(name, source string, r result, stored content, c comparison) (err error) {
