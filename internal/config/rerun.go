@@ -86,7 +86,7 @@ func (s *Settings) Rerun(what Repeat) string {
 	if len(cfg.Command) > 0 {
 		args = append(append(args, "--"), s.redacted(cfg.Command)...)
 	}
-	return quote.Shell(args...)
+	return quote.Command(args...)
 }
 
 // serverFlags returns those that the user gave to say where the server is, and the way there.

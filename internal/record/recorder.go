@@ -203,7 +203,7 @@ func (r *recorder) replay(dir string) string {
 	for _, word := range r.target {
 		words = append(words, r.redact(word))
 	}
-	return oneLine(quote.Shell(words...))
+	return oneLine(quote.Command(words...))
 }
 
 func (r *recorder) renderHead() {

@@ -214,5 +214,5 @@ func (s *Site) loginLine(name string, scopes []string) string {
 	if len(scopes) > 0 {
 		words = append(words, "--oauth-scope", strings.Join(scopes, " "))
 	}
-	return quote.Shell(words...)
+	return quote.Command(words...)
 }
