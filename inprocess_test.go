@@ -67,6 +67,25 @@ func TestEachScenarioGetsANewServerInProcess(t *testing.T) {
 	}
 }
 
+// The runner cannot tell the children of a function from others, as on macOS it cannot see those of a program.
+func TestSurvivorsThatCannotBeSeenAreASkip(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	write(t, filepath.Join(dir, "exit.txtar"), "connect\nhangup\nexpect .exited == true\n")
+	write(t, filepath.Join(dir, "orphans.txtar"), "connect\nhangup\nexpect .survivors == []\n")
+	serve := func(_ context.Context, _ func(string) string, in io.ReadCloser, out io.WriteCloser) error {
+		fake.New(fake.Modern).ServeStdio(in, out)
+		return nil
+	}
+	rep, err := mcpconform.Run(t.Context(), mcpconform.Config{Streams: serve, Paths: []string{dir}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if rep.Summary != (mcpconform.Summary{Pass: 1, Skip: 1}) || !strings.Contains(rep.Results[1].Reason, "processes that outlive") {
+		t.Errorf("got %+v; want the exit to pass, and the orphans to be skipped", rep.Results)
+	}
+}
+
 func TestAPanicInProcessIsTheServersFailure(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()

@@ -16,6 +16,7 @@ import (
 	"github.com/mcpconform/mcpconform"
 	"github.com/mcpconform/mcpconform/internal/config"
 	"github.com/mcpconform/mcpconform/internal/mcp/auth"
+	"github.com/mcpconform/mcpconform/internal/proc"
 	"github.com/mcpconform/mcpconform/internal/report"
 )
 
@@ -158,7 +159,11 @@ func openBrowser(address string) {
 	}
 	browser := exec.Command(command[0], append(command[1:], address)...)
 	browser.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, auth.SecretVariable+"=") })
-	if err := browser.Start(); err != nil {
+	err := proc.KeepArguments(browser)
+	if err == nil {
+		err = browser.Start()
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "note: no browser could be opened, so open the address yourself:", report.Plain(err.Error()))
 	}
 }

@@ -14,29 +14,32 @@ const killWait = 5 * time.Second
 
 // Group is a running program and its descendants.
 type Group struct {
+	family
 	cmd  *exec.Cmd
 	tag  Tag
 	done chan struct{}
 	gone bool // nothing was left in the group when the program exited, so its id may be reused
 }
 
-// Start starts cmd in a process group of its own. Its standard streams must
-// be nil or files: with anything else a lingering child would delay Done.
+// Start starts cmd in a process group of its own, or on Windows in a Job Object. Its standard
+// streams must be nil or files: with anything else a lingering child would delay Done.
 func Start(cmd *exec.Cmd) (*Group, error) {
 	g := &Group{cmd: cmd, tag: NewTag(), done: make(chan struct{})}
 	cmd.Env = append(cmd.Environ(), g.tag.Env())
-	isolate(cmd)
+	if err := KeepArguments(cmd); err != nil {
+		return nil, err
+	}
 	started := make(chan error)
 	go func() {
 		// Linux sends the parent-death signal when the starting thread ends,
 		// so that thread is kept for as long as the child lives.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
-		err := cmd.Start()
+		err := g.start()
 		started <- err
 		if err == nil {
 			_ = cmd.Wait() // the outcome is in cmd.ProcessState
-			g.gone = g.isEmpty()
+			g.gone = g.exited()
 			close(g.done)
 		}
 	}()

@@ -2,21 +2,27 @@
 
 package proc
 
-import (
-	"os/exec"
-	"syscall"
-)
+import "syscall"
 
-func isolate(cmd *exec.Cmd) {
+// family is empty, since a process group has the id of its first program.
+type family struct{}
+
+func (g *Group) start() error {
+	cmd := g.cmd
 	if cmd.SysProcAttr == nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}
 	// A new session is already a new group, and asking for both fails.
 	cmd.SysProcAttr.Setpgid = !cmd.SysProcAttr.Setsid
 	dieWithParent(cmd.SysProcAttr)
+	return cmd.Start()
 }
 
-func (g *Group) isEmpty() bool { return syscall.Kill(-g.Pid(), 0) != nil }
+// exited reports whether the program, which has just exited, left nothing in its group.
+func (g *Group) exited() (gone bool) { return syscall.Kill(-g.Pid(), 0) != nil }
+
+// Release lets what the program has left running outlive this process, which here it does anyway.
+func (g *Group) Release() {}
 
 // The only failure of these is that nothing is left to signal.
 func (g *Group) terminate() { _ = syscall.Kill(-g.Pid(), syscall.SIGTERM) }

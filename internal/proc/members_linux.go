@@ -26,13 +26,15 @@ func (t Tag) Members() []int {
 	return pids
 }
 
-// Survivors names the descendants that are still running.
-func (g *Group) Survivors() []string {
-	var names []string
+// Survivors names the descendants that are still running. seen is false if the system does not tell.
+func (g *Group) Survivors() (names []string, seen bool) {
+	if _, err := os.Stat("/proc/self/environ"); err != nil {
+		return nil, false
+	}
 	for _, pid := range g.tag.Members() {
 		if name, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/comm"); err == nil && pid != g.Pid() {
 			names = append(names, strings.TrimSpace(string(name)))
 		}
 	}
-	return names
+	return names, true
 }

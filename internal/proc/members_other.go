@@ -4,6 +4,3 @@ package proc
 
 // Members lists the live processes with the tag, where the system tells.
 func (t Tag) Members() []int { return nil }
-
-// Survivors names the descendants that are still running, where the system tells.
-func (g *Group) Survivors() []string { return nil }

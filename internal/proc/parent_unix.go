@@ -4,5 +4,8 @@ package proc
 
 import "syscall"
 
-// Only Linux can tie a child's life to ours.
+// These systems cannot tie a child's life to ours.
 func dieWithParent(*syscall.SysProcAttr) {}
+
+// Survivors cannot see here which descendants are still running.
+func (g *Group) Survivors() (names []string, seen bool) { return nil, false }

@@ -62,7 +62,7 @@ func Proxy(dir string, server Server, note func(string)) (status int, err error)
 	serverIn.Close()
 	serverOut.Close()
 	if err != nil {
-		return 0, errors.Join(fmt.Errorf("cannot start the server: %w", err), toServer.Close(), fromServer.Close())
+		return 0, errors.Join(fmt.Errorf("cannot start the server, %s: %w", cmd.Args[0], proc.Explain(cmd, err)), toServer.Close(), fromServer.Close())
 	}
 	hungUp := make(chan struct{}, 1)
 	drained := make(chan struct{})

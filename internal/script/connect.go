@@ -98,6 +98,7 @@ func (s *state) reconnect(in invocation) error {
 	}
 	s.resume("", newConversation(s.session))
 	s.hungUp = false
+	s.survivorsUnseen = false
 	return nil
 }
 
@@ -209,7 +210,8 @@ func hangupCommand() *command {
 	return &command{
 		name: "hangup", params: []param{optional("-term", toggle), optional("-timeout", duration)},
 		doc: "Close a stdio server's stdin and wait for it to end. `.` becomes `{exited, status, survivors}`; " +
-			"the last names the processes that outlived it, on Linux. " +
+			"the last names the processes that outlived it. On macOS, and for a server in the runner's own process, " +
+			"those cannot be seen, so a later line that mentions `survivors` skips the scenario. " +
 			"<br>`-term` sends SIGTERM to a server that has not ended in time, as clients do, and waits once more.",
 		lint: func(l *linter, _ invocation) error {
 			l.scenario.HangsUp = true
@@ -229,6 +231,7 @@ func hangupCommand() *command {
 				survivors = append(survivors, name)
 			}
 			s.hungUp = true
+			s.survivorsUnseen = exit.Unseen
 			s.session.Greeting = nil
 			s.sent, s.received = nil, nil
 			s.setResult(jsonval.Object{"exited": exit.Exited, "status": exit.Status, "survivors": survivors})

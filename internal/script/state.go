@@ -66,7 +66,9 @@ type state struct {
 	parked     map[string]conversation // those of the other users
 	guard      guard
 
-	hungUp    bool
+	hungUp          bool
+	survivorsUnseen bool // hangup could not look for processes that outlived the server
+
 	answers   map[string]client.Answer
 	offers    []*offer
 	questions questions
@@ -140,6 +142,8 @@ func (s *state) execute(c *command, negated bool, args []string) {
 		err = fmt.Errorf("%s needs a server, but no connect has run", c.name)
 	case s.hungUp && !c.offline && !c.passive:
 		err = fmt.Errorf("%s cannot reach a server after hangup; connect again first", c.name)
+	case s.survivorsUnseen && strings.Contains(strings.Join(args, " "), "survivors"):
+		err = skip("the lines before this one were checked, but processes that outlive a server are seen only on Linux and Windows, and only if it is a program of its own")
 	default:
 		received, replies := s.received, s.replies
 		err = c.run(s, in)

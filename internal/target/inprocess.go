@@ -74,7 +74,8 @@ func (f *function) Stop(grace time.Duration) bool {
 	return f.Wait(grace)
 }
 
-func (f *function) Survivors() []string { return nil }
+// Survivors cannot tell the function's children from those of the rest of this process.
+func (f *function) Survivors() (names []string, seen bool) { return nil, false }
 
 func (f *function) interrupt() { f.cancel() }
 
@@ -88,7 +89,7 @@ func (f *function) ending() (int, string) {
 // getenv looks a variable up as a process of the server would.
 func (t *Target) getenv(name string) string {
 	for _, entry := range t.environ() {
-		if value, found := strings.CutPrefix(entry, name+"="); found {
+		if key, value, _ := strings.Cut(entry, "="); sameVariable(key, name) {
 			return value
 		}
 	}

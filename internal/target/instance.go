@@ -16,8 +16,8 @@ type instance interface {
 	Wait(d time.Duration) bool
 	// Stop ends it and all that it started, and reports whether asking was enough.
 	Stop(grace time.Duration) bool
-	// Survivors names the processes that it started and that still run.
-	Survivors() []string
+	// Survivors names the processes that it started and that still run. seen is false if that cannot be told.
+	Survivors() (names []string, seen bool)
 
 	// ending returns its exit status, and that in words. It must have ended.
 	ending() (status int, words string)

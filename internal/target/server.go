@@ -117,6 +117,7 @@ type Exit struct {
 	Exited    bool
 	Status    int
 	Survivors []string // descendants that outlived it
+	Unseen    bool     // there may be some, but they cannot be seen
 }
 
 // HangUp closes a stdio server's stdin and waits, at most timeout, for it and
@@ -134,7 +135,9 @@ func (s *Server) HangUp(ctx context.Context, timeout time.Duration) Exit {
 	exit := Exit{Exited: true}
 	exit.Status, _ = s.instance.ending()
 	for {
-		exit.Survivors = s.instance.Survivors()
+		survivors, seen := s.instance.Survivors()
+		exit.Survivors = survivors
+		exit.Unseen = !seen
 		if len(exit.Survivors) == 0 || ctx.Err() != nil {
 			return exit
 		}

@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net"
 	"net/http"
 	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -79,9 +79,14 @@ func (t *Target) Cmd(args []string) *exec.Cmd {
 func (t *Target) environ() []string {
 	inherited := slices.DeleteFunc((&exec.Cmd{Dir: t.Dir}).Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains(t.Unset, name)
+		return slices.ContainsFunc(t.Unset, func(unset string) bool { return sameVariable(unset, name) })
 	})
 	return (&exec.Cmd{Env: slices.Concat(inherited, t.Env)}).Environ()
+}
+
+// sameVariable reports whether two names are those of one variable. Windows ignores their case.
+func sameVariable(a, b string) bool {
+	return a == b || runtime.GOOS == "windows" && strings.EqualFold(a, b)
 }
 
 // Start makes the server available.
@@ -112,7 +117,7 @@ func (t *Target) Start(ctx context.Context) (*Server, error) {
 		}
 	}
 	if err := s.launch(); err != nil {
-		return nil, fmt.Errorf("cannot start %s: %w", t.Command[0], cause(err))
+		return nil, fmt.Errorf("cannot start %s: %w", t.Command[0], err)
 	}
 	if t.URL != nil {
 		if err := s.awaitPort(ctx); err != nil {
@@ -169,7 +174,7 @@ func (s *Server) launch() error {
 	group, err := proc.Start(cmd)
 	if err != nil {
 		closePipes(in, out, log)
-		return err
+		return proc.Explain(cmd, err)
 	}
 	s.instance = process{group}
 	in.r.Close()
@@ -184,17 +189,6 @@ func (s *Server) launch() error {
 	s.stdio = wire.NewStdio(in.w, out.r, s.explainEOF)
 	s.wg.Go(s.watch)
 	return nil
-}
-
-// cause strips the wrapping that repeats the program's name.
-func cause(err error) error {
-	if e, ok := errors.AsType[*exec.Error](err); ok {
-		return e.Err
-	}
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		return e.Err
-	}
-	return err
 }
 
 func (t *Target) dial(ctx context.Context) error {

@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -48,6 +50,9 @@ func (e blockedError) Error() string { return string(e) + " is on the server's b
 
 func (e *engine) check(commands ...string) error {
 	for _, command := range commands {
+		if runtime.GOOS == "windows" { // where a backslash parts a path, and escapes nothing
+			command = strings.ReplaceAll(command, `\`, "/")
+		}
 		if name := e.blocked.Find(command); name != "" {
 			return blockedError(name)
 		}

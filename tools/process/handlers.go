@@ -160,7 +160,8 @@ func (h handlers) terminate(_ context.Context, req mcp.CallToolRequest) (*mcp.Ca
 	prose := fmt.Sprintf("No active session found for PID %d", out.PID)
 	if s := h.engine.find(out.PID); s != nil {
 		// Even after an exit, children may be left to end.
-		out.Found = !isClosed(s.exited) || len(s.group.Survivors()) > 0
+		survivors, _ := s.group.Survivors() // they are ended whether or not they can be seen
+		out.Found = !isClosed(s.exited) || len(survivors) > 0
 		if out.Found {
 			prose = fmt.Sprintf("Successfully initiated termination of session %d", out.PID)
 		}

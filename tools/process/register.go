@@ -18,7 +18,7 @@ const (
 	startInput = `{"type": "object", "additionalProperties": false, "required": ["command", "timeout_ms"], "properties": {
 	"command": {"type": "string", "minLength": 1, "maxLength": 100000, "description": "A shell command."},
 	"timeout_ms": {` + timeoutBounds + `},
-	"shell": {"type": "string", "maxLength": 4096, "description": "Default: $SHELL, else /bin/sh."},
+	"shell": {"type": "string", "maxLength": 4096, "description": "Default: $SHELL, else /bin/sh; on Windows, cmd."},
 	"pty": {"type": "boolean", "default": false, "description": "Give it a terminal instead of pipes, for programs that buffer their output or prompt only on one."},
 	` + timingProperty + `}}`
 

@@ -5,10 +5,9 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"strings"
-	"syscall"
 	"time"
 
+	"github.com/mcpconform/mcpconform/internal/proc"
 	"github.com/mcpconform/mcpconform/tools/process/internal/blocklist"
 )
 
@@ -29,8 +28,10 @@ func connect(cmd *exec.Cmd, withTerminal bool, receive func([]byte)) (s *streams
 	if withTerminal {
 		return nil, nil, errors.New("pty is not available on Windows")
 	}
-	if blocklist.BaseName(cmd.Path) == "cmd" { // it does not read quotes as Go writes them
-		cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: syscall.EscapeArg(cmd.Path) + " " + strings.Join(cmd.Args[1:], " ")}
+	if blocklist.BaseName(cmd.Path) == "cmd" {
+		if err := proc.GiveLine(cmd, cmd.Args[len(cmd.Args)-1]); err != nil {
+			return nil, nil, err
+		}
 	}
 	stdin, in, err := os.Pipe()
 	if err != nil {

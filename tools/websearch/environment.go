@@ -27,7 +27,7 @@ func childEnvironment() (env []string, hidden secrets) {
 	env = []string{"NO_COLOR=1", "FORCE_COLOR=0", "CLAUDE_CODE_DISABLE_ATTACHMENTS=1"}
 	pass := func(names string) (values []string) {
 		for name := range strings.FieldsSeq(names) {
-			if value := os.Getenv(name); value != "" {
+			if name, value := lookUp(name); value != "" {
 				env = append(env, name+"="+value)
 				values = append(values, value)
 			}
@@ -47,6 +47,20 @@ func childEnvironment() (env []string, hidden secrets) {
 		values = append(values, credentialsIn(address)...)
 	}
 	return env, newSecrets(values)
+}
+
+// lookUp returns a variable under the name that the server was given. Windows ignores the case of
+// names, so there https_proxy finds HTTPS_PROXY, and would take its place.
+func lookUp(name string) (spelled, value string) {
+	if runtime.GOOS == "windows" {
+		for _, entry := range os.Environ() {
+			spelled, value, _ = strings.Cut(entry, "=")
+			if strings.EqualFold(spelled, name) {
+				return spelled, value
+			}
+		}
+	}
+	return name, os.Getenv(name)
 }
 
 // credentialsIn reads the address by hand, since proxies are often written in ways that net/url refuses.

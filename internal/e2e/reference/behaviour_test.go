@@ -112,6 +112,9 @@ func appliesTo(s mcpconform.Scenario, revision spec.Revision) bool {
 	if s.Name == "paging/any/total" {
 		return false // list_memories gives no total; the designs in internal/e2e/mutants/roles do
 	}
+	if slices.Contains(s.Needs, "os:windows") && runtime.GOOS != "windows" {
+		return false // .ci/wine runs these
+	}
 	return !slices.ContainsFunc(s.Needs, func(need string) bool {
 		since, found := strings.CutPrefix(need, "since:")
 		return found && string(revision) < since

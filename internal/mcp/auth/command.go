@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
-	"runtime"
 	"strings"
 	"time"
 
@@ -51,9 +49,9 @@ func (c *command) obtain(ctx context.Context, _ string) (token, error) {
 }
 
 func (c *command) run(ctx context.Context) (string, error) {
-	cmd := exec.Command("sh", "-c", c.line)
-	if runtime.GOOS == "windows" {
-		cmd = exec.Command("cmd", "/C", c.line)
+	cmd, err := proc.Shell(c.line)
+	if err != nil {
+		return "", fmt.Errorf("cannot be started: %w", err)
 	}
 	var stdout, stderr head
 	cmd.Dir = c.dir
@@ -64,9 +62,9 @@ func (c *command) run(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot be started: %w", err)
 	}
-	// One that has finished may have left an agent running on purpose.
 	select {
 	case <-group.Done():
+		group.Release() // it may have left an agent running on purpose
 	case <-ctx.Done():
 		group.Stop(0)
 		return "", fmt.Errorf("was stopped: %w", ctx.Err())

@@ -7,6 +7,7 @@ package claudecli
 
 import (
 	"bytes"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,6 +16,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+
+	"github.com/rogpeppe/go-internal/robustio"
 
 	"github.com/mcpconform/mcpconform/internal/text/textfile"
 )
@@ -76,14 +79,23 @@ func (f Folder) SetPlan(text []byte) error {
 		return fmt.Errorf("the subtype %q is not one of %v", plan.Subtype, subtypes())
 	}
 	if plan.Missing {
-		return os.RemoveAll(f.Program())
+		return f.hideProgram()
 	}
 	return textfile.Write(f.planFile(), text)
 }
 
+// hideProgram renames it, since Windows removes no link to a program that is running, perhaps for another server.
+func (f Folder) hideProgram() error {
+	err := os.Rename(f.Program(), filepath.Join(string(f), "missing-"+rand.Text()))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
 func (f Folder) plan() (Plan, error) {
 	plan := Plan{Text: "An answer.", Subtype: success}
-	text, err := os.ReadFile(f.planFile())
+	text, err := robustio.ReadFile(f.planFile()) // on Windows, a file that is being replaced cannot be read
 	if errors.Is(err, fs.ErrNotExist) {
 		return plan, nil
 	}
@@ -117,7 +129,7 @@ func (f Folder) Runs() ([]Run, error) {
 		if _, err := os.Stat(f.file(n, "lock")); err != nil {
 			break
 		}
-		text, err := os.ReadFile(f.file(n, "json"))
+		text, err := robustio.ReadFile(f.file(n, "json"))
 		if errors.Is(err, fs.ErrNotExist) {
 			continue // it has only just started
 		}

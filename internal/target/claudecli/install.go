@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 )
 
 // Install fills f. Beside Program, it holds the stand-in as claude, so that with f on
@@ -36,6 +37,9 @@ func copyOfSelf(scratch string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if runtime.GOOS == "windows" { // where no link to a running program can be removed
+		return near, copyProgram(self, near)
+	}
 	return near, linkOrCopy(self, near)
 }
 
@@ -44,6 +48,10 @@ func linkOrCopy(from, to string) error {
 	if err := os.Link(from, to); err == nil || errors.Is(err, fs.ErrExist) {
 		return nil
 	}
+	return copyProgram(from, to)
+}
+
+func copyProgram(from, to string) error {
 	data, err := os.ReadFile(from)
 	if err != nil {
 		return err

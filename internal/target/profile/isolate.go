@@ -149,7 +149,7 @@ func runSetup(ctx context.Context, args []string, t *target.Target, logPath stri
 	cmd.Stdout, cmd.Stderr = log, log
 	group, err := proc.Start(cmd)
 	if err != nil {
-		return err
+		return fmt.Errorf("cannot start %s: %w", args[0], proc.Explain(cmd, err))
 	}
 	defer group.Stop(time.Second)
 	select {

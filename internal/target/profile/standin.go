@@ -4,6 +4,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/mcpconform/mcpconform/internal/proc"
 	"github.com/mcpconform/mcpconform/internal/target"
@@ -63,7 +64,7 @@ func (s *StandIn) Runs() ([]StandInRun, error) {
 			switch {
 			case proc.IsTag(name):
 				delete(run.Env, name)
-			case name == "PATH" || isSet && own == run.Env[name] && !s.server.Sets(name):
+			case strings.EqualFold(name, "PATH") || isSet && own == run.Env[name] && !s.server.Sets(name):
 				inherited = append(inherited, name)
 				delete(run.Env, name)
 			}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // Write replaces a file in one step, so that a crash leaves the old content or
@@ -45,7 +47,7 @@ func write(path string, data []byte, mode os.FileMode) error {
 	if err := errors.Join(err, tmp.Chmod(mode), tmp.Sync(), tmp.Close()); err != nil {
 		return err
 	}
-	return os.Rename(tmp.Name(), path)
+	return robustio.Rename(tmp.Name(), path) // Windows refuses for as long as someone reads the old file
 }
 
 // Create writes a new file, and makes its folder if need be. If the name is taken, the error is fs.ErrExist.

@@ -31,9 +31,16 @@ func isShell(program string) bool {
 	return slices.Contains([]string{"sh", "bash", "dash", "ash", "ksh", "mksh", "zsh", "fish"}, BaseName(program))
 }
 
+func isWindowsShell(program string) bool {
+	return slices.Contains([]string{"cmd", "powershell", "pwsh"}, BaseName(program))
+}
+
 // RunsInput reports whether a command line is that of a shell that takes its
 // commands from its input. One that has a script reads only data from there.
 func RunsInput(words []string) bool {
+	if len(words) > 0 && isWindowsShell(words[0]) {
+		return !slices.ContainsFunc(words[1:], windowsScriptOnly.MatchString)
+	}
 	if len(words) == 0 || !isShell(strings.TrimPrefix(words[0], "-")) {
 		return false
 	}
@@ -86,6 +93,8 @@ func valueFlags(program string) (flags string, isWrapper bool) {
 var (
 	assignmentOrNumber = regexp.MustCompile(`^\w+=|^[\d.]+[smhd]?$`)
 	commandFlag        = regexp.MustCompile(`^-[a-z]*c$`)
+	windowsCommandFlag = regexp.MustCompile(`(?i)^(/[ck]|-c|-command)$`)
+	windowsScriptOnly  = regexp.MustCompile(`(?i)^(/c|-c|-command|-f|-file|.*\.ps1)$`)
 )
 
 func (l List) inCall(words []string, depth int) string {
@@ -108,6 +117,8 @@ func (l List) inCall(words []string, depth int) string {
 			return name
 		case name == "eval":
 			return l.find(strings.Join(rest, " "), depth-1)
+		case isWindowsShell(name): // which takes all the words after the flag
+			return l.find(strings.Join(rest[slices.IndexFunc(rest, windowsCommandFlag.MatchString)+1:], " "), depth-1)
 		case isShell(name):
 			if script := slices.IndexFunc(rest, commandFlag.MatchString) + 1; script > 0 && script < len(rest) {
 				return l.find(rest[script], depth-1)
