@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -110,6 +111,11 @@ func initialise(dir string, server starter.Server) error {
 	for _, path := range []*string{&server.Config, &server.Access.CACert, &server.Access.ClientCert, &server.Access.ClientKey} {
 		*path = filepath.ToSlash(seenFrom(dir, *path))
 	}
+	var backslashed []string
+	if runtime.GOOS == "windows" {
+		server = server.Portable(dir)
+		backslashed = server.Backslashed()
+	}
 	files, err := starter.Write(dir, server)
 	for _, f := range files {
 		if f.Kept {
@@ -124,6 +130,9 @@ func initialise(dir string, server starter.Server) error {
 	if unnamed {
 		fmt.Printf("\nReplace %s in mcpconform.yaml with the command that starts your server.\n", placeholder)
 	}
+	for _, word := range backslashed {
+		fmt.Printf("\nIf %s is a path, write it with / in mcpconform.yaml, because the workflow runs on Linux.\n", report.Plain(word))
+	}
 	fmt.Print(`
 In the project's folder:
 
@@ -133,6 +142,9 @@ In the project's folder:
 go test ./scenarios does what run does, once your module (go mod init makes one) has mcpconform from a clone:
 
   go mod edit -replace github.com/mcpconform/mcpconform=PATH/TO/CLONE && go mod tidy
+
+The workflow works only if GitHub has the repository mcpconform/mcpconform, and lets yours use it.
+If it has not, push a clone there, and put that clone's name in the workflow's last "uses" line.
 `)
 	return nil
 }
