@@ -15,7 +15,7 @@ jobs:
       matrix:
         shard: [1, 2, 3]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       # Install and build your server here.
@@ -25,7 +25,7 @@ jobs:
           shard: ${{ matrix.shard }}/3
           json: shard-${{ matrix.shard }}.json
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: conformance-shard-${{ matrix.shard }}
           path: shard-${{ matrix.shard }}.json
@@ -38,7 +38,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 10
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: conformance-shard-*
           merge-multiple: true
@@ -48,7 +48,7 @@ jobs:
           junit: conformance.xml
           html: conformance.html
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: conformance-report
           path: conformance.*

@@ -13,16 +13,16 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-go@v5
+      - uses: actions/setup-go@v7
         with:
           go-version-file: go.mod
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
-      - uses: actions/cache@v4
+      - uses: actions/cache@v6
         with:
           path: ~/.cache/mcpconform-peers
           key: peers-${{ runner.os }}-${{ hashFiles('.ci/install', 'go.mod') }}
@@ -30,3 +30,26 @@ jobs:
       # does not let an ordinary user set up.
       - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run
+
+  # Most tests need Linux. These are the ones that .ci/wine runs, and the README's first command.
+  systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    env:
+      CLAUDE_CLI_PATH: no-such-claude
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v7
+        with:
+          go-version-file: go.mod
+      - run: go test ./internal/proc ./internal/golden ./internal/starter ./internal/text/quote
+      - if: runner.os == 'Windows'
+        run: go test ./cmd/conformance -run TestOnWindows
+      - run: go build -o bin/ ./cmd/...
+      - run: bin/conformance run -- bin/server

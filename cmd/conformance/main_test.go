@@ -46,10 +46,12 @@ func TestMain(m *testing.M) {
 //	interrupt SIGNAL ARG...   signal conformance once the file ready exists
 //	gone FILE                 the processes that the file lists have ended
 //	harmless FILE...          valid by its extension, and holds nothing of the hostile server's that acts
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { runScripts(t, "testdata") }
+
+func runScripts(t *testing.T, dir string) {
 	deadline, _ := t.Deadline()
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata", Deadline: deadline, RequireUniqueNames: true,
+		Dir: dir, Deadline: deadline, RequireUniqueNames: true,
 		Setup: func(e *testscript.Env) error {
 			// These wait for many hangs and restarts of a server.
 			if tb := e.T().(testing.TB); slices.Contains([]string{"fuzz-sequences", "fuzz-hangs", "call-silence"}, path.Base(tb.Name())) {

@@ -44,7 +44,7 @@ runs:
       shell: bash
       run: command -v go >/dev/null || echo missing=true >>"$GITHUB_OUTPUT"
     - if: steps.go.outputs.missing
-      uses: actions/setup-go@v5
+      uses: actions/setup-go@v7
       with:
         go-version: stable
         cache: false
