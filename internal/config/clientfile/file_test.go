@@ -75,6 +75,8 @@ func TestEachClientsFile(t *testing.T) {
 			N = 80`, "\n", "\r\n"),
 			Server{Command: l{"x", `C:\tools`, "${GIVEN}", "~/a", "1.5"}, Dir: "HOME/p", Env: l{"N=80"}}},
 		{".codex/config.toml", `mcp_servers.s = {command = "x", cwd = "HOME/p"}`, Server{Command: l{"x"}, Dir: "HOME/p"}},
+		{".codex/config.toml", `mcp_servers.s = {command = "x", cwd = "."}`, Server{Command: l{"x"}, Dir: "HOME/p/sub"}},
+		{"p/.gemini/settings.json", `{"mcpServers": {"s": {"command": "x", "cwd": "."}}}`, Server{Command: l{"x"}, Dir: "HOME/p"}},
 		{"codex.example", `[mcp_servers.s]
 			url = "http://127.0.0.1/mcp"
 			bearer_token_env_var = "GIVEN"
@@ -132,6 +134,7 @@ func TestFaultsAreNamedWithoutTheirValues(t *testing.T) {
 		table("[mcp_servers.s]"):                                    "comes twice",
 		table("<<<<<<< a\n=======\n>>>>>>> b"):                      "conflict",
 		table("#" + strings.Repeat("a", maxTOML)):                   "limit of 1 MiB",
+		table(strings.Repeat("a = 1\n", maxTOMLKeys)):               "limit of 20000 keys",
 		table(`command = "npx hunter2"`):                            `args = ["-y"`,
 		table("command = 'x'\nenv = ['A=hunter2']"):                 `write {NAME = "value"}`,
 		table("command = 'x'\nenv_vars = ['A=hunter2']"):            "env_vars is not a list of names",

@@ -129,7 +129,7 @@ func (r *reader) judge(u use, in place) (what, remedy string) {
 	case u.form == claudeProject && owner == claudeCode && !r.isPlugin():
 		return "sets CLAUDE_PROJECT_DIR only for the server, and so does not expand it", "write " + owner.project
 	case u.form == bareVariable && owner == gemini && !isSet:
-		return "finds no value in this environment for the $NAME", "set that variable"
+		return "would find no value here for the variable", "set it"
 	case slices.Contains(owner.expands, u.form):
 		return "", ""
 	case owner.unproven:

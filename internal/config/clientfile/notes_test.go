@@ -72,7 +72,7 @@ func TestEachFaultIsNotedAndItsRemedyIsNot(t *testing.T) {
 		{windsurfFile, x + `, "disabled": true`, "marked as disabled", x + `, "disabled": false`},
 
 		{geminiFile, x + `, "env": {"A": "${env:GIVEN}"}`, "Gemini CLI does not expand ${env:NAME} in env.A; write ${NAME}", x + `, "env": {"A": "$GIVEN"}`},
-		{geminiFile, x + `, "env": {"A": "$UNSET"}`, "finds no value in this environment for the $NAME in env.A", x + `, "args": ["./a"]`},
+		{geminiFile, x + `, "env": {"A": "$UNSET"}`, "would find no value here for the variable in env.A", x + `, "args": ["./a"]`},
 		{geminiFile, x + ",", "a comma after the last item", x + "/* a, */"},
 		{geminiFile, x + `, "env": {"N": 1}`, "wants text in env.N", x + `, "env": {"N": "1"}`},
 		{geminiFile, x + ", " + url, "uses url and passes over command", `"httpUrl": "http://h"`},

@@ -262,18 +262,23 @@ func (r *reader) inDir(path string) string {
 }
 
 // path reads a key whose value may be relative: to the project, or else to the file, or else to the current folder.
+// In the clients' own shapes it is relative only to the project.
 func (r *reader) path(key string) (string, error) {
 	path, err := r.text(key, r.entry[key], public)
 	path = expandHome(path)
 	if err != nil || path == "" || filepath.IsAbs(path) {
 		return path, err
 	}
-	for _, base := range []string{r.project, r.folder, r.here} {
+	if r.dialect.literal {
+		return filepath.Join(r.workspace(), path), nil
+	}
+	project := cmp.Or(r.project, r.geminiProject())
+	for _, base := range []string{project, r.folder, r.here} {
 		if _, err := os.Stat(filepath.Join(base, path)); base != "" && err == nil {
 			return filepath.Join(base, path), nil
 		}
 	}
-	return filepath.Join(cmp.Or(r.project, r.folder), path), nil
+	return filepath.Join(cmp.Or(project, r.folder), path), nil
 }
 
 func (r *reader) object(key string) (jsonval.Object, error) {

@@ -13,7 +13,11 @@ import (
 	"github.com/mcpconform/mcpconform/internal/text/textfile"
 )
 
-const maxTOML = 1 << 20
+const (
+	maxTOML = 1 << 20
+	// The parser's time grows with the square of the number of keys.
+	maxTOMLKeys = 20_000
+)
 
 var (
 	jsonStart   = regexp.MustCompile(`^\s*[{/]`)
@@ -30,6 +34,9 @@ func isTOML(data []byte, path string) bool {
 func decodeTOML(data []byte) (any, error) {
 	if len(data) > maxTOML {
 		return nil, fmt.Errorf("larger than the limit of %d MiB for TOML", maxTOML>>20)
+	}
+	if bytes.Count(data, []byte("="))+bytes.Count(data, []byte("[")) > maxTOMLKeys {
+		return nil, fmt.Errorf("more than the limit of %d keys, tables and lists for TOML", maxTOMLKeys)
 	}
 	var root map[string]any
 	err := toml.Unmarshal(data, &root)
