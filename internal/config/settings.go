@@ -77,6 +77,7 @@ func (s *Settings) NewLauncher(ctx context.Context) (*session.Launcher, error) {
 	if err != nil {
 		return nil, err
 	}
+	launcher.Alias = s.server.Name()
 	launcher.HoldsSecret = s.Secrets.HoldsCredential
 	return launcher, nil
 }

@@ -147,7 +147,7 @@ func (o Obstacle) Sentence() string {
 	if spec.Effect(o.Effect) == breaksProtocol {
 		return "the server breaks the protocol"
 	}
-	return effectWords(spec.Effect(o.Effect), cmp.Or(someOf(o.Tools), "a tool"))
+	return effectWords(spec.Effect(o.Effect), cmp.Or(someOf(o.Tools), "what the server sends"))
 }
 
 func effectWords(effect spec.Effect, tools string) string {
@@ -161,7 +161,7 @@ func effectWords(effect spec.Effect, tools string) string {
 	case spec.BreaksCalls:
 		return "cannot call " + tools
 	}
-	return "cuts or changes the definition of " + tools
+	return "cuts or changes " + tools
 }
 
 // rejectionsOf returns what the catalogue says of a finding's clients, so that a report from a file cannot plant a link.

@@ -57,7 +57,9 @@ func (e *entry) add(res Result, f Finding) {
 func byCost(a, b Finding) int {
 	harm := func(f Finding) int {
 		if rule := spec.Builtin().Lookup(f.Rule); rule != nil {
-			return slices.Index(spec.Harms(), rule.Cost())
+			instance := *rule
+			instance.Clients = rejectionsOf(f)
+			return slices.Index(spec.Harms(), instance.Cost())
 		}
 		return len(spec.Harms())
 	}

@@ -50,6 +50,7 @@ func load(data []byte, path, name string, over Overrides) (*Server, error) {
 	}
 	r.over = over
 	s := &r.server
+	s.name = r.name
 	if s.owner != nil && !r.findsEntry() {
 		s.owner = nil
 	}

@@ -31,9 +31,13 @@ type Server struct {
 	Added   []string // NAME=value for the variables that the client sets for every server; Env wins over them
 	Notes   []string // where the client would refuse the entry, or read it otherwise than it seems to be meant
 
+	name   string
 	owner  *client  // nil if it is not known
 	passed []string // the variables that the entry asks to inherit
 }
+
+// Name returns the server's key in the file, or "" if it is from none.
+func (s *Server) Name() string { return s.name }
 
 // Overrides are values that the user gives directly, which win over those in the file.
 type Overrides struct {

@@ -88,7 +88,7 @@ func nameAndTextTwins() []twins {
 		{"tools.name", "claude openai cursor", "", "1 to 128", named(letters(129)), named("a")},
 		{"client.name-length", "cursor", "", `"posthog", the two names have 60`, named(letters(53)), named(letters(52))},
 		{"client.argument-name", "claude", "", `"ids[]"`, input(`"properties":{"ids[]":{}}`), argument(`{"properties":{"ids[]":{}}}`)},
-		{"client.description-length", "claude", "", "4097 characters", described(letters(4097)), described(strings.Repeat("é", 4096))},
+		{"client.description-length", "claude", "", "2049 characters", described(letters(2049)), described(strings.Repeat("é", 2048))},
 		{"client.invisible-text", "", "", ": description has U+200B", described(`a\u200bb`), described("a b")},
 		{"client.invisible-text", "", "", ": title has U+202E", toolWith(`"title":"\u202eab"`), toolWith(`"title":"ba"`)},
 		{"client.invisible-text", "", "", "annotations.title has U+FEFF", toolWith(`"annotations":{"title":"\ufeffa"}`), toolWith(`"annotations":{"title":"a"}`)},
@@ -221,8 +221,8 @@ func TestCodexCountsEachDefinitionThatIsUsedOnce(t *testing.T) {
 	}
 }
 
-func TestTheShortNameOfAServerIsItsFirstWordThatSaysSomething(t *testing.T) {
-	for own, want := range map[string]string{"github-mcp-server": "github", "mcp-servers/everything": "everything", "Notion API": "notion", "": "mcp"} {
+func TestTheShortNameOfAServerHasOnlyTheWordsThatSaySomething(t *testing.T) {
+	for own, want := range map[string]string{"github-mcp-server": "github", "mcp-servers/everything": "everything", "Notion API": "notion-api", "": "mcp"} {
 		if got := shortName(own); got != want {
 			t.Errorf("%q gives %q; want %q", own, got, want)
 		}
@@ -262,7 +262,7 @@ func TestAStartOfOverThirtySecondsIsTooSlow(t *testing.T) {
 }
 
 func TestLongInstructionsAreCut(t *testing.T) {
-	for length, want := range map[int]int{4096: 0, 4097: 1} {
+	for length, want := range map[int]int{2048: 0, 2049: 1} {
 		found := reviewed(transcriptOf(fmt.Appendf(nil, greeting, letters(length)), spec.Stdio), spec.Stdio)
 		if strings.Count(summary(found), "client.description-length [claude]") != want || len(found) != want {
 			t.Errorf("%d characters give%s", length, summary(found))

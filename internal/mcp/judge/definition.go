@@ -1,7 +1,10 @@
 package judge
 
 import (
+	"cmp"
+	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -17,7 +20,7 @@ const (
 	maxOpenAIName  = 64
 	maxClaudeName  = 128
 	maxCursorNames = 59 // of the server and the tool together
-	maxDescription = 4096
+	maxDescription = 2048
 )
 
 var (
@@ -59,32 +62,34 @@ func (d definition) checkName() {
 		d.warn("client.tool-name", ev, "the OpenAI API takes only 1 to 64 letters, digits, _ and -, and the Claude API takes no other characters either")
 	}
 
-	server := shortName(d.peers.name)
+	server := cmp.Or(d.peers.alias, shortName(d.peers.name))
 	together := utf8.RuneCountInString(server) + length
-	if together > maxCursorNames && !tooLong {
-		d.warn("client.name-length", d.ev, "even if the user calls the server just %s, the two names have %d characters, and Cursor takes %d",
+	if together > maxCursorNames && !tooLong && !strings.HasPrefix(d.name, inputFixtures) {
+		d.warn("client.name-length", d.ev, "if the user calls the server %s, the two names have %d characters, and Cursor takes %d",
 			jsonval.Show(server), together, maxCursorNames)
 	}
 }
 
-// shortName guesses the shortest name that a user would give a server, such as github for
-// github-mcp-server. A client knows the server only by that name, which is not on the wire.
+// inputFixtures begins the long names that the official suite prescribes for test servers. No editor is given those tools.
+const inputFixtures = "test_input_required_result_"
+
+// shortName guesses the name that a user would give a server, such as github for @acme/github-mcp-server.
+// A client knows the server only by that name, which is not on the wire.
 func shortName(own string) string {
 	partsWords := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	for word := range strings.FieldsFuncSeq(strings.ToLower(own), partsWords) {
-		if word != "mcp" && word != "server" && word != "servers" {
-			return word
-		}
-	}
-	return "mcp"
+	words := strings.FieldsFunc(strings.ToLower(path.Base(own)), partsWords)
+	words = slices.DeleteFunc(words, func(word string) bool { return word == "mcp" || word == "server" })
+	return cmp.Or(strings.Join(words, "-"), "mcp")
 }
+
+const claudeCuts = "keeps 2,048, or since version 2.1.296 keeps 4,096"
 
 // checkTexts looks at what is written for the model, and for the person who approves the tool.
 func (d definition) checkTexts() {
 	description := jsonval.String(d.tool, "description")
 	length := utf8.RuneCountInString(description)
 	if length > maxDescription {
-		d.warn("client.description-length", d.ev, "its description has %d characters, and Claude Code may cut it after %d", length, maxDescription)
+		d.warn("client.description-length", d.ev, "its description has %d characters, and Claude Code %s", length, claudeCuts)
 	}
 	d.checkVisible(description, func() string { return "description" })
 	d.checkVisible(jsonval.String(d.tool, "title"), func() string { return "title" })
@@ -108,6 +113,6 @@ func (j *Judge) checkInstructions(greeting any) {
 	length := utf8.RuneCountInString(jsonval.String(greeting, "instructions"))
 	if length > maxDescription {
 		j.report("client.description-length", evidence{standing: true},
-			"the server's instructions have %d characters, and Claude Code cuts them after %d", length, maxDescription)
+			"the server's instructions have %d characters, and Claude Code %s", length, claudeCuts)
 	}
 }

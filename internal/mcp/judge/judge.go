@@ -41,6 +41,7 @@ func (f Finding) Rejections() []spec.Rejection {
 // Known is what the runner knows of the server before this conversation.
 type Known struct {
 	Name         string // the one that it gives itself
+	Alias        string // the one that it has in a client's file, if it comes from one
 	Capabilities jsonval.Object
 	Tools        map[string]jsonval.Object
 	Schemas      *Schemas // may be nil
@@ -71,7 +72,7 @@ type Judge struct {
 // New returns a judge for a conversation that is to be held in rev.
 func New(rules *spec.Catalogue, rev spec.Revision, over spec.Transport, known Known) *Judge {
 	j := &Judge{rules: rules, rev: rev, over: over, ledger: newLedger(), tools: newTools(known), streams: newStreams(), scopes: map[string]string{}}
-	j.peers = peers{name: known.Name, server: known.Capabilities, serverIDs: map[string]bool{}}
+	j.peers = peers{name: known.Name, alias: known.Alias, server: known.Capabilities, serverIDs: map[string]bool{}}
 	j.taskCalls = map[string]*request{}
 	j.provocation.unprovoked = map[string]bool{}
 	j.holdsSecret = known.HoldsSecret

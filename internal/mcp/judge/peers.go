@@ -11,6 +11,7 @@ import (
 
 // peers holds what the two sides have told each other about themselves.
 type peers struct {
+	alias       string
 	name        string         // the server's
 	started     bool           // the server has answered a request
 	server      jsonval.Object // its capabilities; nil until known

@@ -28,6 +28,8 @@ type Launcher struct {
 	Pace    client.Pace
 	Calls   Calls // those of all its sessions, as far as they have been reviewed
 
+	Alias string // the server's name in a client's file, or ""
+
 	// HoldsSecret reports whether a text holds a credential that the user gave. It may be nil.
 	HoldsSecret func(text string) bool
 
@@ -135,7 +137,7 @@ func (l *Launcher) OpenAs(ctx context.Context, server *target.Server, identity *
 	if err != nil {
 		return nil, &StreamError{err} // no other transport says anything when it is dialled
 	}
-	known := judge.Known{Name: facts.Name, Capabilities: facts.Capabilities, Tools: facts.Tools, Schemas: &l.schemas, HoldsSecret: l.HoldsSecret}
+	known := judge.Known{Name: facts.Name, Alias: l.Alias, Capabilities: facts.Capabilities, Tools: facts.Tools, Schemas: &l.schemas, HoldsSecret: l.HoldsSecret}
 	return &Session{Client: client.New(conn, opts), Identity: identity, Server: server, calls: &l.Calls, Judge: judge.New(l.Rules, facts.Revision, facts.Transport, known)}, nil
 }
 

@@ -29,8 +29,8 @@
 - id: client.description-length
   level: CLIENT
   link: https://code.claude.com/docs/en/mcp#tool-search-for-mcp-server-authors
-  asks: A tool's description, and the server's instructions, have at most 4,096 characters each.
-  why: Claude Code cuts the rest, and the model never sees it. Only a tool that is loaded through tool search may have 16,384. Before version 2.1.296 the limit was 2,048.
+  asks: A tool's description, and the server's instructions, have at most 2,048 characters each.
+  why: Claude Code cuts the rest, and the model never sees it. Since version 2.1.296 it keeps 4,096, and 16,384 of a tool that is loaded through tool search.
   fix: Shorten the text, and put what matters most first. What concerns one argument can go in that argument's description.
   clients:
     - {client: claude, effect: altered, read: 2026-12-29, source: "https://code.claude.com/docs/en/mcp#tool-search-for-mcp-server-authors"}
