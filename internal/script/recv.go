@@ -167,10 +167,20 @@ func (s *state) recvFilter(in invocation) (func(*wire.Event, wire.Message) bool,
 				return false // it belongs to another command
 			}
 		}
-		if s.inbox.taken[at] || !wanted(m) {
+		if s.inbox.taken[at] || s.refusesStream(e) || !wanted(m) {
 			return false
 		}
 		s.inbox.taken[at] = true
 		return true
 	}, nil
+}
+
+// refusesStream reports whether e is the body with which a server declines the runner's own GET.
+// That may be a JSON-RPC error, but it answers nothing that a scenario has sent.
+func (s *state) refusesStream(e *wire.Event) bool {
+	if e.Exchange == 0 || e.SSE != nil {
+		return false
+	}
+	events, _ := s.session.Client.Conn().Log().Since(e.Exchange - 1)
+	return events[0].Verb == http.MethodGet && !events[0].HandMade
 }

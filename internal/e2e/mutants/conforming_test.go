@@ -146,7 +146,10 @@ func splitAtEuro(r *fake.Reply) {
 
 func onlyPost(w http.ResponseWriter, req *http.Request, next http.Handler) {
 	if req.Method != http.MethodPost && req.Header.Get("Last-Event-Id") == "" {
+		// The TypeScript SDK refuses with this body, which must not pass for the reply to a request.
+		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(http.StatusMethodNotAllowed)
+		_, _ = w.Write([]byte(`{"jsonrpc":"2.0","error":{"code":-32000,"message":"Method not allowed."},"id":null}`))
 		return
 	}
 	next.ServeHTTP(w, req)
