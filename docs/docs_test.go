@@ -1,9 +1,11 @@
 package docs
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,6 +17,7 @@ import (
 	"github.com/mcpconform/mcpconform/internal/report"
 	"github.com/mcpconform/mcpconform/internal/script"
 	"github.com/mcpconform/mcpconform/internal/suite"
+	"github.com/mcpconform/mcpconform/internal/target/sdk"
 )
 
 func TestGeneratedSectionsAreCurrent(t *testing.T) {
@@ -24,6 +27,7 @@ func TestGeneratedSectionsAreCurrent(t *testing.T) {
 		{"rules.md", "rules", report.RuleTables(spec.Builtin())},
 		{"clients.md", "clients", report.ClientTables(spec.Builtin())},
 		{"clients.md", "fixes", report.FixTable(spec.Builtin())},
+		{"sdks.md", "defaults", sdkTables()},
 		{"roles/paging.md", "paging", roleTables(t, "paging")},
 		{"roles/search.md", "search", roleTables(t, "search")},
 		{"roles/process.md", "process", roleTables(t, "process")},
@@ -51,6 +55,29 @@ func TestGeneratedSectionsAreCurrent(t *testing.T) {
 			}
 		})
 	}
+}
+
+// sdkTables lists each library's defaults, after those of its base.
+func sdkTables() string {
+	libraries := sdk.Libraries()
+	titles := map[string]string{}
+	for _, l := range libraries {
+		titles[l.ID] = strings.TrimSuffix(l.Name+": "+l.Part, ": ")
+	}
+	slices.Reverse(libraries)
+	cell := strings.NewReplacer("|", `\|`, "<", "&lt;", "_", `\_`, "*", `\*`, "$", `\$`, "`", "\\`", "[", `\[`).Replace
+	var out strings.Builder
+	for _, l := range libraries {
+		fmt.Fprintf(&out, "\n### %s\n\n", titles[l.ID])
+		if l.Base != "" {
+			fmt.Fprintf(&out, "Beside those of \"%s\":\n\n", titles[l.Base])
+		}
+		out.WriteString("| Rule | Over | What the SDK does | The setting that mends it |\n|---|---|---|---|\n")
+		for _, d := range l.Defaults {
+			fmt.Fprintf(&out, "| `%s` | %s | %s | %s |\n", d.Rule, cmp.Or(d.Transport, "any"), cell(d.Does), cell(d.Setting))
+		}
+	}
+	return out.String() + "\n"
 }
 
 // roleTables lists a role's laws and qualities, as the headers of its scenarios state them.

@@ -274,6 +274,7 @@ func (s *state) recordFailure(f *failure) {
 		finding.Source = s.received
 	}
 	if s.session != nil {
+		finding = s.session.Attribute(finding)
 		finding.Events = s.session.Around(finding.Finding)
 		if f.silence {
 			finding.Stderr = s.session.Server.Stderr()

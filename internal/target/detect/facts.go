@@ -10,6 +10,7 @@ import (
 	"github.com/mcpconform/mcpconform/internal/mcp/client"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/mcp/wire"
+	"github.com/mcpconform/mcpconform/internal/target/sdk"
 	"github.com/mcpconform/mcpconform/internal/target/session"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
@@ -18,7 +19,8 @@ import (
 const maxUnendingItems = 1000
 
 // readFacts reads what the needs of scenarios, the client and the judge depend on.
-func (d *detector) readFacts(ctx context.Context, c *client.Client, p *probe) *session.Facts {
+func (d *detector) readFacts(ctx context.Context, s *session.Session, p *probe) *session.Facts {
+	c := s.Client
 	f := d.launcher.NewFacts(p.revision, p.transport)
 	if exposed, known := d.server.Exposed(); known {
 		f.Exposed = &exposed
@@ -38,7 +40,15 @@ func (d *detector) readFacts(ctx context.Context, c *client.Client, p *probe) *s
 			return f
 		}
 	}
-	d.readLists(ctx, c, f)
+	page := d.readLists(ctx, c, f)
+	// A server that has not given its tools is in no state to be asked more.
+	if f.Capabilities["tools"] == nil || page != nil {
+		seen := sdk.Seen{Revision: f.Revision, Capabilities: f.Capabilities, Greeting: s.Greeting.Received, Tools: f.Lists["tools"], Page: page}
+		f.Library = sdk.Recognise(ctx, c, seen)
+	}
+	if f.Library != nil {
+		f.SDK = f.Library.Name
+	}
 	return f
 }
 
@@ -69,7 +79,8 @@ func (d *detector) noteUnread(f *session.Facts) {
 }
 
 // readLists leaves out a list that cannot be read: the protocol suite says why.
-func (d *detector) readLists(ctx context.Context, c *client.Client, f *session.Facts) {
+// It returns the last page of the tools, if they were all read.
+func (d *detector) readLists(ctx context.Context, c *client.Client, f *session.Facts) (toolPage *wire.Event) {
 	f.Unending = map[string]error{}
 	for _, list := range d.wantedLists(f) {
 		items, last, err := c.List(ctx, list)
@@ -80,17 +91,21 @@ func (d *detector) readLists(ctx context.Context, c *client.Client, f *session.F
 			f.Refusal = cmp.Or(f.Refusal, err)
 		case err == nil && (len(items) > 0 && !last.Message.Failed() || jsonval.Array(last.Message["result"], list.Member) != nil):
 			f.SetList(list.Member, d.deduplicate(list, items))
+			if list.Member == "tools" {
+				toolPage = last.Received
+			}
 		case endless || wire.IsLimit(err) && len(items) > 0:
 			d.sawUnending = true
 			f.Unending[list.Method] = err
 			f.SetList(list.Member, slices.Clone(items[:min(len(items), maxUnendingItems)]))
 			if !endless {
-				return // the connection or the time is used up
+				return toolPage // the connection or the time is used up
 			}
 		case client.TimedOut(err) && d.launcher.Pace.Timeout(d.launcher.Timeout) < d.launcher.Timeout:
-			return // it has let several requests wait, and the rest would only wait too
+			return toolPage // it has let several requests wait, and the rest would only wait too
 		}
 	}
+	return toolPage
 }
 
 // deduplicate returns an equal list from another revision if there is one, which saves holding both.

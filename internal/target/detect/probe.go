@@ -82,7 +82,11 @@ func (d *detector) greetOnce(ctx context.Context, rev spec.Revision, accept acce
 	}
 	ofGreeting := s.Review(false)
 	if (!p.sentBoth || !speaksModern(p, nil)) && accept(p, s.Client) {
-		p.facts = d.readFacts(ctx, s.Client, p)
+		p.facts = d.readFacts(ctx, s, p)
+		s.Facts = p.facts
+		for i, f := range ofGreeting {
+			ofGreeting[i] = s.Attribute(f)
+		}
 	}
 	p.answered = answered(s.Client.Conn(), 0)
 	p.heard = heard(s.Client.Conn())

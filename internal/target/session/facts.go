@@ -8,6 +8,7 @@ import (
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/role"
 	"github.com/mcpconform/mcpconform/internal/schema/sample"
+	"github.com/mcpconform/mcpconform/internal/target/sdk"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 
@@ -18,6 +19,7 @@ type Facts struct {
 	Name         string
 	Version      string
 	SDK          string        // the library that it is built on, as people call that; "" if it is not recognised
+	Library      *sdk.Library  // its entry in the table of defaults; nil likewise
 	NewestLegacy spec.Revision // "" if it has no handshake
 	Capabilities jsonval.Object
 	Lists        map[string][]any          // by the list's member, for those that could be read

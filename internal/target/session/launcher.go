@@ -138,7 +138,7 @@ func (l *Launcher) OpenAs(ctx context.Context, server *target.Server, identity *
 		return nil, &StreamError{err} // no other transport says anything when it is dialled
 	}
 	known := judge.Known{Name: facts.Name, Alias: l.Alias, Capabilities: facts.Capabilities, Tools: facts.Tools, Schemas: &l.schemas, HoldsSecret: l.HoldsSecret}
-	return &Session{Client: client.New(conn, opts), Identity: identity, Server: server, calls: &l.Calls, Judge: judge.New(l.Rules, facts.Revision, facts.Transport, known)}, nil
+	return &Session{Client: client.New(conn, opts), Identity: identity, Server: server, Facts: facts, calls: &l.Calls, Judge: judge.New(l.Rules, facts.Revision, facts.Transport, known)}, nil
 }
 
 // Connect starts a server for one conversation alone, and opens that. Session.End ends both.

@@ -12,6 +12,7 @@ import (
 	"github.com/mcpconform/mcpconform/internal/mcp/judge"
 	"github.com/mcpconform/mcpconform/internal/mcp/wire"
 	"github.com/mcpconform/mcpconform/internal/target"
+	"github.com/mcpconform/mcpconform/internal/target/sdk"
 )
 
 // Session is a conversation and the judge that follows it.
@@ -19,6 +20,7 @@ type Session struct {
 	Client *client.Client
 	Server *target.Server
 	Judge  *judge.Judge
+	Facts  *Facts
 
 	Identity *auth.Identity // nil over stdio
 
@@ -50,9 +52,21 @@ func (s *Session) Review(final bool) (findings []Finding) {
 		if count == 1 {
 			f.Events = s.Around(found)
 		}
-		findings = append(findings, f)
+		findings = append(findings, s.Attribute(f))
 	}
 	return findings
+}
+
+// Attribute names the server's SDK in a finding of this conversation, if it is a default of that SDK.
+func (s *Session) Attribute(f Finding) Finding {
+	events, _ := s.Client.Conn().Log().Since(0)
+	facts := s.Facts
+	known := facts.Library.Explain(f.Finding, sdk.Conversation{Transport: facts.Transport, Capabilities: facts.Capabilities, Tools: facts.Tools, Events: events})
+	if known != nil {
+		f.SDK = facts.SDK
+		f.Setting = known.Setting
+	}
+	return f
 }
 
 // How many events a finding keeps on each side of its own.
