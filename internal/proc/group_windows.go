@@ -140,8 +140,9 @@ func (g *Group) terminate() { g.kill() }
 
 // kill waits for the processes to end, since until then their files and folders cannot be removed.
 func (g *Group) kill() {
-	g.withJob(func(job windows.Handle) { _ = windows.TerminateJobObject(job, 1) }) // closing it kills them too
 	for deadline := time.Now().Add(killWait); time.Now().Before(deadline); time.Sleep(2 * time.Millisecond) {
+		// Once may miss a child that is just being started. If it fails, closing the job kills them.
+		g.withJob(func(job windows.Handle) { _ = windows.TerminateJobObject(job, 1) })
 		pids, _ := g.members() // if they cannot be seen, there is nothing to wait for
 		if len(pids) == 0 {
 			break
