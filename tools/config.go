@@ -18,7 +18,15 @@ type Config struct {
 	Data string
 	// Text chooses the text blocks of a result.
 	Text Text
+	// MaxReply is the most bytes that an encoded result may have. Zero means DefaultMaxReply.
+	MaxReply int
 }
+
+// The bounds of MaxReply. Clients on the TypeScript SDK close the connection at a message of 10 MiB.
+const (
+	MinReply        = 4 << 10
+	DefaultMaxReply = 8 << 20
+)
 
 // Text says which text blocks accompany a result's structured content.
 type Text string

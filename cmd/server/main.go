@@ -29,11 +29,12 @@ func main() {
 }
 
 type options struct {
-	roots []string
-	data  string
-	tools string
-	text  string
-	http  httpOptions
+	roots    []string
+	data     string
+	tools    string
+	text     string
+	maxReply int
+	http     httpOptions
 }
 
 func newCommand() *cobra.Command {
@@ -62,6 +63,7 @@ func newCommand() *cobra.Command {
 	f = cmd.Flags()
 	f.StringVar(&o.tools, "tools", "", "comma-separated `LIST` of tool families, from "+strings.Join(familyNames(), ", ")+" (default $MCPCONFORM_TOOLS, else "+strings.Join(defaultFamilies(), ",")+")")
 	f.StringVar(&o.text, "text", string(tools.TextBoth), "text blocks in results: `both|prose|json`")
+	f.IntVar(&o.maxReply, "max-reply", tools.DefaultMaxReply, "cut or page a tool's reply so that it has at most `BYTES`, as it is sent")
 	f.AddFlagSet(o.http.flags())
 	cli.AddCompletion(cmd, map[string]cobra.CompletionFunc{
 		"tools": cli.ListOf(familyNames),
@@ -107,7 +109,10 @@ func (o options) config(cmd *cobra.Command) (tools.Config, error) {
 		// Most likely an unset variable, which should not lead to the user's own data.
 		return tools.Config{}, errors.New("--data is empty; name a folder or leave the flag out")
 	}
-	c := tools.Config{Roots: o.roots, Text: tools.Text(o.text)}
+	c := tools.Config{Roots: o.roots, Text: tools.Text(o.text), MaxReply: o.maxReply}
+	if c.MaxReply < tools.MinReply {
+		return c, fmt.Errorf("--max-reply is %d; it must be %d or more", c.MaxReply, tools.MinReply)
+	}
 	if !slices.Contains([]tools.Text{tools.TextBoth, tools.TextProse, tools.TextJSON}, c.Text) {
 		return c, fmt.Errorf("--text is %q; it must be both, prose or json", o.text)
 	}
