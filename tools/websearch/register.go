@@ -3,9 +3,7 @@ package websearch
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -49,7 +47,7 @@ func Register(s *server.MCPServer, config tools.Config) (stop func(), err error)
 			"A call costs money or quota and may take minutes. Pass sessionId to ask a follow-up.",
 		Handler: func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			start := time.Now()
-			defer heartbeat(ctx, s, req, e.heartbeat)()
+			defer progress.Heartbeat(ctx, s, req, e.heartbeat, "Searching")()
 			a, err := e.search(ctx, requestOf(req))
 			return resultOf(a, err, start), nil
 		},
@@ -111,25 +109,4 @@ func resultOf(a answer, err error, start time.Time) *mcp.CallToolResult {
 	}
 	result.Meta = &mcp.Meta{AdditionalFields: meta}
 	return result
-}
-
-// heartbeat reports progress if the request asks for it. None is sent once stop has returned.
-func heartbeat(ctx context.Context, s *server.MCPServer, req mcp.CallToolRequest, interval time.Duration) (stop func()) {
-	if !progress.Wanted(req) {
-		return func() {}
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	var beating sync.WaitGroup
-	beating.Go(func() {
-		start := time.Now()
-		for count := 1; ; count++ {
-			select {
-			case <-ctx.Done():
-				return
-			case <-time.After(interval):
-			}
-			progress.Send(ctx, s, req, progress.Notice{Done: count, Message: fmt.Sprintf("Searching (%.0fs elapsed)", time.Since(start).Seconds())})
-		}
-	})
-	return func() { cancel(); beating.Wait() }
 }

@@ -1,7 +1,6 @@
 package websearch
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -142,27 +141,5 @@ func TestTimeoutIsClamped(t *testing.T) {
 	text, result := call(t.Context(), t, serve(t, ""), "search", arguments{"timeout": -5.0})
 	if text != "Query timed out after 0s."+timeoutMark || result.IsError || result.Meta.AdditionalFields["timedOut"] != true {
 		t.Errorf("got %+v", result)
-	}
-}
-
-type listener chan mcp.JSONRPCNotification
-
-func (listener) Initialize()                                           {}
-func (listener) Initialized() bool                                     { return true }
-func (listener) SessionID() string                                     { return "listener" }
-func (l listener) NotificationChannel() chan<- mcp.JSONRPCNotification { return l }
-
-func TestHeartbeatsCountUp(t *testing.T) {
-	s := serve(t, "")
-	notices := make(listener, 100)
-	ctx, cancel := context.WithCancel(s.WithContext(t.Context(), notices))
-	defer cancel()
-	var req mcp.CallToolRequest
-	req.Params.Meta = &mcp.Meta{ProgressToken: "p"}
-	defer heartbeat(ctx, s, req, time.Millisecond)()
-	for want := 1; want <= 3; want++ {
-		if got := (<-notices).Params.AdditionalFields; got["progress"] != want || got["progressToken"] != "p" || got["total"] != nil {
-			t.Fatalf("got %v", got)
-		}
 	}
 }

@@ -3,6 +3,9 @@ package progress
 
 import (
 	"context"
+	"fmt"
+	"sync"
+	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -30,4 +33,29 @@ func Send(ctx context.Context, s *server.MCPServer, req mcp.CallToolRequest, n N
 		params["total"] = n.Total
 	}
 	_ = s.SendNotificationToClient(ctx, string(mcp.MethodNotificationProgress), params)
+}
+
+// Heartbeat says at each interval that the activity goes on, if req asks for notices, so that
+// the client does not give up on it. None is sent once stop has returned.
+func Heartbeat(ctx context.Context, s *server.MCPServer, req mcp.CallToolRequest, interval time.Duration, activity string) (stop func()) {
+	if !Wanted(req) {
+		return func() {}
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	var beating sync.WaitGroup
+	beating.Go(func() {
+		start := time.Now()
+		for count := 1; ; count++ {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(interval):
+			}
+			Send(ctx, s, req, Notice{Done: count, Message: fmt.Sprintf("%s (%.0fs elapsed)", activity, time.Since(start).Seconds())})
+		}
+	})
+	return func() {
+		cancel()
+		beating.Wait()
+	}
 }
