@@ -55,11 +55,11 @@ func (e *engine) close() {
 }
 
 func (e *engine) start(q query) (*session, error) {
-	target, err := e.roots.Resolve(q.path)
+	targets, err := e.roots.Resolve(q.path)
 	if err != nil {
 		return nil, err
 	}
-	p, err := newPlan(q, target)
+	p, err := newPlan(q, targets...)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,11 +34,10 @@ type query struct {
 // plan is a query that has been checked and compiled.
 type plan struct {
 	query
-	target string // the real, absolute path
-	isDir  bool
-	filter fileFilter
-	names  nameMatcher    // unless content
-	lines  *match.Pattern // if content
+	targets []string // real, absolute paths
+	filter  fileFilter
+	names   nameMatcher    // unless content
+	lines   *match.Pattern // if content
 }
 
 // findings receives what a search turns up.
@@ -52,15 +52,18 @@ type cutShort reason
 
 func (c cutShort) Error() string { return "the search was cut short: " + string(c) }
 
-func newPlan(q query, target string) (*plan, error) {
-	info, err := os.Stat(target)
-	if err != nil {
-		return nil, err
+func newPlan(q query, targets ...string) (*plan, error) {
+	for _, target := range targets {
+		info, err := os.Stat(target)
+		if err != nil {
+			return nil, err
+		}
+		if !info.IsDir() && !info.Mode().IsRegular() {
+			return nil, fmt.Errorf("%s is neither a folder nor a regular file", q.path)
+		}
 	}
-	if !info.IsDir() && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is neither a folder nor a regular file", q.path)
-	}
-	p := &plan{query: q, target: target, isDir: info.IsDir()}
+	p := &plan{query: q, targets: targets}
+	var err error
 	p.filter, err = newFileFilter(q.filePattern, q.ignoreCase)
 	if err != nil {
 		return nil, err
@@ -92,10 +95,10 @@ func (p *plan) run(ctx context.Context, out findings) error {
 	return p.searchNames(ctx, out)
 }
 
-// walk fails if the target itself cannot be read, and warns of anything below it.
+// walk fails if a target itself cannot be read, and warns of anything below it.
 func (p *plan) walk(ctx context.Context, out findings, visit func(*walk.File) bool) (err error) {
 	opts := walk.Options{Hidden: p.hidden, Problem: func(path string, cause error) {
-		if path == p.target {
+		if slices.Contains(p.targets, path) {
 			err = cause
 		} else {
 			out.warn(path, cause)
@@ -104,7 +107,15 @@ func (p *plan) walk(ctx context.Context, out findings, visit func(*walk.File) bo
 	if len(p.filter.excludeDirs) > 0 {
 		opts.Skip = func(rel string, isDir bool) bool { return isDir && !p.filter.admitsDir(rel) }
 	}
-	walk.Walk(ctx, p.target, opts, visit)
+	goOn := true
+	for _, target := range p.targets {
+		if goOn {
+			walk.Walk(ctx, target, opts, func(f *walk.File) bool {
+				goOn = visit(f)
+				return goOn
+			})
+		}
+	}
 	return cmp.Or(ctx.Err(), err)
 }
 

@@ -39,7 +39,7 @@ func newScanner(p *plan) *scanner {
 	return &scanner{
 		matcher: p.lines.NewMatcher(),
 		context: max(p.contextLines, 0),
-		chunks:  chunker{maxLine: maxLineBytes, binary: !p.isDir, usual: make([]byte, chunkBytes)},
+		chunks:  chunker{maxLine: maxLineBytes, usual: make([]byte, chunkBytes)},
 	}
 }
 
@@ -53,6 +53,7 @@ func (s *scanner) scan(ctx context.Context, f *walk.File) error {
 		return err
 	}
 	defer in.Close()
+	s.chunks.binary = f.Named
 	return s.scanText(ctx, f.Path, in)
 }
 

@@ -19,7 +19,7 @@ func scanSmall(t *testing.T, text string, contextLines, chunk, maxLine int) (got
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := newScanner(&plan{query: query{contextLines: contextLines}, lines: lines, isDir: true})
+	s := newScanner(&plan{query: query{contextLines: contextLines}, lines: lines})
 	s.chunks.usual = make([]byte, chunk)
 	s.chunks.maxLine = maxLine
 	s.emit = func(p piece) {

@@ -153,7 +153,7 @@ type Opener struct{ folder Handle }
 // Open is like f.Open.
 func (o *Opener) Open(f *File) (Handle, error) {
 	dir := strings.TrimSuffix(f.Path, f.Name)
-	if f.follow {
+	if f.Named {
 		return f.Open()
 	}
 	if dir != o.folder.path {

@@ -45,13 +45,13 @@ type File struct {
 	Path string // absolute
 	Rel  string // from the root, with slashes; Name if the root is the file
 	Name string
-
-	follow bool // the caller named this file, so it may be a symlink
+	// Named says that the file is the root of the walk, so it may be a symlink.
+	Named bool
 }
 
 // Open opens the file for reading. It does not wait on a FIFO, or follow a
 // symlink, that has taken the file's place.
-func (f *File) Open() (Handle, error) { return open(f.Path, f.follow) }
+func (f *File) Open() (Handle, error) { return open(f.Path, f.Named) }
 
 type kind uint8
 
@@ -89,7 +89,7 @@ func Walk(ctx context.Context, root string, opts Options, visit func(*File) bool
 		opts.Problem(abs, err)
 	case info.Mode().IsRegular():
 		name := filepath.Base(abs)
-		visit(&File{Path: abs, Rel: name, Name: name, follow: true})
+		visit(&File{Path: abs, Rel: name, Name: name, Named: true})
 	case info.IsDir():
 		w := walker{opts: opts, visit: visit, done: ctx.Done(), loader: loader{problem: opts.Problem}}
 		w.start(abs)
