@@ -66,13 +66,16 @@ func (e *engine) search(ctx context.Context, r request) (answer, error) {
 		return answer{}, err
 	}
 	a, err := child.toAnswer(r, e.secrets)
-	if err != nil {
-		return a, cmp.Or(context.Cause(ctx), err)
-	}
 	var cost float64
 	if a.cost != nil {
-		cost = *a.cost
+		cost = ownCost(*a.cost, e.sessions.costOf(r.sessionID, time.Now()), child.stdout.version)
+		a.cost = &cost
 	}
-	a.unrecorded = e.sessions.record(cmp.Or(a.sessionID, r.sessionID), r.model, cost, time.Now())
+	id := cmp.Or(a.sessionID, r.sessionID)
+	if err != nil {
+		a.unrecorded = e.sessions.charge(id, cost, time.Now())
+		return a, cmp.Or(context.Cause(ctx), err)
+	}
+	a.unrecorded = e.sessions.record(id, r.model, cost, time.Now())
 	return a, nil
 }

@@ -3,6 +3,7 @@ package websearch
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"strings"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/mcpconform/mcpconform/tools"
 	"github.com/mcpconform/mcpconform/tools/internal/progress"
 	"github.com/mcpconform/mcpconform/tools/internal/register"
+	"github.com/mcpconform/mcpconform/tools/internal/reply"
 )
 
 const (
@@ -49,7 +51,7 @@ func Register(s *server.MCPServer, config tools.Config) (stop func(), err error)
 			start := time.Now()
 			defer progress.Heartbeat(ctx, s, req, e.heartbeat, "Searching")()
 			a, err := e.search(ctx, requestOf(req))
-			return resultOf(a, err, start), nil
+			return fitted(a, err, start, reply.Limit(config, req, 0))
 		},
 	}, {
 		Name: "listSessions", Title: "List search conversations", ReadOnly: true, Idempotent: true, Output: listOutput,
@@ -80,6 +82,19 @@ func requestOf(req mcp.CallToolRequest) request {
 		words:  req.GetInt("maxResponseLength", 0), budget: req.GetFloat("maxBudgetUsd", 0),
 		timeout: time.Duration(min(max(req.GetFloat("timeout", defaultTimeoutMs), 0), maxTimeoutMs) * float64(time.Millisecond)),
 	}
+}
+
+// fitted cuts an answer that is too long for a reply. The CLI keeps the whole of it in the conversation.
+func fitted(a answer, failure error, start time.Time, limit int) (*mcp.CallToolResult, error) {
+	whole := a.text
+	_, result, err := reply.Fit(limit-reply.Envelope, len(whole), func(length int) (*mcp.CallToolResult, error) {
+		a.text = whole
+		if length < len(whole) {
+			a.text = strings.ToValidUTF8(whole[:length], "") + fmt.Sprintf("\n\n---\n(cut after %d of %d bytes; ask a follow-up for the rest)", length, len(whole))
+		}
+		return resultOf(a, failure, start), nil
+	})
+	return result, err
 }
 
 func resultOf(a answer, err error, start time.Time) *mcp.CallToolResult {

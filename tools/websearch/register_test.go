@@ -1,6 +1,7 @@
 package websearch
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/mcpconform/mcpconform/tools"
 )
 
 func TestArguments(t *testing.T) {
@@ -141,5 +144,15 @@ func TestTimeoutIsClamped(t *testing.T) {
 	text, result := call(t.Context(), t, serve(t, ""), "search", arguments{"timeout": -5.0})
 	if text != "Query timed out after 0s."+timeoutMark || result.IsError || result.Meta.AdditionalFields["timedOut"] != true {
 		t.Errorf("got %+v", result)
+	}
+}
+
+func TestALongAnswerIsCutToFit(t *testing.T) {
+	result, err := fitted(answer{text: strings.Repeat("é\x01", 5000)}, nil, time.Now(), tools.MinReply)
+	must(t, err)
+	encoded, err := json.Marshal(result)
+	must(t, err)
+	if len(encoded) > tools.MinReply || len(encoded) < tools.MinReply/2 || !strings.Contains(string(encoded), "of 15000 bytes") {
+		t.Errorf("the reply has %d bytes: %s", len(encoded), encoded)
 	}
 }

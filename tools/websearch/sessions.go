@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"time"
 
 	"github.com/ncruces/go-sqlite3"
@@ -20,8 +21,9 @@ const (
 	maxIdle     = 24 * time.Hour
 	lockWait    = 5 * time.Second // an answer is waiting
 
-	addTurn = `REPLACE INTO sessions SELECT ?1, ?2, coalesce(max(created), ?3), ?3, coalesce(max(turns), 0) + 1, total(cost) + ?4
+	addTurn = `REPLACE INTO sessions SELECT ?1, ?2, coalesce(max(created), ?3), ?3, coalesce(max(turns), 0) + 1, round(total(cost) + ?4, 9)
 		FROM sessions WHERE id = ?1 AND used >= ?5`
+	addCost    = `UPDATE sessions SET cost = round(cost + ?, 9) WHERE id = ? AND used >= ?`
 	evict      = `DELETE FROM sessions WHERE rowid NOT IN (SELECT rowid FROM sessions WHERE used >= ? ORDER BY rowid DESC LIMIT ?)`
 	selectLive = `SELECT id, model, created, used, turns, cost FROM sessions WHERE used >= ? ORDER BY rowid DESC`
 )
@@ -61,6 +63,29 @@ func (s sessions) record(id, model string, cost float64, now time.Time) error {
 			return store.Each(conn, evict, []any{oldest, maxSessions}, nil)
 		})
 	})
+}
+
+// charge adds the cost of a failed turn to a listed conversation, since the CLI's next total will hold it.
+func (s sessions) charge(id string, cost float64, now time.Time) error {
+	if cost == 0 || s.costOf(id, now) == 0 {
+		return nil
+	}
+	return s.use(func(conn *sqlite3.Conn) error {
+		return schema().Write(conn, func() error { return store.Each(conn, addCost, []any{cost, id, now.Add(-maxIdle).UnixMilli()}, nil) })
+	})
+}
+
+// costOf returns what a conversation has cost so far, or 0 if that is not known.
+func (s sessions) costOf(id string, now time.Time) float64 {
+	if id == "" {
+		return 0
+	}
+	live, _ := s.list(now) // recording the turn meets the same trouble, and says so
+	i := slices.IndexFunc(live, func(other session) bool { return other.ID == id })
+	if i < 0 {
+		return 0
+	}
+	return live[i].Cost
 }
 
 // list returns the live conversations, most recent first.

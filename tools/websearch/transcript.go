@@ -14,6 +14,7 @@ type message struct {
 	Type      string `json:"type"`
 	Subtype   string `json:"subtype"`
 	SessionID string `json:"session_id"`
+	Version   string `json:"claude_code_version"`
 	Parent    string `json:"parent_tool_use_id"`
 	Error     string `json:"error"`
 	Message   turn   `json:"message"`
@@ -51,6 +52,7 @@ type usage struct {
 type transcript struct {
 	result    *message
 	sessionID string
+	version   string // of the CLI
 	apiError  string // the kind of API error that the last reply stood for
 
 	replies  [][]byte // the text of each finished reply
@@ -72,6 +74,7 @@ func (t *transcript) add(m *message) {
 		switch m.Subtype {
 		case "init":
 			t.sessionID = m.SessionID
+			t.version = m.Version
 		case "api_retry":
 			t.streamed = nil // the reply starts over
 		}

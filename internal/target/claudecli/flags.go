@@ -19,18 +19,22 @@ const (
 	several
 )
 
-// documented lists the flags in the CLI reference of Claude Code 2.1.240.
+// version is that of the Claude Code whose documentation the stand-in follows.
+const version = "2.1.299"
+
+// documented lists the flags in its CLI reference.
 func documented() map[string]arity {
 	all := map[string]arity{}
 	for takes, names := range map[arity]string{
 		none: `allow-dangerously-skip-permissions ax-screen-reader background bare chrome continue dangerously-skip-permissions
-			disable-slash-commands exclude-dynamic-system-prompt-sections fork-session forward-subagent-text help ide include-hook-events
+			desktop disable-slash-commands exclude-dynamic-system-prompt-sections fork-session forward-subagent-text help ide include-hook-events
 			include-partial-messages init init-only maintenance no-chrome no-session-persistence print prompt-suggestions
-			replay-user-messages safe-mode strict-mcp-config tmux verbose version`,
+			replay-user-messages restricted safe-mode strict-mcp-config tmux verbose version`,
 		one: `advisor agent agents append-subagent-system-prompt append-system-prompt append-system-prompt-file autocompact debug-file
 			effort environment exec fallback-model input-format json-schema max-budget-usd max-turns model name output-format
 			permission-mode permission-prompt-tool plugin-dir plugin-url ref remote-control-session-name-prefix session-id
-			setting-sources settings system-prompt system-prompt-file teammate-mode`,
+			setting-sources settings system-prompt system-prompt-file teammate-mode
+			append-subagent-system-prompt-file permission-prompts system-prompt-snapshot`,
 		maybeOne: `cloud debug from-pr remote remote-control resume teleport worktree`,
 		several:  `add-dir allowed-tools betas channels dangerously-load-development-channels disallowed-tools mcp-config tools`,
 	} {
@@ -102,6 +106,7 @@ func (f flags) check() error {
 	for _, choice := range [][2]string{
 		{"effort", "low medium high xhigh max ultracode"},
 		{"output-format", "text json stream-json"},
+		{"permission-prompts", "host none"},
 		{"input-format", "text stream-json"},
 		{"permission-mode", "default acceptEdits plan auto dontAsk bypassPermissions manual"},
 	} {

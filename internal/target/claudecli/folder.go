@@ -55,6 +55,7 @@ type Plan struct {
 	Subtype        string   `json:"subtype"`
 	Errors         []string `json:"errors"`
 	APIErrorStatus int      `json:"apiErrorStatus"`
+	Version        string   `json:"version"` // of the CLI
 
 	Split   bool `json:"split"` // pause inside characters
 	Hold    bool `json:"hold"`  // wait after the text, until a plan says otherwise
@@ -114,9 +115,10 @@ type Run struct {
 	Env       map[string]string   `json:"env"`
 	Dir       string              `json:"dir"`
 	SessionID string              `json:"sessionId"`
-	Others    int                 `json:"others"`  // how many were running as it started
-	Refused   string              `json:"refused"` // why it did not get as far as an answer
-	Ready     bool                `json:"ready"`   // it has written its text, if it ever will
+	Others    int                 `json:"others"`   // how many were running as it started
+	Refused   string              `json:"refused"`  // why it did not get as far as an answer
+	Ready     bool                `json:"ready"`    // it has written its text, if it ever will
+	Answered  bool                `json:"answered"` // it has got as far as its result
 
 	Running      bool `json:"running"`
 	ChildRunning bool `json:"childRunning"`

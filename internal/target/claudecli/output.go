@@ -24,9 +24,10 @@ type object = map[string]any
 // output writes a run as the documentation shows it, in the format that was asked for.
 // A reader that has gone ends the process by SIGPIPE, so writes are not checked.
 type output struct {
-	to   io.Writer
-	run  Run
-	plan Plan
+	to    io.Writer
+	run   Run
+	plan  Plan
+	turns int // whose cost it reports
 }
 
 func (o output) format() string { return cmp.Or(flags(o.run.Flags).last("output-format"), "text") }
@@ -43,7 +44,7 @@ func (o output) begin() {
 	}
 	o.message(object{
 		"type": "system", "subtype": "init", "model": o.model(), "cwd": o.run.Dir, "tools": append([]string{}, o.run.Flags["tools"]...),
-		"mcp_servers": []object{}, "permissionMode": "default", "apiKeySource": "none", "claude_code_version": "2.1.240",
+		"mcp_servers": []object{}, "permissionMode": "default", "apiKeySource": "none", "claude_code_version": cmp.Or(o.plan.Version, version),
 	})
 	o.assistant("msg_1", "tool_use", object{"type": "tool_use", "id": "toolu_1", "name": "WebSearch", "input": object{"query": "words"}})
 	found := object{"type": "tool_result", "tool_use_id": "toolu_1", "content": "Raw search results, which are not the answer."}
@@ -70,7 +71,8 @@ func (o output) end() (status int) {
 		o.event(object{"type": "message_stop"})
 		o.assistant("msg_2", "end_turn", object{"type": "text", "text": p.Text})
 	}
-	const cost = 0.0125
+	const turnsPerDollar = 80
+	cost := float64(o.turns) / turnsPerDollar
 	failed := p.Subtype != success || p.APIErrorStatus != 0
 	result := object{
 		"type": "result", "subtype": p.Subtype, "is_error": failed, "duration_ms": 900, "duration_api_ms": 800, "num_turns": 2,

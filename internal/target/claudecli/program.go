@@ -1,6 +1,7 @@
 package claudecli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"golang.org/x/mod/semver"
 )
 
 const (
@@ -47,13 +50,13 @@ func (f Folder) act(args []string) (status int, err error) {
 		f.expire()
 	}
 	go f.expire()
-	given, words, refusal := parse(args)
-	if refusal == nil && (given.has("version") || given.has("help")) {
-		_, err := fmt.Println("2.1.240 (Claude Code)")
-		return 0, err
-	}
 	plan, err := f.plan()
 	if err != nil {
+		return 0, err
+	}
+	given, words, refusal := parse(args)
+	if refusal == nil && (given.has("version") || given.has("help")) {
+		_, err := fmt.Println(cmp.Or(plan.Version, version), "(Claude Code)")
 		return 0, err
 	}
 	obeySignals()
@@ -90,7 +93,11 @@ func (f Folder) answer(n int, run Run, plan Plan) (status int, err error) {
 			return 0, err
 		}
 	}
-	out := output{to: os.Stdout, run: run, plan: plan}
+	earlier, err := f.Runs()
+	if err != nil {
+		return 0, err
+	}
+	out := output{to: os.Stdout, run: run, plan: plan, turns: 1 + savedTurns(earlier, run, plan)}
 	out.begin()
 	run.Ready = true
 	if err := f.record(n, run); err != nil {
@@ -107,7 +114,24 @@ func (f Folder) answer(n int, run Run, plan Plan) (status int, err error) {
 		fmt.Fprint(os.Stderr, plan.Stderr)
 		return plan.Exit, nil
 	}
+	run.Answered = true
+	if err := f.record(n, run); err != nil {
+		return 0, err
+	}
 	return out.end(), nil
+}
+
+// savedTurns counts the earlier turns whose cost the CLI adds to that of a run, as it does since 2.1.277.
+func savedTurns(earlier []Run, run Run, plan Plan) (turns int) {
+	if semver.Compare("v"+cmp.Or(plan.Version, version), "v2.1.277") < 0 {
+		return 0
+	}
+	for _, other := range earlier {
+		if other.Answered && other.SessionID == run.SessionID && !flags(other.Flags).has("no-session-persistence") {
+			turns++
+		}
+	}
+	return turns
 }
 
 // expire ends a process that its server has forgotten, once the scenario is over.
