@@ -153,6 +153,7 @@ type Finding struct {
 	Spec     string   `json:"spec,omitempty"`     // the address of the rule's source
 	Known    string   `json:"known,omitempty"`    // the baseline's reason
 
+	Harm    string   `json:"harm,omitempty"`    // what it costs users: "exposure", "outage", "feature", "edge" or "formality"
 	Clients []string `json:"clients,omitempty"` // those that are known to reject it, as --client names them
 	Fix     string   `json:"fix,omitempty"`     // how to write it so that they do not
 	SDK     string   `json:"sdk,omitempty"`     // the library whose default it is

@@ -240,7 +240,7 @@ func (b *Builder) describe(f session.Finding, rev spec.Revision, known *Excuse) 
 	out := Finding{
 		Rule: rule.ID, Level: string(rule.Level), Asks: rule.Asks, Why: rule.Why, Spec: rule.URL(rev),
 		Message: f.Message, Line: f.Line, Outcome: Warn,
-		Clients: clientsOf(f), Fix: rule.Fix, SDK: f.SDK, Setting: f.Setting,
+		Harm: string(f.Harm()), Clients: clientsOf(f), Fix: rule.Fix, SDK: f.SDK, Setting: f.Setting,
 		Sent:       b.cleanFrame(showEvent(f.Sent), f.Sent, MaxFrame),
 		Received:   b.cleanFrame(showReceived(f), f.Received, MaxFrame),
 		Detail:     b.settings.Secrets.Clean(f.Detail, maxDetail),

@@ -28,10 +28,10 @@ type Obstacle struct {
 }
 
 // Assess records what the listed tools cost and lack, and has the report say how clients would fare.
-// If the server's lists are unknown it does nothing, since "works" would then be a guess.
+// Unless the tools were read to their end it does nothing, since "works" would then be a guess.
 func (b *Builder) Assess(revisions []*session.Facts) *ToolTokens {
 	for _, facts := range revisions {
-		if facts.Locked || slices.Contains(facts.Unread, "tools") {
+		if !facts.HasAllTools() {
 			continue
 		}
 		b.assessed = append(b.assessed, facts)
@@ -82,7 +82,7 @@ func (b *Builder) obstacles(app spec.App, f session.Finding) (found []Obstacle) 
 			found = append(found, Obstacle{string(rejection.Effect), f.Rule.ID, tools})
 		}
 	}
-	if found == nil && f.Rule.Level.Fails() && f.Rule.Cost() == spec.Outage {
+	if found == nil && f.StopsManyClients() {
 		return []Obstacle{{Effect: string(breaksProtocol), Rule: f.Rule.ID}}
 	}
 	return found
@@ -145,7 +145,7 @@ func (v ClientVerdict) Words() string {
 // Sentence says what the client does.
 func (o Obstacle) Sentence() string {
 	if spec.Effect(o.Effect) == breaksProtocol {
-		return "the server breaks the protocol"
+		return "the server has a fault that stops many clients"
 	}
 	return effectWords(spec.Effect(o.Effect), cmp.Or(someOf(o.Tools), "what the server sends"))
 }

@@ -55,14 +55,7 @@ func (e *entry) add(res Result, f Finding) {
 
 // byCost orders findings by their outcomes, then by what they cost users, and puts the server's own before its SDK's.
 func byCost(a, b Finding) int {
-	harm := func(f Finding) int {
-		if rule := spec.Builtin().Lookup(f.Rule); rule != nil {
-			instance := *rule
-			instance.Clients = rejectionsOf(f)
-			return slices.Index(spec.Harms(), instance.Cost())
-		}
-		return len(spec.Harms())
-	}
+	harm := func(f Finding) int { return slices.Index(spec.Harms(), spec.Harm(f.Harm)) }
 	return cmp.Or(gravity(a.Outcome, b.Outcome), harm(a)-harm(b), cmp.Compare(a.SDK, b.SDK))
 }
 
@@ -74,7 +67,8 @@ func gravestFirst(results ...Result) []*entry {
 }
 
 // isDefault reports whether a finding is only a warning of something that the server's SDK does.
-func isDefault(f Finding) bool { return f.SDK != "" && f.Outcome == Warn }
+// One that a named client suffers from is more than that: its user needs the place and the fix.
+func isDefault(f Finding) bool { return f.SDK != "" && f.Outcome == Warn && len(f.Clients) == 0 }
 
 // foldDefaults takes those warnings out of the entries, and returns a sentence on them for each SDK.
 func foldDefaults(entries []*entry) (rest []*entry, sentences []string) {

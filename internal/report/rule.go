@@ -16,7 +16,7 @@ func Explain(out io.Writer, r *spec.Rule) {
 	t.field("why", r.Why)
 	t.field("fix", r.Fix)
 	for _, c := range r.Clients {
-		t.field(c.Client.Title(), fmt.Sprintf("%s (read on %s in %s)", effectInWords(c.Effect), c.Read, c.Source))
+		t.field(c.Client.Title(), fmt.Sprintf("%s (read on %s in %s)", effectWords(c.Effect, "the tool"), c.Read, c.Source))
 	}
 	t.field("holds in", scope(r))
 	t.field("unchecked", r.Unseen)
@@ -27,26 +27,16 @@ func Explain(out io.Writer, r *spec.Rule) {
 	}
 }
 
-func effectInWords(e spec.Effect) string {
-	return map[spec.Effect]string{
-		spec.BreaksConnection: "no connection",
-		spec.BreaksRequest:    "requests fail",
-		spec.DropsTool:        "tool dropped",
-		spec.BreaksCalls:      "calls fail",
-		spec.AltersTool:       "tool altered",
-	}[e]
-}
-
 // ClientTables returns, in Markdown, a section for each client with the rules that it is known to suffer from.
 func ClientTables(rules *spec.Catalogue) string {
 	var out strings.Builder
 	for _, app := range spec.Apps() {
-		fmt.Fprintf(&out, "\n### %s\n\n| Rule | What it asks | Otherwise | Source read on |\n|---|---|---|---|\n", app.Title())
+		fmt.Fprintf(&out, "\n### %s\n\n| Rule | What it asks | Otherwise the client | Source read on |\n|---|---|---|---|\n", app.Title())
 		for _, effect := range spec.Effects() {
 			for _, r := range rules.Rules() {
 				i := slices.IndexFunc(r.Clients, func(c spec.Rejection) bool { return c.Client == app && c.Effect == effect })
 				if i >= 0 {
-					fmt.Fprintf(&out, "| `%s` | %s | %s | [%s](%s) |\n", r.ID, cell(r.Asks), effectInWords(effect), r.Clients[i].Read, r.Clients[i].Source)
+					fmt.Fprintf(&out, "| `%s` | %s | %s | [%s](%s) |\n", r.ID, cell(r.Asks), effectWords(effect, "the tool"), r.Clients[i].Read, r.Clients[i].Source)
 				}
 			}
 		}

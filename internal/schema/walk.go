@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/spec/shape/phrase"
-
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
 

@@ -73,7 +73,7 @@ func (r *run) checkBudget(cost *report.ToolTokens, facts *session.Facts) {
 	case cost != nil && cost.Total > limit:
 		message := fmt.Sprintf("the limit is %d tokens, and the list has %s", limit, cost.Summary())
 		result.Findings = []session.Finding{{Finding: judge.Finding{Rule: rule, Message: message}}}
-	case slices.Contains(facts.Unread, "tools") || facts.Unending["tools/list"] != nil:
+	case !facts.HasAllTools():
 		result.Findings = []session.Finding{session.Trouble(r.settings.Rules, errors.New("the list of tools could not be read to its end, so its cost is not known"))}
 	}
 	r.results.Add(result)

@@ -2,6 +2,7 @@ package peers
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -177,6 +178,7 @@ func TestMinimalServersOnEachSDK(t *testing.T) {
 func (m minimal) prove(t *testing.T, runner string, proved *proofs) {
 	rep := m.run(t)
 	seen := m.defaultsIn(t, rep)
+	checkOverview(t, rep)
 	for _, result := range rep.Results {
 		for _, f := range result.Findings {
 			if f.Outcome == report.Known {
@@ -188,6 +190,20 @@ func (m minimal) prove(t *testing.T, runner string, proved *proofs) {
 		m.checkSettings(t, seen)
 	}
 	proved.add(seen, m.mend)
+}
+
+// checkOverview holds that a default never casts doubt on every client, and is shown in full if it stops one.
+func checkOverview(t *testing.T, rep *report.Report) {
+	t.Helper()
+	var screen strings.Builder
+	report.Text{Out: &screen}.Write(rep)
+	for _, verdict := range rep.Clients {
+		for _, problem := range verdict.Problems {
+			if problem.Effect == "protocol" || !strings.Contains(screen.String(), "\n  "+problem.Rule+"  ") {
+				t.Errorf("%s has the problem %+v, and the report is:\n%s", verdict.Client, problem, &screen)
+			}
+		}
+	}
 }
 
 // defaultsIn returns the entries that a report shows, each with the scenarios that show it.
@@ -292,5 +308,18 @@ func TestOwnHandlersAreNotTheSDKs(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestAServerWithNoFaultOfItsOwnGetsAShortReport(t *testing.T) {
+	t.Parallel()
+	const maxLines = 15
+	server := sdkServer(t, "ts1")
+	run := exec.CommandContext(t.Context(), product.Build(t, product.Runner), append([]string{"run", "--"}, server...)...)
+	run.Env = append(os.Environ(), "HOME="+t.TempDir(), "GITHUB_ACTIONS=")
+	out, err := run.CombinedOutput()
+	screen := string(out)
+	if err != nil || strings.Count(screen, "\n") > maxLines || !strings.Contains(screen, "from the defaults of TypeScript SDK 1.x") {
+		t.Errorf("want status 0 and at most %d lines that name the SDK; got %v and:\n%s", maxLines, err, screen)
 	}
 }

@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/mcpconform/mcpconform/internal/mcp/spec/shape"
-
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec/shape"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec/shape/phrase"
 	"github.com/mcpconform/mcpconform/internal/schema"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"

@@ -64,13 +64,15 @@ func (d definition) checkName() {
 
 	server := cmp.Or(d.peers.alias, shortName(d.peers.name))
 	together := utf8.RuneCountInString(server) + length
-	if together > maxCursorNames && !tooLong && !strings.HasPrefix(d.name, inputFixtures) {
+	isExempt := d.peers.alias == "" && strings.HasPrefix(d.name, inputFixtures)
+	if together > maxCursorNames && !tooLong && !isExempt {
 		d.warn("client.name-length", d.ev, "if the user calls the server %s, the two names have %d characters, and Cursor takes %d",
 			jsonval.Show(server), together, maxCursorNames)
 	}
 }
 
-// inputFixtures begins the long names that the official suite prescribes for test servers. No editor is given those tools.
+// inputFixtures begins the long names that the official suite prescribes for test servers.
+// Unless a client's file names such a server, no editor is given those tools.
 const inputFixtures = "test_input_required_result_"
 
 // shortName guesses the name that a user would give a server, such as github for @acme/github-mcp-server.

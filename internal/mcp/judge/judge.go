@@ -24,8 +24,9 @@ type Finding struct {
 	Standing bool        // it is about a definition, so seeing it again is not another instance
 	Err      error       // why no reply came, or what kept the runner from judging; else nil
 
-	Tool string     // the one that it is about, if any
-	Only []spec.App // if not nil, the rule's other clients cope with this instance
+	Tool   string     // the one that it is about, if any
+	Only   []spec.App // if not nil, the rule's other clients cope with this instance
+	Outage bool       // this instance stops many clients, although not every instance of its rule does
 
 	// Formerly is the message as a release worded it, if that differs. Baselines of then match it.
 	Formerly string
@@ -141,12 +142,19 @@ type evidence struct {
 	// These become the fields of a Finding that say which clients suffer.
 	tool     string
 	only     []spec.App
+	outage   bool
 	formerly string
 }
 
 // in limits a finding to some of its rule's clients, or to none.
 func (ev evidence) in(apps ...spec.App) evidence {
 	ev.only = append([]spec.App{}, apps...)
+	return ev
+}
+
+// stopsClients marks a finding as an outage.
+func (ev evidence) stopsClients() evidence {
+	ev.outage = true
 	return ev
 }
 
@@ -163,7 +171,7 @@ func (j *Judge) report(id string, ev evidence, format string, args ...any) {
 	j.findings = append(j.findings, j.allowForProvocation(Finding{
 		Rule: rule, Message: fmt.Sprintf(format, args...), Cause: ev.cause,
 		Sent: ev.sent, Received: ev.received, Standing: ev.standing, Err: ev.err,
-		Tool: ev.tool, Only: ev.only, Formerly: ev.formerly,
+		Tool: ev.tool, Only: ev.only, Outage: ev.outage, Formerly: ev.formerly,
 	}))
 }
 

@@ -79,6 +79,7 @@ func (j *Judge) allowForProvocation(f Finding) Finding {
 	f.Message = fmt.Sprintf("after a frame that no client need send, %s (%s)", f.Message, f.Rule.ID)
 	f.Cause = f.Rule.ID
 	f.Rule = j.rules.Rule("robust.provoked")
+	f.Outage = false
 	f.Sent = frame
 	return f
 }

@@ -60,6 +60,8 @@ func (j *Judge) checkResult(req *request, ev evidence, result any) {
 			j.report("tools.schema-root", ev, "%s", p.Message)
 		case j.leftToSchemaCheck(result, p.Path):
 		case j.reportedAsBoolean(ev, result, p):
+		case isNeededToConnect(req):
+			j.report("message.result", ev.because(path).stopsClients(), "%s: %s", method, p.Message)
 		default:
 			j.report("message.result", ev.because(path), "%s: %s", method, p.Message)
 		}
@@ -138,4 +140,12 @@ func (j *Judge) checkListError(req *request, ev evidence, list spec.List, m wire
 	case code == spec.CodeInternal && req.params("cursor") == nil && req.plainMeta(j.rev):
 		j.report(spec.RuleTrouble, ev, "the %s could not be judged, since %s failed inside the server with %s", list.Member, list.Method, failure)
 	}
+}
+
+// isNeededToConnect reports whether a client that refuses the result of req is left with no server, or with none of its tools.
+func isNeededToConnect(req *request) bool {
+	if req.Method() == "tools/list" {
+		return req.params("cursor") == nil || !req.event.HandMade
+	}
+	return req.Method() == "initialize" || req.Method() == "server/discover"
 }

@@ -55,7 +55,7 @@ func (j *Judge) checkTool(tool jsonval.Object) {
 		d.checkInput(doc, fault)
 	}
 	if doc, isObject := tool["outputSchema"].(jsonval.Object); isObject {
-		fault := j.checkSchema(ev.in(), d.label+": outputSchema", doc)
+		fault := j.checkSchema(d.unusableOutput(doc), d.label+": outputSchema", doc)
 		d.checkOutput(doc, fault)
 	}
 	j.tools.judged[key] = slices.Clone(j.findings[before:])

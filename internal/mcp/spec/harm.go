@@ -7,14 +7,15 @@ type Harm string
 
 // The harms.
 const (
-	Exposure Harm = "exposure" // someone can get at what is not theirs
-	Outage   Harm = "outage"   // clients cannot use the server at all
-	Feature  Harm = "feature"  // one tool or feature fails
-	Edge     Harm = "edge"     // it shows only after an unusual request, or in a detail
+	Exposure  Harm = "exposure"  // someone can get at what is not theirs
+	Outage    Harm = "outage"    // clients cannot use the server at all
+	Feature   Harm = "feature"   // one tool or feature fails
+	Edge      Harm = "edge"      // it shows only now and then, or in a detail
+	Formality Harm = "formality" // it shows only after a request that a working client hardly ever sends
 )
 
 // Harms lists them, the gravest first.
-func Harms() []Harm { return []Harm{Exposure, Outage, Feature, Edge} }
+func Harms() []Harm { return []Harm{Exposure, Outage, Feature, Edge, Formality} }
 
 // Cost returns the rule's harm, as it states that or as follows from its clients and its level.
 func (r *Rule) Cost() Harm {

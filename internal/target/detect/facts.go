@@ -46,9 +46,6 @@ func (d *detector) readFacts(ctx context.Context, s *session.Session, p *probe) 
 		seen := sdk.Seen{Revision: f.Revision, Capabilities: f.Capabilities, Greeting: s.Greeting.Received, Tools: f.Lists["tools"], Page: page}
 		f.Library = sdk.Recognise(ctx, c, seen)
 	}
-	if f.Library != nil {
-		f.SDK = f.Library.Name
-	}
 	return f
 }
 

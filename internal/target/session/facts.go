@@ -3,6 +3,7 @@ package session
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"sync/atomic"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
@@ -18,8 +19,7 @@ type Facts struct {
 	Transport    spec.Transport
 	Name         string
 	Version      string
-	SDK          string        // the library that it is built on, as people call that; "" if it is not recognised
-	Library      *sdk.Library  // its entry in the table of defaults; nil likewise
+	Library      *sdk.Library  // the SDK that it is built on; nil if that is not recognised
 	NewestLegacy spec.Revision // "" if it has no handshake
 	Capabilities jsonval.Object
 	Lists        map[string][]any          // by the list's member, for those that could be read
@@ -68,4 +68,9 @@ func (f *Facts) SetList(member string, items []any) {
 // WhyNoTools is the error for a command that needs tools, when none are known.
 func (f *Facts) WhyNoTools() error {
 	return cmp.Or(f.Refusal, errors.New("the server lists no tools; if it should, conformance run says what is wrong"))
+}
+
+// HasAllTools reports whether every tool of the server is known. A server that declares none has none.
+func (f *Facts) HasAllTools() bool {
+	return !f.Locked && !slices.Contains(f.Unread, "tools") && f.Unending["tools/list"] == nil
 }

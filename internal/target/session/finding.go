@@ -33,6 +33,25 @@ type Finding struct {
 	Setting string // a sentence on how to change that default, if there is a way
 }
 
+// StopsManyClients reports whether it is a fault that clients in general cannot get past.
+// An SDK's default is none: it takes an unusual request, or no server on that SDK would have users.
+func (f Finding) StopsManyClients() bool {
+	return f.SDK == "" && (f.Outage || f.Rule.Harm == spec.Outage)
+}
+
+// Harm returns what this instance of its rule costs users.
+func (f Finding) Harm() spec.Harm {
+	instance := *f.Rule
+	instance.Clients = f.Rejections()
+	switch {
+	case f.StopsManyClients():
+		return spec.Outage
+	case instance.Harm == spec.Outage:
+		return spec.Edge
+	}
+	return instance.Cost()
+}
+
 // Picture is an image that a report shows with a finding.
 type Picture struct {
 	Label    string

@@ -63,7 +63,7 @@ func (s *Session) Attribute(f Finding) Finding {
 	facts := s.Facts
 	known := facts.Library.Explain(f.Finding, sdk.Conversation{Transport: facts.Transport, Capabilities: facts.Capabilities, Tools: facts.Tools, Events: events})
 	if known != nil {
-		f.SDK = facts.SDK
+		f.SDK = facts.Library.Name
 		f.Setting = known.Setting
 	}
 	return f

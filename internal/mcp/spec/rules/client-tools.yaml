@@ -14,7 +14,7 @@
   level: CLIENT
   link: https://github.com/PostHog/posthog/pull/51483
   asks: The names of the server and of a tool have at most 59 characters together.
-  why: Cursor allows 60 with one between them, and hides a tool that has more. It counts the name that the user has given the server, for which the runner takes the first word of the server's own.
+  why: Cursor allows 60 with one between them, and hides a tool that has more. It counts the name that the user has given the server, which the runner takes from --config, or else guesses from the server's own.
   fix: Shorten the tool's name, and give the server a short name in the configuration that you tell users to copy.
   clients:
     - {client: cursor, effect: dropped, read: 2026-12-29, source: "https://github.com/PostHog/posthog/pull/51483"}

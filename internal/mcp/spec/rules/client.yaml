@@ -10,6 +10,7 @@
     - {client: openai, effect: connection, read: 2026-12-29, source: "https://github.com/openai/codex/blob/02b89ce131792eb4465ccd16316ba7824b8a7220/codex-rs/codex-mcp/src/rmcp_client.rs"}
 - id: client.message-size
   level: CLIENT
+  harm: outage
   over: [stdio]
   link: https://github.com/modelcontextprotocol/typescript-sdk/pull/2239
   asks: A message on stdout has at most 10 MiB.

@@ -35,7 +35,6 @@
     - {client: vscode, effect: dropped, read: 2026-12-29, source: "https://github.com/microsoft/vscode/blob/0052d689f910e056718b44fdecc7a5e1ad2c3b66/src/vs/workbench/contrib/mcp/common/mcpServer.ts"}
 - id: tools.name
   level: SHOULD
-  harm: feature
   since: 2025-11-25
   link: server/tools#tool-names
   asks: A tool's name has 1 to 128 ASCII letters, digits, underscores, hyphens and dots.
@@ -179,6 +178,7 @@
   why: Clients never ask for them.
 - id: logging.invalid-level
   level: SHOULD
+  harm: formality
   link: server/utilities/logging#error-handling
   asks: A log level that does not exist gets -32602.
   why: The client believes that it has set a level, or that the server has failed.

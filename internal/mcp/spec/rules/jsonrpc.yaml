@@ -91,11 +91,13 @@
 
 - id: robust.parse-error
   level: ROBUST
+  harm: formality
   link: https://www.jsonrpc.org/specification#error_object
   asks: Text that is not JSON is refused, with -32700 or an HTTP error status.
   why: Whoever sent it gets no hint of what went wrong.
 - id: robust.invalid-request
   level: ROBUST
+  harm: formality
   link: https://www.jsonrpc.org/specification#error_object
   asks: JSON that is not a valid request is refused, with -32600 or an HTTP error status.
   why: A faulty client waits for ever, or has a broken request carried out.
@@ -112,6 +114,7 @@
   why: A faulty client gets a second fault in place of a hint at its own.
 - id: robust.reply-id
   level: ROBUST
+  harm: formality
   link: https://www.jsonrpc.org/specification#response_object
   asks: The reply to an unusual frame carries that frame's id, or null if it could not be read.
   why: The sender cannot pair the reply with what it sent.
@@ -215,6 +218,7 @@
   why: A faulty client waits for ever, or takes an empty result for success.
 - id: robust.stray-response
   level: ROBUST
+  harm: formality
   link: https://www.jsonrpc.org/specification#response_object
   asks: A response to nothing is not answered in turn.
   why: Two such peers answer each other without end.

@@ -94,6 +94,7 @@
   why: Clients page for ever, or show items twice.
 - id: pagination.invalid-cursor
   level: SHOULD
+  harm: formality
   link: server/utilities/pagination#error-handling
   asks: A cursor that the server did not issue gets the error -32602.
   why: A client with a stale cursor takes the first page, or an empty one, for the rest of the list.
@@ -190,7 +191,6 @@
   why: Clients offer their newest version and do not try again, so each one that is updated loses the server.
 - id: client.internal-error
   level: CLIENT
-  harm: outage
   link: https://www.jsonrpc.org/specification#error_object
   asks: Of the listed prompts, the listed resources and the completions that are tried, not all of a kind get the internal error -32603.
   why: Clients offer them to the user, and none works.
