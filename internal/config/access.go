@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"os"
 	"slices"
 	"strings"
 
@@ -60,11 +59,7 @@ func (p *Project) fillAccess(file *projectFile, c *Config) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", flag, err)
 		}
-		home, err := os.UserHomeDir()
-		if err == nil && strings.HasPrefix(name, "~/") {
-			name = home + name[1:]
-		}
-		*from.Options()[flag] = p.path(name)
+		*from.Options()[flag] = p.path(clientfile.ExpandHome(name))
 	}
 	if c.OAuthClientID+c.TokenCommand != "" || slices.ContainsFunc(c.Header, isAuthorization) {
 		from.OAuthClientID = ""

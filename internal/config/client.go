@@ -28,7 +28,10 @@ func (s *Settings) ClientNotes() []string {
 	default:
 		notes = append(notes, "--client-env has no effect on a server that the runner does not start")
 	}
-	return s.redacted(notes)
+	for i, note := range notes {
+		notes[i] = s.Secrets.Redact(note)
+	}
+	return notes
 }
 
 // clientsVariables returns those that the client sets, but for any that would lead the server out of its profile's folders.

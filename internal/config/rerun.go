@@ -125,7 +125,7 @@ func (s *Settings) loginCommand() []string {
 func (s *Settings) redacted(words []string) []string {
 	hidden := make([]string, len(words))
 	for i, word := range words {
-		hidden[i] = s.Secrets.Redact(word)
+		hidden[i] = s.Secrets.RedactCommand(word)
 	}
 	return hidden
 }

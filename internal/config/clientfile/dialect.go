@@ -115,5 +115,5 @@ func (r *reader) home(path string) string {
 	if r.dialect.literal {
 		return path
 	}
-	return expandHome(path)
+	return ExpandHome(path)
 }

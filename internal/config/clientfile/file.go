@@ -26,7 +26,7 @@ type entry struct {
 // Load returns the server called name in a file, or its only server if name is "". A value in over
 // replaces the file's value, so the references in the latter need not be set.
 func Load(path, name string, over Overrides) (*Server, error) {
-	path = expandHome(path)
+	path = ExpandHome(path)
 	data, err := textfile.Read(path)
 	if err != nil {
 		return nil, err
@@ -201,7 +201,8 @@ func startsAtHome(path string) bool {
 	return path == "~" || strings.HasPrefix(path, "~/") || strings.HasPrefix(path, `~\`)
 }
 
-func expandHome(path string) string {
+// ExpandHome puts the home folder in the place of a leading ~.
+func ExpandHome(path string) string {
 	home, err := os.UserHomeDir()
 	if err == nil && startsAtHome(path) {
 		return home + path[1:]

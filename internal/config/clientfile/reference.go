@@ -129,7 +129,7 @@ const maxReferredFile = 64 << 10
 
 // fileContent returns the trimmed text of a file, which is taken for a secret.
 func (r *reader) fileContent(path string) (string, error) {
-	path = expandHome(path)
+	path = ExpandHome(path)
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(r.folder, path)
 	}

@@ -269,7 +269,7 @@ func (r *reader) inDir(path string) string {
 // In the clients' own shapes it is relative only to the project.
 func (r *reader) path(key string) (string, error) {
 	path, err := r.text(key, r.entry[key], public)
-	path = expandHome(path)
+	path = ExpandHome(path)
 	if err != nil || path == "" || filepath.IsAbs(path) {
 		return path, err
 	}

@@ -31,6 +31,9 @@ const (
 // wordLike matches a value that may stand in a text for another reason, such as the password "postgres".
 var wordLike = regexp.MustCompile(`^[A-Za-z][a-z_.-]*$`)
 
+// plainWord matches a value that looks like a setting. Passwords that are generated in small letters are longer.
+var plainWord = regexp.MustCompile(`^[a-z]{8,12}$`)
+
 // Set is what no output may hold. It is safe for concurrent use.
 type Set struct {
 	mu     sync.RWMutex
@@ -38,6 +41,7 @@ type Set struct {
 	pieces fragments
 	framed []framed
 
+	words       []string // the plain words that were given under names which suggest no secret
 	lookalikes  []string // the values whose names only sound like those of secrets
 	credentials []string // the values that are surely secrets, and too long to occur by chance
 }
@@ -59,6 +63,11 @@ func Find(from Sources) *Set {
 	s := &Set{pieces: fragments{}}
 	for _, entry := range from.Env {
 		name, value, _ := strings.Cut(entry, "=")
+		if gradeOf(name) == plain && plainWord.MatchString(value) {
+			s.words = append(s.words, value)
+			s.values = append(s.values, inBase64(value)...)
+			continue
+		}
 		s.add(name, value)
 		s.frameVariable(name, value)
 		s.addFinds(value, scan(value, prose), s.addSure)
@@ -184,29 +193,33 @@ func (s *Set) add(name, value string) {
 
 // Redact hides each secret however it is escaped, in base64, and also where a
 // message was cut in the middle of one.
-func (s *Set) Redact(text string) string { return hide(text, s.find(text)) }
+func (s *Set) Redact(text string) string { return hide(text, s.find(text, s.words)) }
+
+// RedactCommand is Redact for a command that the user is to run again. It leaves a plain word that
+// was given under a name which suggests no secret, since the command would do something else without it.
+func (s *Set) RedactCommand(text string) string { return hide(text, s.find(text)) }
 
 // Blur is Redact for comparing with a stored text. It also hides the values of names such
 // as MAX_TOKENS, because a golden may have been written when those were taken for secrets.
 func (s *Set) Blur(text string) string {
-	found := s.find(text)
 	s.mu.RLock()
-	defer s.mu.RUnlock()
-	for _, value := range s.lookalikes {
-		found = append(found, occurrences(text, value)...)
-	}
-	return hide(text, found)
+	lookalikes := s.lookalikes
+	s.mu.RUnlock()
+	return hide(text, s.find(text, s.words, lookalikes))
 }
 
-// find returns where the secrets are. All are found before any is replaced, since hiding one could break up another.
-func (s *Set) find(text string) []span {
+// find returns where the secrets are, and any further values.
+// All are found before any is replaced, since hiding one could break up another.
+func (s *Set) find(text string, further ...[]string) []span {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	found := s.pieces.find(text)
 	escaped := strings.ContainsAny(text, `\%+…`)
-	for _, value := range s.values {
-		if escaped || strings.Contains(text, value) {
-			found = append(found, occurrences(text, value)...)
+	for _, values := range append(further, s.values) {
+		for _, value := range values {
+			if escaped || strings.Contains(text, value) {
+				found = append(found, occurrences(text, value)...)
+			}
 		}
 	}
 	for _, f := range s.framed {
