@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"sync/atomic"
 	"time"
 )
 
@@ -18,7 +19,7 @@ type Group struct {
 	cmd  *exec.Cmd
 	tag  Tag
 	done chan struct{}
-	gone bool // nothing was left in the group when the program exited, so its id may be reused
+	gone atomic.Bool // the program has exited and nothing is left in its group, so its id may be reused
 }
 
 // Start starts cmd in a process group of its own, or on Windows in a Job Object. Its standard
@@ -39,7 +40,7 @@ func Start(cmd *exec.Cmd) (*Group, error) {
 		started <- err
 		if err == nil {
 			_ = cmd.Wait() // the outcome is in cmd.ProcessState
-			g.gone = g.exited()
+			g.gone.Store(g.exited())
 			close(g.done)
 		}
 	}()
@@ -85,7 +86,7 @@ func (g *Group) Stop(grace time.Duration) bool {
 		g.Wait(grace)
 	}
 	ended := g.State() != nil
-	if !ended || !g.gone {
+	if !ended || g.LeftAny() {
 		g.kill()
 	}
 	g.tag.Kill()
@@ -93,5 +94,20 @@ func (g *Group) Stop(grace time.Duration) bool {
 	return ended
 }
 
-// LeftAny reports whether the program has exited and left others in its group.
-func (g *Group) LeftAny() bool { return g.State() != nil && !g.gone }
+// LeftAny reports whether the program has exited and others are still in its group.
+func (g *Group) LeftAny() bool {
+	if g.State() == nil || g.gone.Load() {
+		return false
+	}
+	if g.exited() {
+		g.gone.Store(true)
+	}
+	return !g.gone.Load()
+}
+
+// A Descendant is a live process that a group's program has started, directly or not.
+type Descendant struct {
+	Pid     int
+	Parent  int    // 0 if the system does not tell
+	Command string // empty if the system does not tell
+}

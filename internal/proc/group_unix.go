@@ -22,7 +22,7 @@ func (g *Group) start() error {
 	return nil
 }
 
-// exited reports whether the program, which has just exited, left nothing in its group.
+// exited reports whether the program, which has exited, left nothing in its group.
 func (g *Group) exited() (gone bool) { return syscall.Kill(-g.id, 0) != nil }
 
 // Release lets what the program has left running outlive this process, which here it does anyway.

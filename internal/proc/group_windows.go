@@ -97,6 +97,14 @@ func (f *family) members() ([]uintptr, error) {
 
 // Survivors names the descendants that are still running. seen is false if the system does not tell.
 func (g *Group) Survivors() (names []string, seen bool) {
+	all, err := g.descendants()
+	for _, d := range all {
+		names = append(names, d.Command)
+	}
+	return names, err == nil
+}
+
+func (g *Group) descendants() (all []Descendant, err error) {
 	pids, err := g.members()
 	for _, pid := range pids {
 		if int(pid) == g.Pid() {
@@ -105,10 +113,10 @@ func (g *Group) Survivors() (names []string, seen bool) {
 		// Windows itself starts a conhost for a program that has no console.
 		name := programName(uint32(pid))
 		if !strings.EqualFold(name, "conhost.exe") {
-			names = append(names, name)
+			all = append(all, Descendant{Pid: int(pid), Command: name})
 		}
 	}
-	return names, err == nil
+	return all, err
 }
 
 func programName(pid uint32) string {
@@ -125,7 +133,7 @@ func programName(pid uint32) string {
 	return filepath.Base(windows.UTF16ToString(path[:length]))
 }
 
-// exited reports whether the program, which has just exited, left nothing running.
+// exited reports whether the program, which has exited, left nothing running.
 func (g *Group) exited() (gone bool) {
 	names, seen := g.Survivors()
 	gone = seen && len(names) == 0
@@ -171,4 +179,13 @@ func (f *family) withJob(use func(job windows.Handle)) {
 	if f.job != 0 {
 		use(f.job)
 	}
+}
+
+// Descendants lists what each of the groups has running, apart from its program.
+func Descendants(groups ...*Group) map[*Group][]Descendant {
+	found := map[*Group][]Descendant{}
+	for _, g := range groups {
+		found[g], _ = g.descendants() // a closed job has none
+	}
+	return found
 }

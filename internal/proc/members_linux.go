@@ -2,6 +2,7 @@ package proc
 
 import (
 	"bytes"
+	"cmp"
 	"os"
 	"strconv"
 	"strings"
@@ -37,4 +38,50 @@ func (g *Group) Survivors() (names []string, seen bool) {
 		}
 	}
 	return names, true
+}
+
+// Descendants lists what each of the groups has running, apart from its program, in one pass over
+// all processes. It finds one that has left the process group or dropped the tag, but not both.
+func Descendants(groups ...*Group) map[*Group][]Descendant {
+	byTag := map[string]*Group{}
+	byID := map[int]*Group{}
+	for _, g := range groups {
+		byTag[g.tag.Env()] = g
+		if g.State() == nil || g.LeftAny() {
+			byID[g.id] = g
+		}
+	}
+	found := map[*Group][]Descendant{}
+	entries, _ := os.ReadDir("/proc") // without /proc, nothing can be seen
+	for _, entry := range entries {
+		pid, err := strconv.Atoi(entry.Name())
+		if err != nil || byID[pid] != nil {
+			continue
+		}
+		// After the name come the state, the parent and the process group.
+		stat := readProc(pid, "stat")
+		fields := strings.Fields(stat[strings.LastIndexByte(stat, ')')+1:])
+		if len(fields) < 3 || fields[0] == "Z" {
+			continue
+		}
+		parent, _ := strconv.Atoi(fields[1])
+		id, _ := strconv.Atoi(fields[2])
+		g := byID[id]
+		if g == nil {
+			for variable := range strings.SplitSeq(readProc(pid, "environ"), "\x00") {
+				g = cmp.Or(g, byTag[variable])
+			}
+		}
+		if g != nil {
+			command := strings.TrimSpace(strings.ReplaceAll(readProc(pid, "cmdline"), "\x00", " "))
+			found[g] = append(found[g], Descendant{Pid: pid, Parent: parent, Command: command})
+		}
+	}
+	return found
+}
+
+// readProc returns a file about a process, or "" if the process has gone or is not ours.
+func readProc(pid int, file string) string {
+	data, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/" + file)
+	return string(data)
 }

@@ -3,6 +3,7 @@ package process
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"runtime"
@@ -24,6 +25,8 @@ const (
 	maxLive     = 256 // those whose command, or a child of it, can still write
 	maxFinished = 100 // that have been read to the end, and can be read again
 	maxUnread   = 2000
+	// forgetEvery is the number of starts from one forgetting of sessions to the next, since each looks at all processes.
+	forgetEvery = 32
 )
 
 // engine owns every session.
@@ -31,16 +34,19 @@ type engine struct {
 	blocked blocklist.List
 	probe   func(root int, input []string) kernel.Reading
 	kept    atomic.Int64
-	tag     proc.Tag // finds what a forgotten session has left running
+	waiting atomic.Int64 // calls that look at a process again and again
+	tag     proc.Tag     // finds what a forgotten session has left running
+	guard   *guard
 
 	mu       sync.Mutex
 	sessions []*session // oldest first
-	started  bool
+	starts   int
 	closed   bool
 }
 
 func newEngine(blocked blocklist.List) *engine {
-	return &engine{blocked: blocked, probe: kernel.Probe, tag: proc.NewTag()}
+	tag := proc.NewTag()
+	return &engine{blocked: blocked, probe: kernel.Probe, tag: tag, guard: newGuard(tag)}
 }
 
 // blockedError is the error for a command on the block list.
@@ -60,13 +66,18 @@ func (e *engine) check(commands ...string) error {
 	return nil
 }
 
-// start runs a command. Without a shell it uses the user's.
-func (e *engine) start(command, shell string, withTerminal bool) (*session, error) {
-	if err := e.check(command, blocklist.BaseName(shell)); err != nil {
+// start runs a command.
+func (e *engine) start(l launch) (*session, error) {
+	if err := e.check(l.command, blocklist.BaseName(l.shell)); err != nil {
+		return nil, err
+	}
+	l.shell = cmp.Or(l.shell, defaultShell())
+	cmd, err := l.shellCommand()
+	if err != nil {
 		return nil, err
 	}
 	s := &session{
-		command: command, shell: cmp.Or(shell, defaultShell()), terminal: withTerminal, probe: e.probe, history: history{inAll: &e.kept},
+		command: l.command, shell: l.shell, terminal: l.terminal, probe: e.probe, waiting: &e.waiting, history: history{inAll: &e.kept},
 		exited: make(chan struct{}), closed: make(chan struct{}), writing: make(chan struct{}, 1), turn: make(chan struct{}, 1),
 	}
 	e.mu.Lock()
@@ -77,9 +88,8 @@ func (e *engine) start(command, shell string, withTerminal bool) (*session, erro
 	if live := e.pruneFinished(); live >= maxLive {
 		return nil, fmt.Errorf("%d sessions are running, which is the limit; end one with force_terminate", live)
 	}
-	cmd := shellCommand(s.shell, command)
 	cmd.Env = append(cmd.Env, e.tag.Env())
-	streams, started, err := connect(cmd, withTerminal, s.receive)
+	streams, started, err := connect(cmd, l.terminal, s.receive)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +104,11 @@ func (e *engine) start(command, shell string, withTerminal bool) (*session, erro
 	}
 	s.pid = s.group.Pid()
 	e.sessions = append(e.sessions, s)
-	e.started = true
+	e.starts++
+	e.guard.add(s.pid)
+	ctx, cancel := context.WithCancel(context.Background())
+	s.release = cancel
+	go s.watchGroup(ctx, e.guard)
 	go s.follow() // these two end with the command, which terminate waits for
 	go s.awaitExit()
 	return s, nil
@@ -104,8 +118,9 @@ func (e *engine) start(command, shell string, withTerminal bool) (*session, erro
 // of the memory for output. It returns the number of live sessions.
 func (e *engine) pruneFinished() (live int) {
 	var read, unread int
+	var old []*session
 	room := int64(maxKeptInAll / 2)
-	for i, s := range slices.Backward(e.sessions) {
+	for _, s := range slices.Backward(e.sessions) {
 		if !isClosed(s.closed) {
 			live++
 			continue
@@ -118,14 +133,31 @@ func (e *engine) pruneFinished() (live int) {
 		s.mu.Lock()
 		*count++
 		if *count > limit {
-			s.history.shrink(0)
-			e.sessions = slices.Delete(e.sessions, i, i+1)
+			old = append(old, s)
 		}
 		s.history.shrink(room)
 		room -= s.history.size()
 		s.mu.Unlock()
 	}
+	if len(old) > 0 && e.starts%forgetEvery == 0 {
+		e.forget(old)
+	}
 	return live
+}
+
+// forget drops finished sessions, apart from those that have left something running.
+func (e *engine) forget(old []*session) {
+	left := descendantsOf(old)
+	e.sessions = slices.DeleteFunc(e.sessions, func(s *session) bool {
+		if !slices.Contains(old, s) || len(left[s.group]) > 0 {
+			return false
+		}
+		s.release()
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.history.shrink(0)
+		return true
+	})
 }
 
 // find returns the newest session with a pid, or nil. So only our own children can be signalled.
@@ -140,17 +172,17 @@ func (e *engine) find(pid int) *session {
 	return nil
 }
 
-// running returns the sessions whose command has not exited, oldest first.
-func (e *engine) running() []*session {
+// all returns the sessions, oldest first.
+func (e *engine) all() []*session {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(e.sessions), func(s *session) bool { return isClosed(s.exited) })
+	return slices.Clone(e.sessions)
 }
 
 // close ends everything that was ever started.
 func (e *engine) close() {
 	e.mu.Lock()
-	sessions, started := e.sessions, e.started
+	sessions, started := e.sessions, e.starts > 0
 	e.sessions = nil
 	e.closed = true
 	e.mu.Unlock()
@@ -163,5 +195,9 @@ func (e *engine) close() {
 	all.Wait()
 	if started {
 		e.tag.Kill()
+	}
+	e.guard.dismiss()
+	for _, s := range sessions {
+		s.release()
 	}
 }

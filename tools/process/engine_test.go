@@ -19,7 +19,7 @@ func TestFastExitsLoseNoOutput(t *testing.T) {
 	p := pool.New().WithMaxGoroutines(8)
 	for i := range 1000 {
 		p.Go(func() {
-			s, err := e.start(fmt.Sprintf("printf 'out %d '; printf err >&2; exit %d", i, i%100), "/bin/sh", i%4 == 0)
+			s, err := e.start(launch{command: fmt.Sprintf("printf 'out %d '; printf err >&2; exit %d", i, i%100), shell: "/bin/sh", terminal: i%4 == 0})
 			if err != nil {
 				t.Error(err)
 				return
@@ -52,9 +52,10 @@ func openDescriptors(t *testing.T) int {
 
 func TestAHundredSessionsLeaveNothing(t *testing.T) {
 	needLinux(t)
+	first := testEngine(t)
+	settle(t, begin(t, first, "true", false)) // the runtime opens its own descriptors on first use
+	first.close()
 	e := testEngine(t)
-	settle(t, begin(t, e, "true", false)) // the runtime opens its own descriptors on first use
-	<-e.sessions[0].closed
 	descriptors := openDescriptors(t)
 	goroutines := goleak.IgnoreCurrent()
 	var sessions []*session
@@ -85,7 +86,7 @@ func TestAHundredSessionsLeaveNothing(t *testing.T) {
 		t.Errorf("%d descriptors are open; want %d", now, descriptors)
 	}
 	goleak.VerifyNone(t, goroutines)
-	if _, err := e.start("true", "", false); err == nil {
+	if _, err := e.start(launch{command: "true"}); err == nil {
 		t.Error("a closed engine started a command")
 	}
 }

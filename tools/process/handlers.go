@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -14,35 +15,15 @@ import (
 )
 
 const (
-	defaultLines = 1000
 	maxWait      = time.Hour
 	minSendTime  = time.Second // for writing input, however short the wait for its answer
 	shownCommand = 200         // characters, in a list or an error
+	shownCause   = 500         // characters of an error that may quote a path
 )
 
 type handlers struct {
 	engine *engine
-	text   tools.Text
-}
-
-// result is the reply of the three tools that deliver output.
-type result struct {
-	PID int `json:"pid"`
-	status
-	Output         string `json:"output"`
-	Truncated      bool   `json:"truncated,omitempty"`
-	RemainingLines int    `json:"remainingLines,omitempty"`
-	DroppedBytes   int64  `json:"droppedBytes,omitempty"`
-	TotalLines     int    `json:"totalLines"`
-
-	excerpt excerpt
-}
-
-func newResult(s *session, st status, e excerpt) result {
-	return result{
-		PID: s.pid, status: st, Output: e.text, Truncated: e.more || e.dropped > 0,
-		RemainingLines: e.remaining, DroppedBytes: e.dropped, TotalLines: e.total, excerpt: e,
-	}
+	config tools.Config
 }
 
 func deadline(req mcp.CallToolRequest, began time.Time, defaultMillis float64) time.Time {
@@ -54,17 +35,55 @@ func refusal(command string, err error) *mcp.CallToolResult {
 	return mcp.NewToolResultErrorf("Error: Command not allowed: %.*s (%v)", shownCommand, command, err)
 }
 
+// sendDeadline leaves time to write input even if the wait for its answer is over.
+func sendDeadline(until time.Time) time.Time {
+	return time.Now().Add(max(time.Until(until), minSendTime))
+}
+
+// wait waits for the text of search, or without one as await does.
+func wait(ctx context.Context, s *session, until time.Time, search *textSearch, orOutput bool) (status, error) {
+	if search.text != "" {
+		return s.awaitText(ctx, until, search)
+	}
+	return s.await(ctx, until, orOutput)
+}
+
+func (h handlers) timing(req mcp.CallToolRequest, s *session, st status, began time.Time, waited bool) string {
+	if !req.GetBool("verbose_timing", false) {
+		return ""
+	}
+	return timingProse(s, st, began, waited, h.limit(req))
+}
+
+func (h handlers) launch(req mcp.CallToolRequest) (*session, error) {
+	dir, err := folderFor(req.GetString("cwd", ""), h.config.Roots)
+	if err != nil {
+		return nil, err
+	}
+	env := map[string]string{}
+	given, _ := req.GetArguments()["env"].(map[string]any)
+	for name, value := range given {
+		env[name], _ = value.(string) // the schema allows nothing else
+	}
+	return h.engine.start(launch{
+		command: req.GetString("command", ""), shell: req.GetString("shell", ""), dir: dir, env: env, terminal: req.GetBool("pty", false),
+	})
+}
+
 func (h handlers) start(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	began := time.Now()
-	command := req.GetString("command", "")
-	s, err := h.engine.start(command, req.GetString("shell", ""), req.GetBool("pty", false))
+	s, err := h.launch(req)
 	if _, blocked := errors.AsType[blockedError](err); blocked {
-		return refusal(command, err), nil
+		return refusal(req.GetString("command", ""), err), nil
 	}
 	if err != nil {
-		return mcp.NewToolResultErrorf("Error: Failed to get process ID. The command could not be started: %v", err), nil
+		return mcp.NewToolResultErrorf("Error: Failed to get process ID. The command could not be started: %.*v", shownCause, err), nil
 	}
-	st, err := s.await(ctx, deadline(req, began, 0), false)
+	until := deadline(req, began, 0)
+	if req.GetBool("close_stdin", false) {
+		_ = s.endInput(ctx, sendDeadline(until)) // it fails only if nothing is there to read
+	}
+	st, err := wait(ctx, s, until, s.searchUnread(req.GetString("wait_for", "")), false)
 	if err != nil {
 		s.terminate() // the caller will never learn its pid
 		return nil, err
@@ -72,18 +91,56 @@ func (h handlers) start(ctx context.Context, req mcp.CallToolRequest) (*mcp.Call
 	s.mu.Lock()
 	s.timedOut = st.TimedOut
 	s.mu.Unlock()
-	r := newResult(s, st, s.take(defaultLines))
-	prose := startProse(s, r)
-	if req.GetBool("verbose_timing", false) {
-		prose += timingProse(s, r, began, true)
+	timing := h.timing(req, s, st, began, true)
+	return h.deliver(req, s, st, func(r result) string { return startProse(s, r) + timing })
+}
+
+// action is what one call does to a process, in this order.
+type action struct {
+	input    string // with its newline; empty for none
+	endInput bool
+	signal   syscall.Signal // 0 for none
+}
+
+func actionOf(req mcp.CallToolRequest, s *session) (a action, err error) {
+	a.endInput = req.GetBool("close_stdin", false)
+	if name := strings.ToUpper(req.GetString("signal", "")); name != "" {
+		a.signal, err = signalNamed("SIG" + strings.TrimPrefix(name, "SIG"))
+		if err != nil {
+			return a, err
+		}
 	}
-	return reply.New(h.text, prose, r)
+	input, given := req.GetArguments()["input"].(string)
+	switch {
+	case input == "" && (a.endInput || a.signal != 0):
+	case !given:
+		return a, errors.New("the call has none of input, close_stdin and signal")
+	case s.isKey(input) || strings.HasSuffix(input, "\n"):
+		a.input = input
+	default:
+		a.input = input + "\n"
+	}
+	return a, nil
+}
+
+func (a action) apply(ctx context.Context, s *session, deadline time.Time) (err error) {
+	if a.input != "" {
+		err = s.send(ctx, a.input, deadline)
+	} else {
+		s.expectAnswer()
+	}
+	if err == nil && a.endInput {
+		err = s.endInput(ctx, deadline)
+	}
+	if err == nil && a.signal != 0 {
+		err = s.signal(a.signal)
+	}
+	return err
 }
 
 func (h handlers) interact(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	began := time.Now()
 	pid := req.GetInt("pid", 0)
-	input := req.GetString("input", "")
 	failure := func(err error) *mcp.CallToolResult {
 		return mcp.NewToolResultErrorf("Error: Failed to send input to process %d. The cause: %v.", pid, err)
 	}
@@ -91,38 +148,36 @@ func (h handlers) interact(ctx context.Context, req mcp.CallToolRequest) (*mcp.C
 	if s == nil {
 		return failure(errors.New("no session has this PID")), nil
 	}
+	a, err := actionOf(req, s)
+	if err != nil {
+		return failure(err), nil
+	}
 	until := deadline(req, began, 8000)
-	waits := req.GetBool("wait_for_prompt", true)
-	isKey := s.isKey(input)
-	if waits && !isKey { // Ctrl-C must not queue behind what it is to interrupt
+	text := req.GetString("wait_for", "")
+	waits := req.GetBool("wait_for_prompt", true) || text != ""
+	if waits && !s.isKey(a.input) && a.signal == 0 { // Ctrl-C must not queue behind what it is to interrupt
 		defer s.takeTurn(ctx, until)()
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if err := h.engine.check(input); err != nil && s.feedsShell() {
-		return refusal(input, err), nil
+	if err := h.engine.check(a.input); err != nil && s.feedsShell() {
+		return refusal(req.GetString("input", ""), err), nil
 	}
-	if !isKey && !strings.HasSuffix(input, "\n") {
-		input += "\n"
-	}
-	if err := s.send(ctx, input, time.Now().Add(max(time.Until(until), minSendTime))); err != nil {
+	search := s.searchAnswer(text, a.input)
+	if err := a.apply(ctx, s, sendDeadline(until)); err != nil {
 		return failure(err), nil
 	}
-	r := result{PID: pid, status: status{State: stateRunning}, TotalLines: s.totalLines()}
-	prose := sentProse(s)
-	if waits {
-		st, err := s.await(ctx, until, false)
-		if err != nil {
-			return nil, err
-		}
-		r = newResult(s, st, s.take(defaultLines))
-		prose = interactProse(s, r)
+	if !waits {
+		r := result{PID: pid, status: status{State: stateRunning}, TotalLines: s.totalLines()}
+		return reply.New(h.config.Text, sentProse(s)+h.timing(req, s, r.status, began, false), r)
 	}
-	if req.GetBool("verbose_timing", false) {
-		prose += timingProse(s, r, began, waits)
+	st, err := wait(ctx, s, until, search, false)
+	if err != nil {
+		return nil, err
 	}
-	return reply.New(h.text, prose, r)
+	timing := h.timing(req, s, st, began, true)
+	return h.deliver(req, s, st, func(r result) string { return interactProse(s, r) + timing })
 }
 
 func (h handlers) read(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
@@ -132,23 +187,24 @@ func (h handlers) read(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallT
 	if s == nil {
 		return mcp.NewToolResultErrorf("No session found for PID %d", pid), nil
 	}
-	var r result
 	offset := req.GetInt("offset", 0)
-	length := req.GetInt("length", defaultLines)
-	if offset != 0 {
-		r = newResult(s, s.look(), s.lookUp(offset, length))
+	search := s.searchUnread(req.GetString("wait_for", ""))
+	until := deadline(req, began, 5000)
+	var st status
+	if offset != 0 && search.text == "" {
+		st = s.look()
 	} else {
-		st, err := s.await(ctx, deadline(req, began, 5000), true)
+		var err error
+		st, err = wait(ctx, s, until, search, true)
 		if err != nil {
 			return nil, err
 		}
-		r = newResult(s, st, s.take(length))
 	}
-	prose := readProse(s, r, offset)
+	timing := ""
 	if req.GetBool("verbose_timing", false) {
-		prose += fmt.Sprintf("\n\n📊 Timing: %dms", time.Since(began).Milliseconds())
+		timing = fmt.Sprintf("\n\n📊 Timing: %dms", time.Since(began).Milliseconds())
 	}
-	return reply.New(h.text, prose, r)
+	return h.deliver(req, s, st, func(r result) string { return readProse(s, r, offset) + timing })
 }
 
 func (h handlers) terminate(_ context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
@@ -157,39 +213,17 @@ func (h handlers) terminate(_ context.Context, req mcp.CallToolRequest) (*mcp.Ca
 		Found bool `json:"found"`
 		*status
 	}{PID: req.GetInt("pid", 0)}
-	prose := fmt.Sprintf("No active session found for PID %d", out.PID)
-	if s := h.engine.find(out.PID); s != nil {
-		// Even after an exit, children may be left to end.
-		survivors, _ := s.group.Survivors() // they are ended whether or not they can be seen
-		out.Found = !isClosed(s.exited) || len(survivors) > 0
-		if out.Found {
-			prose = fmt.Sprintf("Successfully initiated termination of session %d", out.PID)
-		}
+	s := h.engine.find(out.PID)
+	if s != nil {
+		out.Found = !isClosed(s.exited) || s.endLeftovers()
 		s.terminate()
 		out.status = new(s.look())
+	} else {
+		out.Found = h.engine.endDescendant(out.PID)
 	}
-	return reply.New(h.text, prose, out)
-}
-
-// summary is a session in a list.
-type summary struct {
-	PID int `json:"pid"`
-	status
-	Command   string `json:"command"`
-	RuntimeMs int64  `json:"runtimeMs"`
-
-	outlasted bool // its start timed out
-}
-
-func (h handlers) list(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	sessions := []summary{}
-	for _, s := range h.engine.running() {
-		st := s.look()
-		s.mu.Lock()
-		sessions = append(sessions, summary{s.pid, st, fmt.Sprintf("%.*s", shownCommand, s.command), time.Since(s.began).Milliseconds(), s.timedOut})
-		s.mu.Unlock()
+	prose := fmt.Sprintf("No active session found for PID %d", out.PID)
+	if out.Found {
+		prose = fmt.Sprintf("Successfully initiated termination of session %d", out.PID)
 	}
-	return reply.New(h.text, listProse(sessions), struct {
-		Sessions []summary `json:"sessions"`
-	}{sessions})
+	return reply.New(h.config.Text, prose, out)
 }

@@ -51,11 +51,18 @@ func needPrograms(t *testing.T, names string) {
 
 func begin(t *testing.T, e *engine, command string, withTerminal bool) *session {
 	t.Helper()
-	s, err := e.start(command, "/bin/sh", withTerminal)
+	s, err := e.start(launch{command: command, shell: "/bin/sh", terminal: withTerminal})
 	if err != nil {
 		t.Fatal(err)
 	}
 	return s
+}
+
+// take delivers the output after the cursor.
+func (s *session) take(maxLines int) excerpt {
+	e := s.unread(maxLines)
+	s.markDelivered(e)
+	return e
 }
 
 // settle waits until the process wants input or has exited, and returns its new output.

@@ -2,6 +2,8 @@ package process
 
 import (
 	"bytes"
+	"cmp"
+	"strings"
 	"sync/atomic"
 	"unicode/utf8"
 )
@@ -13,6 +15,7 @@ const (
 	maxKeptInAll  = 64 << 20
 	minKept       = 256 << 10 // by one session, however much the others hold
 	maxReplyBytes = 256 << 10
+	maxTailBytes  = 8 << 10
 )
 
 // history is the newest output of a session. Positions count from the start of
@@ -133,6 +136,8 @@ type excerpt struct {
 	first, count     int   // its lines
 	remaining, total int
 	more             bool
+	ending           string // the last of all the output, from no earlier than text
+	end              int64  // the position after that
 }
 
 // read returns at most maxLines lines from a position, within the size of a reply.
@@ -144,20 +149,38 @@ func (h *history) read(from int64, maxLines int) excerpt {
 		at++
 	}
 	if at+int64(len(text)) < h.end {
-		if i := bytes.LastIndexByte(text, '\n'); i >= 0 {
-			text = text[:i+1]
-		} else {
-			text = text[:wholeCharacters(text)]
-		}
+		text = text[:cleanCut(text)]
 	}
 	text = text[:lineLength(text, maxLines)]
 	e := excerpt{text: string(text), next: at + int64(len(text)), dropped: at - from, first: h.lineAt(at), total: h.lines()}
 	for range bytes.Lines(text) {
 		e.count++
 	}
+	e.ending = string(h.slice(max(at, h.end-maxTailBytes), maxTailBytes))
+	e.end = h.end
 	e.more = e.next < h.end
 	if e.more {
 		e.remaining = e.total - h.lineAt(e.next)
 	}
+	return e
+}
+
+// cleanCut returns the length of the whole lines in text, or if it has none, of its whole characters.
+func cleanCut(text []byte) int {
+	return cmp.Or(bytes.LastIndexByte(text, '\n')+1, wholeCharacters(text))
+}
+
+// shortened returns the excerpt with at most size bytes of its text.
+func (e excerpt) shortened(size int) excerpt {
+	if size >= len(e.text) {
+		return e
+	}
+	size = cleanCut([]byte(e.text[:size]))
+	e.next -= int64(len(e.text) - size)
+	e.text = e.text[:size]
+	newlines := strings.Count(e.text, "\n")
+	e.count = max(newlines, min(size, 1))
+	e.remaining = e.total - e.first - newlines
+	e.more = true
 	return e
 }

@@ -10,8 +10,8 @@ import (
 // The layouts here are Desktop Commander's, which clients and prompts already know.
 
 func startProse(s *session, r result) string {
-	head := fmt.Sprintf("Process started with PID %d (shell: %s)\nInitial output:\n%s", s.pid, s.shell, r.Output)
-	return paragraphs("\n", head, r.omissions(), r.statusLine(s, "⏳ Process is running. The wait timed out; read on with read_process_output."))
+	head := fmt.Sprintf("Process started with PID %d (shell: %.*s)\nInitial output:\n%s", s.pid, shownCommand, s.shell, r.Output)
+	return paragraphs("\n", head, r.omissions(), r.matchLine(), r.statusLine(s, "⏳ Process is running. The wait timed out; read on with read_process_output."))
 }
 
 func interactProse(s *session, r result) string {
@@ -19,7 +19,7 @@ func interactProse(s *session, r result) string {
 	if r.Output == "" {
 		head = fmt.Sprintf("✅ Input executed in process %d.\n📭 (No output produced)", s.pid)
 	}
-	return paragraphs("\n\n", head, r.omissions(), r.statusLine(s, "⏱️ Response may be incomplete (timeout reached)"))
+	return paragraphs("\n\n", head, r.omissions(), r.matchLine(), r.statusLine(s, "⏱️ Response may be incomplete (timeout reached)"))
 }
 
 func sentProse(s *session) string {
@@ -41,21 +41,27 @@ func readProse(s *session, r result, offset int) string {
 	if output == "" {
 		output = "(No output in requested range)"
 	}
-	status := r.statusLine(s, "")
-	if r.State == stateExited {
+	status := ""
+	switch r.State {
+	case stateWaiting:
+		status = r.statusLine(s, "")
+	case stateExited:
 		status = r.exitLine(s)
 	}
-	return paragraphs("\n", head, r.droppedLine(), "\n"+output, status)
+	return paragraphs("\n", head, r.droppedLine(), "\n"+output, r.tailLines(), r.matchLine(), status)
 }
 
-func (r result) statusLine(s *session, running string) string {
+func (r result) statusLine(s *session, timedOut string) string {
 	switch r.State {
 	case stateWaiting:
 		return fmt.Sprintf("🔄 Process %d is waiting for input (detected: %s)", s.pid, strconv.Quote(strings.TrimSpace(r.Prompt)))
 	case stateExited:
 		return fmt.Sprintf("✅ Process %d has finished execution\n%s", s.pid, r.exitLine(s))
 	}
-	return running
+	if r.TimedOut {
+		return timedOut
+	}
+	return fmt.Sprintf("⏳ Process %d is running", s.pid)
 }
 
 func (r result) exitLine(s *session) string {
@@ -78,7 +84,26 @@ func (r result) omissions() string {
 	if e.more {
 		cut = fmt.Sprintf("⚠️ Output truncated: showing %d of %d lines (%d hidden). read_process_output gives the rest.", e.count, e.count+e.remaining, e.remaining)
 	}
-	return paragraphs("\n", r.droppedLine(), cut)
+	return paragraphs("\n", r.droppedLine(), cut, r.tailLines())
+}
+
+func (r result) tailLines() string {
+	if r.Tail == "" {
+		return ""
+	}
+	return "[The output so far ends as follows. Reading on delivers this too.]\n" + r.Tail
+}
+
+func (r result) matchLine() string {
+	switch {
+	case r.Matched == nil:
+		return ""
+	case *r.Matched:
+		return "🔎 The text of wait_for has come."
+	case r.TimedOut:
+		return "🔎 The text of wait_for did not come in time."
+	}
+	return "🔎 The output ended without the text of wait_for."
 }
 
 func paragraphs(separator string, parts ...string) string {
@@ -92,10 +117,15 @@ func paragraphs(separator string, parts ...string) string {
 	return text
 }
 
-func timingProse(s *session, r result, began time.Time, waited bool) string {
+// timingProse returns what verbose_timing adds, for a reply of limit bytes.
+func timingProse(s *session, st status, began time.Time, waited bool, limit int) string {
+	const bytesPerEvent = 256 // of which its line takes an eighth
 	reason := "no_wait"
 	if waited {
-		reason = map[state]string{stateExited: "process_exit", stateWaiting: "early_exit_quick_pattern", stateRunning: "timeout"}[r.State]
+		reason = map[state]string{stateExited: "process_exit", stateWaiting: "early_exit_quick_pattern", stateRunning: "timeout"}[st.State]
+	}
+	if st.Matched != nil && *st.Matched {
+		reason = "wait_for"
 	}
 	var out strings.Builder
 	fmt.Fprintf(&out, "\n\n📊 Timing Information:\n  Exit Reason: %s\n  Total Duration: %dms", reason, time.Since(began).Milliseconds())
@@ -106,19 +136,8 @@ func timingProse(s *session, r result, began time.Time, waited bool) string {
 	}
 	first := s.events[0].at
 	fmt.Fprintf(&out, "\n  Time to First Output: %dms\n  Output Window: %dms", first.Sub(began).Milliseconds(), s.active.Sub(first).Milliseconds())
-	for i, e := range s.events {
+	for i, e := range s.events[:min(len(s.events), limit/bytesPerEvent)] {
 		fmt.Fprintf(&out, "\n  [%d] +%dms | stdout | %db", i+1, e.at.Sub(began).Milliseconds(), e.bytes)
 	}
 	return out.String()
-}
-
-func listProse(sessions []summary) string {
-	if len(sessions) == 0 {
-		return "No active sessions"
-	}
-	lines := make([]string, len(sessions))
-	for i, s := range sessions {
-		lines[i] = fmt.Sprintf("PID: %d, Blocked: %t, Runtime: %ds", s.PID, s.State == stateWaiting || s.outlasted, s.RuntimeMs/1000)
-	}
-	return strings.Join(lines, "\n")
 }

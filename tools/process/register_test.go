@@ -14,6 +14,7 @@ import (
 	"github.com/sourcegraph/conc"
 
 	"github.com/mcpconform/mcpconform/tools"
+	"github.com/mcpconform/mcpconform/tools/internal/reply"
 	"github.com/mcpconform/mcpconform/tools/internal/tooltest"
 )
 
@@ -36,6 +37,7 @@ type answer struct {
 	result
 	prose, data string
 	isError     bool
+	size        int // of the encoded result
 }
 
 func (c client) call(tool, format string, args ...any) (a answer) {
@@ -53,6 +55,7 @@ func (c client) call(tool, format string, args ...any) (a answer) {
 	}
 	a.prose = r.Content[0].(mcp.TextContent).Text
 	a.isError = r.IsError
+	a.size = reply.Size(r)
 	return a
 }
 
@@ -165,6 +168,10 @@ func TestErrorsNameTheirCause(t *testing.T) {
 	c.wantError(c.send(-7, "x", ""), "Error: Failed to send input to process -7. The cause: no session has this PID.")
 	c.wantError(c.read(-7, ""), "No session found for PID -7")
 	c.wantError(c.call("start_process", `"command":"true"`), "{*}timeout_ms{*}")
+	pid := c.call("start_process", `"command":"cat; sleep 100","close_stdin":true,"timeout_ms":0`).PID
+	c.wantError(c.send(pid, "x", ""), "{*}close_stdin has ended its input.")
+	c.wantError(c.call("interact_with_process", `"pid":%d`, pid), "{*}none of input, close_stdin and signal.")
+	c.wantError(c.start("true", `,"cwd":"register.go"`), "{*}cwd is not a folder: {*}register.go")
 	c.wantError(c.read(1, `,"length":0`), "{*}length{*}")
 	c.wantError(c.call("force_terminate", `"pid":"1"`), "{*}pid{*}")
 }

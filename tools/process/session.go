@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcpconform/mcpconform/internal/proc"
@@ -19,6 +20,8 @@ const (
 	termGrace = time.Second
 	// maxEvents is how many arrivals of output are remembered, for verbose_timing.
 	maxEvents = 50
+	// groupPause is the time between looks at whether what a command left in its process group has ended.
+	groupPause = time.Second
 )
 
 // session is one command and its output.
@@ -31,26 +34,32 @@ type session struct {
 	group    *proc.Group
 	streams  *streams
 	probe    func(root int, input []string) kernel.Reading
+	waiting  *atomic.Int64 // the engine's count of calls that wait
+	release  func()        // ends watchGroup
 
 	exited  chan struct{} // closed once the shell has ended and its output is in
 	closed  chan struct{} // closed once nothing can write any more
 	writing chan struct{} // held by whoever writes input
 	turn    chan struct{} // held from an input until its answer has been taken
 
-	mu       sync.Mutex
-	cleaner  cleaner
-	history  history
-	cursor   int64     // what has been delivered
-	inputAt  int64     // how much output there was at the last input
-	inputs   int       // how many there have been
-	active   time.Time // of the last input or output
-	events   []event
-	prompt   string    // of the last wait
-	reader   []string  // the command line of the program that was waiting then
-	listened bool      // the kernel has shown it listening since the last input
-	busy     time.Time // when it was last seen before that
-	ended    time.Time
-	timedOut bool // the call that started it stopped waiting
+	delivering sync.Mutex // held from reading at the cursor until moving it
+
+	mu         sync.Mutex
+	news       chan struct{} // closed at the next output, if a call waits for that
+	inputEnded bool          // its pipe has been closed from our side
+	cleaner    cleaner
+	history    history
+	cursor     int64     // what has been delivered
+	inputAt    int64     // how much output there was at the last input
+	inputs     int       // how many there have been
+	active     time.Time // of the last input or output
+	events     []event
+	prompt     string    // of the last wait
+	reader     []string  // the command line of the program that was waiting then
+	listened   bool      // the kernel has shown it listening since the last input
+	busy       time.Time // when it was last seen before that
+	ended      time.Time
+	timedOut   bool // the call that started it stopped waiting
 }
 
 type event struct {
@@ -67,6 +76,20 @@ func (s *session) receive(chunk []byte) {
 		s.events = append(s.events, event{s.active, len(chunk)})
 	}
 	s.history.append(s.cleaner.clean(chunk))
+	if s.news != nil {
+		close(s.news)
+		s.news = nil
+	}
+}
+
+// nextOutput returns a channel that is closed when more output has come.
+func (s *session) nextOutput() <-chan struct{} {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.news == nil {
+		s.news = make(chan struct{})
+	}
+	return s.news
 }
 
 // follow reads output until there can be no more, which may be long after the
@@ -87,6 +110,21 @@ func (s *session) awaitExit() {
 	s.ended = time.Now()
 	s.mu.Unlock()
 	close(s.exited)
+}
+
+// watchGroup tells the guard when the process group is empty, since its id may then go to a stranger.
+func (s *session) watchGroup(ctx context.Context, g *guard) {
+	defer g.drop(s.pid)
+	select {
+	case <-s.exited:
+	case <-ctx.Done():
+	}
+	for ctx.Err() == nil && s.group.LeftAny() {
+		select {
+		case <-time.After(groupPause):
+		case <-ctx.Done():
+		}
+	}
 }
 
 func (s *session) flush() {
@@ -152,14 +190,10 @@ func (s *session) send(ctx context.Context, input string, deadline time.Time) er
 	if err := s.streams.checkInputFits(input); err != nil {
 		return err
 	}
-	s.streams.drain() // so that nothing older is taken for the answer
-	s.mu.Lock()
-	s.inputs++
-	s.listened = false
-	s.inputAt = s.history.end
-	s.active = time.Now()
-	s.events = nil
-	s.mu.Unlock()
+	if s.hasNoInput() {
+		return errors.New("close_stdin has ended its input")
+	}
+	s.expectAnswer()
 	n, err := s.streams.write(ctx, input)
 	switch {
 	case err == nil:
@@ -170,6 +204,41 @@ func (s *session) send(ctx context.Context, input string, deadline time.Time) er
 		return fmt.Errorf("it took only %d of the %d bytes in time", n, len(input))
 	}
 	return errors.New("it has closed its input")
+}
+
+// expectAnswer is called before the program is given something to act on, so that nothing older is taken for its answer.
+func (s *session) expectAnswer() {
+	s.streams.drain()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.inputs++
+	s.listened = false
+	s.inputAt = s.history.end
+	s.active = time.Now()
+	s.events = nil
+}
+
+// endInput closes the pipe of the input. A terminal cannot be closed halfway, and gets Ctrl-D.
+// A command that has exited needs neither, which is no error.
+func (s *session) endInput(ctx context.Context, deadline time.Time) error {
+	if s.terminal {
+		err := s.send(ctx, "\x04", deadline)
+		if errors.Is(err, errExited) {
+			return nil
+		}
+		return err
+	}
+	s.mu.Lock()
+	s.inputEnded = true
+	s.mu.Unlock()
+	s.streams.in.Close()
+	return nil
+}
+
+func (s *session) hasNoInput() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.inputEnded
 }
 
 // terminate ends the command and all that it started, and waits until its output is in.
@@ -183,13 +252,18 @@ func (s *session) terminate() {
 	}
 }
 
-// take delivers the output after the cursor.
-func (s *session) take(maxLines int) excerpt {
+// unread returns the output after the cursor.
+func (s *session) unread(maxLines int) excerpt {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	e := s.history.read(s.cursor, maxLines)
+	return s.history.read(s.cursor, maxLines)
+}
+
+// markDelivered moves the cursor past an excerpt from unread.
+func (s *session) markDelivered(e excerpt) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	s.cursor = e.next
-	return e
 }
 
 // lookUp reads from a line, counted from the end if negative, and moves nothing.

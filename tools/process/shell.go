@@ -2,6 +2,8 @@ package process
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"runtime"
@@ -24,9 +26,17 @@ func defaultShell() string {
 	return "/bin/sh"
 }
 
-// shellCommand runs command in the server's directory and environment, less the
-// token that lets clients into the server.
-func shellCommand(shell, command string) *exec.Cmd {
+// launch says how to run a command.
+type launch struct {
+	command  string
+	shell    string // empty for the user's
+	dir      string // empty for the server's
+	env      map[string]string
+	terminal bool
+}
+
+func (l launch) shellCommand() (*exec.Cmd, error) {
+	shell, command := l.shell, l.command
 	flags := []string{"-c"}
 	switch blocklist.BaseName(shell) {
 	case "cmd":
@@ -38,6 +48,45 @@ func shellCommand(shell, command string) *exec.Cmd {
 		command = " " + command // or the shell would take it for an option
 	}
 	cmd := exec.Command(shell, append(flags, command)...)
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "MCPCONFORM_TOKEN=") })
-	return cmd
+	cmd.Dir = l.dir
+	var err error
+	cmd.Env, err = l.environment(cmd.Environ())
+	return cmd, err
+}
+
+// environment returns the server's variables, less the token that lets clients into the
+// server, and then the call's. Of two entries with one name, the later counts.
+func (l launch) environment(inherited []string) ([]string, error) {
+	env := slices.DeleteFunc(inherited, func(entry string) bool { return strings.HasPrefix(entry, "MCPCONFORM_TOKEN=") })
+	if l.terminal {
+		// Programs then draw no menus and move no cursor, which a reader of text could not follow.
+		env = append(env, "TERM=dumb")
+		env = append(env, pagers(env, cmp.Or(l.env["PAGER"], "cat"))...)
+	}
+	for _, name := range slices.Sorted(maps.Keys(l.env)) {
+		if name == "" || strings.ContainsAny(name, "=\x00") {
+			return nil, fmt.Errorf("env has the name %.50q; a name cannot be empty, or hold = or NUL", name)
+		}
+		if strings.Contains(l.env[name], "\x00") {
+			return nil, fmt.Errorf("the value of %.50q in env holds NUL", name)
+		}
+		env = append(env, name+"="+l.env[name])
+	}
+	return env, nil
+}
+
+// pagers returns the entries that make programs use one pager. PAGER is not
+// enough, since a program's own variable or settings file comes before it.
+func pagers(inherited []string, pager string) (env []string) {
+	names := []string{"PAGER", "GIT_PAGER", "GH_PAGER", "MANPAGER", "SYSTEMD_PAGER", "AWS_PAGER", "BAT_PAGER"}
+	for _, entry := range inherited {
+		name, _, _ := strings.Cut(entry, "=")
+		if strings.HasSuffix(name, "_PAGER") {
+			names = append(names, name)
+		}
+	}
+	for _, name := range names {
+		env = append(env, name+"="+pager)
+	}
+	return env
 }

@@ -1,18 +1,10 @@
 package process
 
 import (
-	"context"
 	"strings"
 	"time"
 
 	"github.com/mcpconform/mcpconform/tools/process/internal/kernel"
-)
-
-// The pauses between looks at a process grow from the first to the longest. Only
-// a call that is waiting looks, so an idle session costs nothing.
-const (
-	firstPause   = 100 * time.Microsecond
-	longestPause = 20 * time.Millisecond
 )
 
 type state string
@@ -31,6 +23,7 @@ type status struct {
 	Prompt     string `json:"prompt,omitempty"`
 	DetectedBy string `json:"detectedBy,omitempty"`
 	TimedOut   bool   `json:"timedOut,omitempty"`
+	Matched    *bool  `json:"matched,omitempty"` // whether the text of wait_for came
 }
 
 // look finds the status. Its order matters: once the input has all been read,
@@ -44,6 +37,10 @@ func (s *session) look() status {
 		}
 		return st
 	}
+	if s.hasNoInput() {
+		s.streams.drain()
+		return status{State: stateRunning}
+	}
 	s.mu.Lock()
 	inputs := s.inputs
 	s.mu.Unlock()
@@ -55,8 +52,7 @@ func (s *session) look() status {
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	h := &s.history
-	prompt := lastLine(h.slice(max(s.inputAt, h.start, h.end-maxPrompt), maxPrompt))
+	prompt := s.unfinishedLine()
 	by := waitEvidence{reading.Verdict, s.quietFor(reading.Verdict, prompt), prompt, s.prompt}.detect()
 	if by == "" || inputs != s.inputs {
 		return status{State: stateRunning}
@@ -71,6 +67,20 @@ func (s *session) look() status {
 	return status{State: stateWaiting, Prompt: prompt, DetectedBy: by}
 }
 
+// unfinishedLine returns the last line, as far as it came after the last input. The caller holds mu.
+func (s *session) unfinishedLine() string {
+	h := &s.history
+	return lastLine(h.slice(max(s.inputAt, h.start, h.end-maxPrompt), maxPrompt))
+}
+
+// showsPrompt reports whether the output ends in what may be a prompt.
+func (s *session) showsPrompt() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	line := s.unfinishedLine()
+	return line != "" && (looksLikePrompt(line) || s.prompt != "" && strings.HasSuffix(line, s.prompt))
+}
+
 // quietFor measures the silence. Without a prompt, the time that a program took
 // to start listening is left out, or a slow start would pass for a wait.
 func (s *session) quietFor(verdict kernel.Verdict, prompt string) time.Duration {
@@ -82,38 +92,4 @@ func (s *session) quietFor(verdict kernel.Verdict, prompt string) time.Duration 
 		return min(time.Since(s.active), time.Since(s.busy))
 	}
 	return time.Since(s.active)
-}
-
-// await waits until the process wants input, has exited or, if orOutput, has
-// output to deliver. Reaching the deadline ends only the wait.
-func (s *session) await(ctx context.Context, deadline time.Time, orOutput bool) (status, error) {
-	timer := time.NewTimer(0)
-	defer timer.Stop()
-	var seen time.Time
-	for pause := firstPause; ; pause = min(pause*3/2, longestPause) {
-		began := time.Now()
-		st := s.look()
-		switch {
-		case ctx.Err() != nil:
-			return st, ctx.Err()
-		case st.State != stateRunning || orOutput && s.hasUnread():
-			return st, nil
-		case began.After(deadline):
-			st.TimedOut = true
-			return st, nil
-		}
-		s.mu.Lock()
-		if s.active != seen {
-			seen = s.active
-			pause = firstPause // a prompt tends to be followed by a read at once
-		}
-		s.mu.Unlock()
-		// A large tree is slow to look at, and must not take a core.
-		timer.Reset(min(max(pause, 2*time.Since(began)), time.Until(deadline)))
-		select {
-		case <-timer.C:
-		case <-s.exited:
-		case <-ctx.Done():
-		}
-	}
 }

@@ -42,8 +42,6 @@ func connect(cmd *exec.Cmd, withTerminal bool, receive func([]byte)) (s *streams
 		if err := s.openTerminal(); err != nil {
 			return nil, nil, fmt.Errorf("no terminal can be had: %w", err)
 		}
-		// Programs then draw no menus and move no cursor, which a reader of text could not follow.
-		cmd.Env = append(cmd.Env, "TERM=dumb")
 		cmd.Stdin = s.terminal
 		cmd.Stdout = s.terminal
 		cmd.Stderr = s.terminal
@@ -197,15 +195,4 @@ func (s *streams) close() {
 	s.in.Close()
 	s.out.Close()
 	s.terminal.Close()
-}
-
-func signalName(state *os.ProcessState) string {
-	status, ok := state.Sys().(syscall.WaitStatus)
-	if !ok || !status.Signaled() {
-		return ""
-	}
-	if name := unix.SignalName(status.Signal()); name != "" {
-		return name
-	}
-	return fmt.Sprintf("SIG%d", status.Signal())
 }

@@ -80,5 +80,3 @@ func (s *streams) close() {
 	s.in.Close()
 	s.out.Close()
 }
-
-func signalName(*os.ProcessState) string { return "" }

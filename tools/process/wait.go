@@ -1,0 +1,155 @@
+package process
+
+import (
+	"bytes"
+	"context"
+	"strings"
+	"time"
+)
+
+// Nothing announces that a program has begun to wait for input, so a call looks again and again, with
+// growing pauses. Only a call that is waiting looks, so an idle session costs nothing.
+const (
+	firstPause = 100 * time.Microsecond
+	// Pauses grow to usualPause, and further if that is needed to keep the looks of
+	// all calls to one part in lookShare of a core, but never beyond longestPause.
+	usualPause   = 20 * time.Millisecond
+	longestPause = 2 * time.Second
+	lookShare    = 25
+	// eagerOutputs is how often in a call any output starts the pauses anew. After that only a
+	// prompt does, or a build would be looked at a dozen times for each line that it prints.
+	eagerOutputs = 4
+)
+
+// await waits until the process wants input, has exited or, if orOutput, has
+// output to deliver. Reaching the deadline ends only the wait.
+func (s *session) await(ctx context.Context, deadline time.Time, orOutput bool) (status, error) {
+	s.waiting.Add(1)
+	defer s.waiting.Add(-1)
+	outputs := 0
+	isUrgent := func() bool {
+		outputs++
+		return orOutput || outputs <= eagerOutputs || s.showsPrompt()
+	}
+	for pause := firstPause; ; {
+		news := s.nextOutput()
+		began := time.Now()
+		st := s.look()
+		switch {
+		case ctx.Err() != nil:
+			return st, ctx.Err()
+		case st.State != stateRunning || orOutput && s.hasUnread():
+			return st, nil
+		case began.After(deadline):
+			st.TimedOut = true
+			return st, nil
+		}
+		cost := time.Since(began)
+		// A large tree is slow to look at, and must not take a core.
+		soonest := began.Add(3 * cost)
+		if s.rest(ctx, min(max(pause, 2*cost), time.Until(deadline)), soonest, news, isUrgent) {
+			pause = firstPause // a prompt tends to be followed by a read at once
+			continue
+		}
+		affordable := cost * lookShare * time.Duration(s.waiting.Load())
+		pause = min(pause*3/2, max(usualPause, affordable), longestPause)
+	}
+}
+
+// rest waits for a pause or an exit. Urgent output cuts the pause short, as far as soonest, and is reported.
+func (s *session) rest(ctx context.Context, pause time.Duration, soonest time.Time, news <-chan struct{}, isUrgent func() bool) (hurried bool) {
+	timer := time.NewTimer(pause)
+	defer timer.Stop()
+	for {
+		select {
+		case <-news:
+			news = s.nextOutput()
+			if isUrgent() {
+				hurried = true
+				news = nil
+				timer.Reset(min(pause, time.Until(soonest)))
+			}
+			continue
+		case <-timer.C:
+		case <-s.exited:
+		case <-ctx.Done():
+		}
+		return hurried
+	}
+}
+
+// textSearch looks for a text in output that is still growing.
+type textSearch struct {
+	text string
+	from int64  // where the next look starts
+	echo string // what a terminal may repeat at from, which is not the program's answer
+}
+
+// searchUnread looks in the output that has not been delivered, and across its border with what has.
+func (s *session) searchUnread(text string) *textSearch {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return &textSearch{text: text, from: s.cursor - int64(len(text)) + 1}
+}
+
+// searchAnswer looks in the output that comes from now on, in answer to input.
+func (s *session) searchAnswer(text, input string) *textSearch {
+	s.streams.drain()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	search := &textSearch{text: text, from: s.history.end}
+	if s.terminal && strings.Contains(input, text) {
+		search.echo = strings.ReplaceAll(input, "\n", "\r\n")
+	}
+	return search
+}
+
+// foundIn looks at what is new since its last call.
+func (t *textSearch) foundIn(h *history) bool {
+	t.from = max(t.from, h.start)
+	if t.echo != "" {
+		start := string(h.slice(t.from, len(t.echo)))
+		switch {
+		case start == t.echo:
+			t.from += int64(len(start))
+		case strings.HasPrefix(t.echo, start):
+			return false // the rest of the echo may follow
+		}
+		t.echo = ""
+	}
+	for h.end-t.from >= int64(len(t.text)) {
+		piece := h.slice(t.from, blockSize+len(t.text))
+		if bytes.Contains(piece, []byte(t.text)) {
+			return true
+		}
+		t.from += int64(len(piece) - len(t.text) + 1)
+	}
+	return false
+}
+
+// awaitText waits until a text has come, or no more output can. Neither a wait for input nor the shell's
+// exit ends it: a server may watch its input while it starts up, or be put in the background.
+func (s *session) awaitText(ctx context.Context, deadline time.Time, search *textSearch) (status, error) {
+	timer := time.NewTimer(time.Until(deadline))
+	defer timer.Stop()
+	for timedOut := false; ; {
+		news := s.nextOutput()
+		closed := isClosed(s.closed)
+		s.mu.Lock()
+		found := search.foundIn(&s.history)
+		s.mu.Unlock()
+		if found || closed || timedOut || ctx.Err() != nil {
+			st := s.look()
+			st.Matched = &found
+			st.TimedOut = !found && !closed
+			return st, ctx.Err()
+		}
+		select {
+		case <-news:
+		case <-s.closed:
+		case <-ctx.Done():
+		case <-timer.C:
+			timedOut = true
+		}
+	}
+}
