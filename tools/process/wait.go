@@ -15,10 +15,10 @@ const (
 	// all calls to one part in lookShare of a core, but never beyond longestPause.
 	usualPause   = 20 * time.Millisecond
 	longestPause = 2 * time.Second
-	lookShare    = 25
-	// eagerOutputs is how often in a call any output starts the pauses anew. After that only a
+	lookShare    = 40
+	// eagerTime is how long into a call any output starts the pauses anew. After that only a
 	// prompt does, or a build would be looked at a dozen times for each line that it prints.
-	eagerOutputs = 4
+	eagerTime = 300 * time.Millisecond
 )
 
 // await waits until the process wants input, has exited or, if orOutput, has
@@ -26,11 +26,8 @@ const (
 func (s *session) await(ctx context.Context, deadline time.Time, orOutput bool) (status, error) {
 	s.waiting.Add(1)
 	defer s.waiting.Add(-1)
-	outputs := 0
-	isUrgent := func() bool {
-		outputs++
-		return orOutput || outputs <= eagerOutputs || s.showsPrompt()
-	}
+	called := time.Now()
+	isUrgent := func() bool { return orOutput || time.Since(called) < eagerTime || s.showsPrompt() }
 	for pause := firstPause; ; {
 		news := s.nextOutput()
 		began := time.Now()
