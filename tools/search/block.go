@@ -125,6 +125,11 @@ func (p *packer) add(k kind, line int, text []byte) {
 	p.count(k, where+len(text)+rowWeight)
 }
 
+func (p *packer) addFile(path string) {
+	p.moveTo(place{file: validText(path)})
+	p.add(kindFile, 0, nil)
+}
+
 func (p *packer) head(k kind, number, size int) {
 	p.data = binary.AppendUvarint(binary.AppendUvarint(p.data, uint64(number)<<2|uint64(k)), uint64(size))
 }

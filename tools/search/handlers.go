@@ -18,7 +18,7 @@ const (
 
 type handlers struct {
 	engine *engine
-	text   tools.Text
+	config tools.Config
 }
 
 func (h handlers) start(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
@@ -30,6 +30,7 @@ func (h handlers) start(ctx context.Context, req mcp.CallToolRequest) (*mcp.Call
 		ignoreCase:   req.GetBool("ignoreCase", true),
 		filePattern:  req.GetString("filePattern", ""),
 		hidden:       req.GetBool("includeHidden", false),
+		ignored:      req.GetBool("includeIgnored", false),
 		contextLines: req.GetInt("contextLines", 5),
 		maxResults:   req.GetInt("maxResults", 0),
 		stopAtExact:  req.GetBool("earlyTermination", true),
@@ -37,17 +38,19 @@ func (h handlers) start(ctx context.Context, req mcp.CallToolRequest) (*mcp.Call
 	if ms := req.GetInt("timeout_ms", -1); ms >= 0 {
 		q.timeout = new(time.Duration(ms) * time.Millisecond)
 	}
+	limit := reply.Limit(h.config, req, 0)
 	s, err := h.engine.start(q)
 	if err != nil {
-		return mcp.NewToolResultErrorf("Error starting search session: %v", err), nil
+		return errorWithin(limit, "Error starting search session: "+err.Error()), nil
 	}
 	p := s.read(ctx, 0, firstRows, firstWait)
 	if ctx.Err() != nil {
 		// The caller will never learn its id, so nobody waits for its rows.
 		s.finish(cutShort(reasonStopped))
 		s.delivered.Store(true)
+		return nil, ctx.Err()
 	}
-	return h.page(p, func() string { return startProse(q, p) })
+	return h.pageWithin(limit, s, p, func(p page) string { return startProse(p, q.content) })
 }
 
 func (h handlers) more(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
@@ -59,20 +62,19 @@ func (h handlers) more(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallT
 	offset := req.GetInt("offset", 0)
 	wait := time.Duration(req.GetInt("wait_ms", 1000)) * time.Millisecond
 	p := s.read(ctx, offset, req.GetInt("length", 100), wait)
-	return h.page(p, func() string { return pageProse(p, offset < 0) })
+	return h.pageWithin(reply.Limit(h.config, req, 0), s, p, func(p page) string { return pageProse(p, offset < 0) })
 }
 
-func (h handlers) page(p page, write func() string) (*mcp.CallToolResult, error) {
-	h.engine.collect(p.weight)
+func (h handlers) encode(p page, write func(page) string) (*mcp.CallToolResult, error) {
 	data, err := p.encode()
 	if err != nil {
 		return nil, err
 	}
 	var prose string
-	if h.text != tools.TextJSON {
-		prose = write()
+	if h.config.Text != tools.TextJSON {
+		prose = write(p)
 	}
-	result := reply.Encoded(h.text, prose, data)
+	result := reply.Encoded(h.config.Text, prose, data)
 	result.IsError = p.State == stateFailed
 	return result, nil
 }
@@ -93,10 +95,10 @@ func (h handlers) stop(_ context.Context, req mcp.CallToolRequest) (*mcp.CallToo
 		out.Reason = now.Reason
 		outcome = "terminated successfully"
 	}
-	return reply.New(h.text, fmt.Sprintf("Search session %s %s.", oneLine(out.SessionID), outcome), out)
+	return reply.New(h.config.Text, fmt.Sprintf("Search session %s %s.", oneLine(out.SessionID), outcome), out)
 }
 
-func (h handlers) list(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+func (h handlers) list(_ context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	searches := []summary{}
 	for _, s := range h.engine.list() {
 		entry := summary{status: s.status(), SearchType: "files", Pattern: s.query.pattern}
@@ -105,7 +107,5 @@ func (h handlers) list(context.Context, mcp.CallToolRequest) (*mcp.CallToolResul
 		}
 		searches = append(searches, entry)
 	}
-	return reply.New(h.text, listProse(searches), struct {
-		Searches []summary `json:"searches"`
-	}{searches})
+	return h.listWithin(reply.Limit(h.config, req, 0), searches)
 }

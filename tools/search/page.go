@@ -16,23 +16,30 @@ type page struct {
 	status
 	NextOffset *int     `json:"nextOffset,omitempty"`
 	Warnings   []string `json:"warnings,omitempty"`
+	Notes      []string `json:"notes,omitempty"`
 
+	pattern, path        string   // of the query
 	blocks               []stored // from the one that holds the first row
 	first, count, weight int
 }
 
-// fit makes the page as long as length, the rows at hand and maxPageBytes allow.
-func (p *page) fit(length int) {
+// fit makes the page as long as length, the rows at hand and maxWeight allow.
+func (p *page) fit(length, maxWeight int) {
+	p.weight = 0
 	p.count = length
 	count := 0
 	for r := range p.rows() {
 		p.weight += r.weight()
-		if p.weight > maxPageBytes && count > 0 {
+		if p.weight > maxWeight && count > 0 {
 			break
 		}
 		count++
 	}
 	p.count = count
+	p.NextOffset = nil
+	if next := p.first + count; next < p.TotalRows || p.State == stateRunning {
+		p.NextOffset = &next
+	}
 }
 
 func (p *page) rows() iter.Seq[*row] {

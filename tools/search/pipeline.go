@@ -61,6 +61,9 @@ func (p *plan) searchContent(ctx context.Context, out findings) error {
 			if err := out.add(piece.block); err != nil {
 				return err
 			}
+			if piece.rows > 0 {
+				p.omitted.unwanted.Store(true)
+			}
 			if piece.problem != nil {
 				out.warn(piece.path, piece.problem)
 			}
@@ -68,6 +71,9 @@ func (p *plan) searchContent(ctx context.Context, out findings) error {
 	}
 	if err := ctx.Err(); err != nil {
 		return err
+	}
+	if !p.omitted.unwanted.Load() {
+		p.omitted.explain(out)
 	}
 	return walkErr
 }
@@ -84,7 +90,7 @@ func (p *plan) sendBatches(ctx context.Context, out findings, hand func(batch) b
 		return hand(b)
 	}
 	err := p.walk(ctx, out, func(f *walk.File) bool {
-		if p.filter.admitsFile(f.Rel) {
+		if p.admits(ctx, f) {
 			files = append(files, f)
 		}
 		waited++
@@ -105,7 +111,11 @@ func (p *plan) work(ctx context.Context, todo <-chan batch) {
 			if ctx.Err() != nil {
 				break
 			}
-			if err := s.scan(ctx, f); err != nil {
+			err := s.scan(ctx, f)
+			switch {
+			case s.binary:
+				p.omitted.add(isBinary, f.Rel)
+			case err != nil:
 				s.emit(piece{s.out.take(), f.Path, err})
 			}
 		}

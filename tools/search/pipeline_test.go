@@ -68,6 +68,7 @@ type cancelling struct {
 }
 
 func (c *cancelling) add(block) error    { c.blocks++; c.cancel(); return nil }
+func (c *cancelling) note(string)        {}
 func (c *cancelling) warn(string, error) {}
 
 func TestACancelledSearchAddsNothingAndIsNotComplete(t *testing.T) {

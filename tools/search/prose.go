@@ -16,13 +16,13 @@ type summary struct {
 	Pattern    string `json:"pattern"`
 }
 
-func startProse(q query, p page) string {
+func startProse(p page, content bool) string {
 	var b strings.Builder
 	what := "file"
-	if q.content {
+	if content {
 		what = "content"
 	}
-	fmt.Fprintf(&b, "Started %s search session: %s\nPattern: \"%s\"\nPath: %s\n", what, p.SessionID, oneLine(q.pattern), oneLine(q.path))
+	fmt.Fprintf(&b, "Started %s search session: %s\nPattern: \"%s\"\nPath: %s\n", what, p.SessionID, oneLine(p.pattern), oneLine(p.path))
 	fmt.Fprintf(&b, "Status: %s\nRuntime: %dms\nTotal results: %d\n\n", p.label("RUNNING"), p.runtime.Milliseconds(), p.TotalMatches)
 	if p.count > 0 {
 		b.WriteString("Initial results:\n")
@@ -147,6 +147,9 @@ func writeEnding(b *strings.Builder, p page) {
 		fmt.Fprintf(b, "⚠️  Results are partial: %s.\n", p.Reason.explain())
 	case stateFailed:
 		b.WriteString("❌ Search failed.\n")
+	}
+	for _, note := range p.Notes {
+		fmt.Fprintf(b, "Note: %s\n", oneLine(note))
 	}
 	if len(p.Warnings) > 0 {
 		b.WriteString("⚠️  Warning: Some files were inaccessible or not searched to the end:\n")

@@ -1,15 +1,12 @@
 package search
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/mcpconform/mcpconform/tools/internal/walk"
 	"github.com/mcpconform/mcpconform/tools/search/internal/match"
 )
 
@@ -25,6 +22,7 @@ type query struct {
 	ignoreCase   bool
 	filePattern  string
 	hidden       bool
+	ignored      bool
 	contextLines int
 	maxResults   int            // zero: no limit
 	timeout      *time.Duration // nil: the default; zero: none
@@ -38,6 +36,9 @@ type plan struct {
 	filter  fileFilter
 	names   nameMatcher    // unless content
 	lines   *match.Pattern // if content
+	dotted  bool           // a pattern asks for hidden names
+
+	omitted omissions
 }
 
 // findings receives what a search turns up.
@@ -45,6 +46,8 @@ type findings interface {
 	// add returns an error when the search must end.
 	add(block) error
 	warn(path string, cause error)
+	// note says how to read the result, or how to find more.
+	note(string)
 }
 
 // cutShort is the error that ends a search with a partial result.
@@ -73,6 +76,7 @@ func newPlan(q query, targets ...string) (*plan, error) {
 	} else {
 		p.names, err = newNameMatcher(q.pattern, q.literal, q.ignoreCase)
 	}
+	p.dotted = p.names.dotted() || anyDotted(p.filter.include)
 	return p, err
 }
 
@@ -93,56 +97,6 @@ func (p *plan) run(ctx context.Context, out findings) error {
 		return p.searchContent(ctx, out)
 	}
 	return p.searchNames(ctx, out)
-}
-
-// walk fails if a target itself cannot be read, and warns of anything below it.
-func (p *plan) walk(ctx context.Context, out findings, visit func(*walk.File) bool) (err error) {
-	opts := walk.Options{Hidden: p.hidden, Problem: func(path string, cause error) {
-		if slices.Contains(p.targets, path) {
-			err = cause
-		} else {
-			out.warn(path, cause)
-		}
-	}}
-	if len(p.filter.excludeDirs) > 0 {
-		opts.Skip = func(rel string, isDir bool) bool { return isDir && !p.filter.admitsDir(rel) }
-	}
-	goOn := true
-	for _, target := range p.targets {
-		if goOn {
-			walk.Walk(ctx, target, opts, func(f *walk.File) bool {
-				goOn = visit(f)
-				return goOn
-			})
-		}
-	}
-	return cmp.Or(ctx.Err(), err)
-}
-
-func (p *plan) searchNames(ctx context.Context, out findings) error {
-	var rows packer
-	var cut error
-	found, passed := 0, 0
-	walkErr := p.walk(ctx, out, func(f *walk.File) bool {
-		if p.filter.admitsFile(f.Rel) {
-			// Stopping at the next file, not at the hit, tells a cut from a natural end.
-			if found > 0 && p.stopAtExact && p.names.exact {
-				cut = cutShort(reasonExactMatch)
-				return false
-			}
-			if p.names.match(ctx, f.Rel) {
-				found++
-				rows.moveTo(place{file: validText(f.Path)})
-				rows.add(kindFile, 0, nil)
-			}
-		}
-		passed++
-		if rows.rows > 0 && (found <= firstRows || passed%timeout == 0 || rows.full()) {
-			cut = out.add(rows.take())
-		}
-		return cut == nil
-	})
-	return cmp.Or(out.add(rows.take()), cut, walkErr)
 }
 
 func compile(pattern string, literal, ignoreCase bool) (*match.Pattern, error) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/mcpconform/mcpconform/tools"
 	"github.com/mcpconform/mcpconform/tools/internal/register"
+	"github.com/mcpconform/mcpconform/tools/internal/reply"
 	"github.com/mcpconform/mcpconform/tools/internal/roots"
 )
 
@@ -12,10 +13,12 @@ const startInput = `{"type": "object", "additionalProperties": false, "required"
 	"path": {"type": "string", "minLength": 1, "maxLength": 4096, "description": "Folder or file to search, within the server's roots."},
 	"pattern": {"type": "string", "minLength": 1, "maxLength": 4096, "description": "For content, a regular expression (RE2). For files, part of a name, a whole name with its extension, a glob or a regular expression."},
 	"searchType": {"type": "string", "enum": ["files", "content"], "default": "files", "description": "Match file names, or lines within files."},
-	"filePattern": {"type": "string", "maxLength": 4096, "description": "Globs that files must fit, separated by |. A leading ! excludes."},
+	"filePattern": {"type": "string", "maxLength": 4096, "description": "Globs that files must fit, separated by | or commas. A leading ! excludes."},
 	"ignoreCase": {"type": "boolean", "default": true, "description": "Applies to pattern and filePattern."},
 	"literalSearch": {"type": "boolean", "default": false, "description": "Take pattern as plain text."},
 	"includeHidden": {"type": "boolean", "default": false, "description": "Also search files and folders whose names start with a dot."},
+	"includeIgnored": {"type": "boolean"},
+	` + reply.LimitProperty + `,
 	"contextLines": {"type": "integer", "minimum": -1000, "maximum": 1000, "default": 5, "description": "Lines on each side of a content match. 0 or less: none."},
 	"maxResults": {"type": "integer", "minimum": 0, "maximum": 2147483647, "default": 0, "description": "Most matches in all. 0: no limit."},
 	"timeout_ms": {"type": "integer", "minimum": 0, "maximum": 2147483647, "description": "Time limit. 0: none. Default: 1500 for a whole file name, else none."},
@@ -27,6 +30,7 @@ const (
 	moreInput = `{"type": "object", "additionalProperties": false, "required": ["sessionId"], "properties": {` + sessionProperty + `,
 	"offset": {"type": "integer", "minimum": -2147483647, "maximum": 2147483647, "default": 0, "description": "First row, counted from 0. -n: the last n rows, in place of length."},
 	"length": {"type": "integer", "minimum": 1, "maximum": 2147483647, "default": 100, "description": "Rows wanted. A page ends early at 2 MiB."},
+	` + reply.LimitProperty + `,
 	"wait_ms": {"type": "integer", "minimum": 0, "maximum": 60000, "default": 1000, "description": "How long to wait for a full page while the search runs."}}}`
 
 	stopInput = `{"type": "object", "additionalProperties": false, "required": ["sessionId"], "properties": {` + sessionProperty + `}}`
@@ -62,7 +66,7 @@ func Register(s *server.MCPServer, config tools.Config) (stop func(), err error)
 	if err != nil {
 		return nil, err
 	}
-	h := handlers{engine: newEngine(allowed), text: config.Text}
+	h := handlers{engine: newEngine(allowed), config: config}
 	register.Tools(s, []register.Tool{
 		{
 			Name: "start_search", Title: "Start a search", ReadOnly: true,

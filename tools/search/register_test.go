@@ -215,10 +215,11 @@ func TestProse(t *testing.T) {
 	say("stop_search", `"sessionId":%q`, p.SessionID)
 	say("stop_search", `"sessionId":"other"`)
 	say("list_searches", "")
-	got = append(got, startProse(query{path: ".", pattern: "f"}, page{
+	got = append(got, startProse(page{
+		path: ".", pattern: "f",
 		status: status{SessionID: "ID", State: stateComplete, TotalMatches: 2, TotalRows: 2},
 		blocks: []stored{{block: oneRow(kindFile, "/f\n", "")}}, count: 1,
-	}))
+	}, false))
 
 	const head = "Search session: ID\nStatus: COMPLETED (partial: maxResults)\nRuntime: 0s\nTotal results found: 4 (2 matches)\n"
 	const partial = "⚠️  Results are partial: there are more matches than maxResults."

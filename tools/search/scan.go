@@ -30,6 +30,7 @@ type scanner struct {
 	// The state within a file.
 	path    string
 	matched bool
+	binary  bool     // none of it was searched
 	line    int      // the number of the first line not yet passed
 	after   int      // lines of context that the last match is still owed
 	before  [][]byte // unreported lines that directly precede line, from earlier chunks
@@ -45,6 +46,7 @@ func newScanner(p *plan) *scanner {
 
 // scan returns an error that says what part of the file was not searched.
 func (s *scanner) scan(ctx context.Context, f *walk.File) error {
+	s.binary = false
 	if format := office.Kind(f.Name); format != office.None {
 		return s.scanOffice(ctx, f.Path, format)
 	}
@@ -105,7 +107,8 @@ func (s *scanner) scanText(ctx context.Context, path string, in io.Reader) error
 	case !errors.Is(err, errBinary):
 		return err
 	case s.line == 1:
-		return nil // a binary file, of which nobody expects rows
+		s.binary = true // nobody expects rows of such a file, so this is no warning
+		return nil
 	}
 	return fmt.Errorf("not searched from line %d on: binary data follows", s.line)
 }

@@ -78,6 +78,7 @@ type session struct {
 	bytes        int64
 	matches      int
 	warnings     []string
+	notes        []string
 	skipped      int
 	ended        time.Time
 	lastUsed     time.Time
@@ -149,6 +150,14 @@ func (s *session) warn(path string, cause error) {
 	}
 }
 
+func (s *session) note(text string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.state == stateRunning {
+		s.notes = append(s.notes, text)
+	}
+}
+
 // finish ends the search for the first cause given; nil means that it is complete.
 func (s *session) finish(cause error) {
 	defer s.cancel()
@@ -209,12 +218,13 @@ func (s *session) read(ctx context.Context, offset, length int, wait time.Durati
 		offset = max(s.rows+offset, 0)
 	}
 	p := page{status: s.statusLocked(), Warnings: slices.Clone(s.warnings), blocks: s.from(offset), first: offset}
+	p.Notes = slices.Clone(s.notes)
+	p.pattern = s.query.pattern
+	p.path = s.query.path
 	s.mu.Unlock()
 
-	p.fit(length)
-	if next := offset + p.count; next < p.TotalRows || p.State == stateRunning {
-		p.NextOffset = &next
-	} else {
+	p.fit(length, maxPageBytes)
+	if p.NextOffset == nil {
 		s.delivered.Store(true)
 	}
 	return p

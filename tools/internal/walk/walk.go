@@ -32,11 +32,21 @@ type Options struct {
 	Hidden bool
 	// NoIgnore disregards all ignore files.
 	NoIgnore bool
+	// Except is told of each entry that is hidden, ignored or a symlink, and may
+	// take it in all the same. A symlink stays out whatever it returns.
+	Except func(Omission) bool
 	// Skip leaves out a file, or a folder with all that it holds. It is asked
-	// only about entries that are neither hidden nor ignored.
+	// only about entries that nothing else leaves out.
 	Skip func(rel string, isDir bool) bool
 	// Problem hears of each thing that could not be read; the walk goes on.
 	Problem func(path string, err error)
+}
+
+// An Omission is an entry that a walk leaves out, and why.
+type Omission struct {
+	Path, Rel             string // as in File
+	IsDir                 bool
+	Hidden, Ignored, Link bool
 }
 
 // A File names a regular file. It holds no resource and never changes, so it
@@ -47,6 +57,8 @@ type File struct {
 	Name string
 	// Named says that the file is the root of the walk, so it may be a symlink.
 	Named bool
+	// Hidden says that the file, or a folder above it, is a hidden entry that Except took in.
+	Hidden bool
 }
 
 // Open opens the file for reading. It does not wait on a FIFO, or follow a
@@ -125,11 +137,11 @@ func (w *walker) start(root string) {
 		w.resolved = filepath.ToSlash(withSeparator(resolved))
 		rules = w.loader.above(resolved)
 	}
-	w.descend(root, 0, rules)
+	w.descend(root, 0, rules, false)
 }
 
 // descend walks one folder and reports whether the walk goes on.
-func (w *walker) descend(dir string, depth int, rules scope) bool {
+func (w *walker) descend(dir string, depth int, rules scope, inHidden bool) bool {
 	if depth > maxDepth {
 		w.opts.Problem(dir, errTooDeep)
 		return true
@@ -151,21 +163,19 @@ func (w *walker) descend(dir string, depth int, rules scope) bool {
 			return false
 		default:
 		}
-		if e.kind == symlink {
-			continue
-		}
 		path := dir + e.name
 		rel := filepath.ToSlash(path[len(w.root):])
-		if w.leftOut(&rules, e, path, rel) {
+		o := w.judge(&rules, e, path, rel)
+		if w.leftOut(o) {
 			continue
 		}
 		switch e.kind {
 		case folder:
-			if !w.descend(path, depth+1, rules) {
+			if !w.descend(path, depth+1, rules, inHidden || o.Hidden) {
 				return false
 			}
 		case regular:
-			if !w.visit(&File{Path: path, Rel: rel, Name: path[len(dir):]}) {
+			if !w.visit(&File{Path: path, Rel: rel, Name: path[len(dir):], Hidden: inHidden || o.Hidden}) {
 				return false
 			}
 		default:
@@ -175,7 +185,8 @@ func (w *walker) descend(dir string, depth int, rules scope) bool {
 	return true
 }
 
-func (w *walker) leftOut(rules *scope, e entry, path, rel string) bool {
+func (w *walker) judge(rules *scope, e entry, path, rel string) Omission {
+	o := Omission{Path: path, Rel: rel, IsDir: e.kind == folder, Link: e.kind == symlink}
 	v := unmatched
 	if !rules.empty() {
 		if w.resolved != w.root {
@@ -183,10 +194,18 @@ func (w *walker) leftOut(rules *scope, e entry, path, rel string) bool {
 		}
 		v = rules.judge(path, e.name, e.kind == folder)
 	}
-	if v == ignored || v == unmatched && e.hidden && !w.opts.Hidden {
-		return true
+	o.Ignored = v == ignored
+	o.Hidden = e.hidden && v != allowed && !w.opts.Hidden
+	return o
+}
+
+func (w *walker) leftOut(o Omission) bool {
+	if o.Hidden || o.Ignored || o.Link {
+		if w.opts.Except == nil || !w.opts.Except(o) || o.Link {
+			return true
+		}
 	}
-	return w.opts.Skip != nil && w.opts.Skip(rel, e.kind == folder)
+	return w.opts.Skip != nil && w.opts.Skip(o.Rel, o.IsDir)
 }
 
 func kindOf(mode os.FileMode) kind {
