@@ -21,6 +21,8 @@ const readFlags = syscall.O_RDONLY | syscall.O_CLOEXEC | syscall.O_NONBLOCK | sy
 type Handle struct {
 	fd   int
 	path string // empty in the zero Handle, which must not touch descriptor 0
+	// fullReads says that a read returns less than was asked only at the end of the file.
+	fullReads bool
 }
 
 func open(path string, follow bool) (Handle, error) { return openWith(path, follow, 0) }
@@ -34,7 +36,7 @@ func openWith(path string, follow bool, flags int) (Handle, error) {
 	if err != nil {
 		return Handle{}, &fs.PathError{Op: "open", Path: path, Err: err}
 	}
-	return Handle{fd, path}, nil
+	return Handle{fd: fd, path: path}, nil
 }
 
 // Read implements io.Reader.
@@ -48,6 +50,8 @@ func (h Handle) Read(p []byte) (int, error) {
 		return 0, &fs.PathError{Op: "read", Path: h.path, Err: err}
 	case n == 0 && len(p) > 0:
 		return 0, io.EOF
+	case n < len(p) && h.fullReads:
+		return n, io.EOF // which saves one of the four system calls that a small file takes
 	}
 	return n, nil
 }
@@ -163,12 +167,26 @@ func (o *Opener) Open(f *File) (Handle, error) {
 		if err != nil {
 			return f.Open() // for the error
 		}
+		o.folder.fullReads = hasFullReads(o.folder.fd)
 	}
 	fd, err := uninterrupted(func() (int, error) { return syscall.Openat(o.folder.fd, f.Name, readFlags|syscall.O_NOFOLLOW, 0) })
 	if err != nil {
 		return Handle{}, &fs.PathError{Op: "open", Path: f.Path, Err: err}
 	}
-	return Handle{fd, f.Path}, nil
+	return Handle{fd, f.Path, o.folder.fullReads}, nil
+}
+
+// hasFullReads knows the usual local file systems. Others, such as /proc and FUSE, may return a part at any time.
+func hasFullReads(fd int) bool {
+	var info unix.Statfs_t
+	if unix.Fstatfs(fd, &info) != nil {
+		return false
+	}
+	switch uint32(info.Type) {
+	case unix.EXT4_SUPER_MAGIC, unix.XFS_SUPER_MAGIC, unix.BTRFS_SUPER_MAGIC, unix.TMPFS_MAGIC, unix.OVERLAYFS_SUPER_MAGIC:
+		return true
+	}
+	return false
 }
 
 // Close releases the folder that it holds.

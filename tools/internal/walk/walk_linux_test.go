@@ -28,3 +28,18 @@ func TestUnreadableEntriesAreReported(t *testing.T) {
 	}
 	expect(t, dir, Options{}, "z", map[string]error{"locked": fs.ErrPermission, ".ignore": fs.ErrPermission})
 }
+
+// A file of /proc comes a page at a time, so a short read is not its end.
+func TestOpenerReadsOnAfterAShortReadOfProc(t *testing.T) {
+	var opener Opener
+	defer opener.Close()
+	h, err := opener.Open(&File{Path: "/proc/self/smaps", Name: "smaps"})
+	if err != nil {
+		t.Skipf("no /proc here: %v", err)
+	}
+	defer h.Close()
+	n, err := h.Read(make([]byte, 16<<20))
+	if n == 0 || err != nil {
+		t.Errorf("the first read gave %d bytes and %v", n, err)
+	}
+}

@@ -15,6 +15,7 @@ import (
 // Stdio serves one client until in ends, then lets calls in flight finish.
 // The end of ctx fails them at once. If ctx ends first, one goroutine stays in Read until in is closed.
 func Stdio(ctx context.Context, dispatcher *server.MCPServer, in io.Reader, out io.Writer) error {
+	widenPipe(out)
 	return newService(dispatcher, defaultLimits()).stdio(ctx, in, out)
 }
 
