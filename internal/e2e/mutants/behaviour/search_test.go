@@ -30,6 +30,13 @@ func searchMutants() []mutant {
 		arguments("ignores literalSearch", "search/literal", start, `del(.literalSearch)`),
 		arguments("ignores filePattern", "search/file-filter", start, `del(.filePattern)`),
 		arguments("shows hidden files", "search/hidden", start, `.includeHidden = true`),
+		arguments("drops a leading dot", "search/dot-patterns", start, `.pattern |= ltrimstr(".")`),
+		arguments("takes a name only as a whole", "search/name-as-part", start, `.pattern |= "^\(.)$"`),
+		arguments("reads only the first glob", "search/glob-lists", start, `.pattern |= split("|")[0]`),
+		result("misses decomposed names", "search/decomposed-names", more, `.rows |= map(select(.file | contains("\u0301") | not))`),
+		arguments("ignores includeIgnored", "search/passed-over", start, `del(.includeIgnored)`),
+		arguments("searches the whole root", "search/relative-path", start, `.path = "."`),
+		arguments("ignores maxBytes", "search/max-bytes", more, `del(.maxBytes)`),
 	}
 }
 
