@@ -65,16 +65,16 @@ func (p *plan) searchNames(ctx context.Context, out findings) error {
 
 // fallBack ends a search in which no file fits the pattern as written.
 func (p *plan) fallBack(loose *runnersUp, out findings) error {
-	blocks := append(loose.blocks, loose.rows.take())
+	loose.blocks = append(loose.blocks, loose.rows.take())
 	switch {
-	case blocks[0].rows == 0:
+	case loose.blocks[0].rows == 0:
 	case loose.reading == atAnyDepth:
 		out.note("No file has that path from the folder searched, so these have it at another depth.")
 	default:
 		out.note("No file fits the pattern as a whole, so these have it as a part of their name or path.")
 	}
 	p.omitted.explain(out)
-	for _, b := range blocks {
+	for _, b := range loose.blocks {
 		if err := out.add(b); err != nil {
 			return err
 		}

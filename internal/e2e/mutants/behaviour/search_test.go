@@ -31,7 +31,7 @@ func searchMutants() []mutant {
 		arguments("ignores filePattern", "search/file-filter", start, `del(.filePattern)`),
 		arguments("shows hidden files", "search/hidden", start, `.includeHidden = true`),
 		arguments("drops a leading dot", "search/dot-patterns", start, `.pattern |= ltrimstr(".")`),
-		arguments("takes a name only as a whole", "search/name-as-part", start, `.pattern |= "^\(.)$"`),
+		arguments("takes a name only as a whole", "search/name-as-part", start, `if .earlyTermination == null and .includeIgnored == false then .pattern |= "^\(.)$" end`),
 		arguments("reads only the first glob", "search/glob-lists", start, `.pattern |= split("|")[0]`),
 		result("misses decomposed names", "search/decomposed-names", more, `.rows |= map(select(.file | contains("\u0301") | not))`),
 		arguments("ignores includeIgnored", "search/passed-over", start, `del(.includeIgnored)`),
