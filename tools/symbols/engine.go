@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/mcpconform/mcpconform/tools"
@@ -21,11 +22,11 @@ type Progress func(root string, done, total int)
 // A file is an indexed file, with what searching needs of it.
 type file struct {
 	*index.File
-	root     string
-	lower    string // Rel in lower case
-	path     rank.ID
-	names    []rank.ID // of Symbols
-	codeKind codeKind
+	root      string
+	lower     string // Rel in lower case
+	location  rank.Location
+	names     []rank.ID // of Symbols
+	penalties []float32 // of Symbols
 }
 
 // An engine searches the roots' indexes, one call at a time.
@@ -39,6 +40,7 @@ type engine struct {
 	names, paths rank.Names
 	folded       []string // by name ID, for regex mode
 	leftOut      []string
+	spareIDs     []rank.ID // the rest of the block from which files take their lists
 }
 
 func newEngine(config tools.Config) (*engine, error) {
@@ -80,25 +82,25 @@ func (e *engine) refresh(ctx context.Context, progress Progress) error {
 
 // catalogue takes the trees' new files into the names, and the old ones out.
 func (e *engine) catalogue() {
-	old := make(map[*index.File]*file, len(e.files))
-	for _, f := range e.files {
-		old[f.File] = f
-	}
-	e.files = nil
+	known := e.files
+	e.files = make([]*file, 0, len(known)+1)
 	for i, tree := range e.trees {
 		for _, indexed := range tree.Files() {
-			f := old[indexed]
-			delete(old, indexed)
-			if f == nil {
-				f = e.add(e.roots[i], indexed)
+			// Both lists are in the same order, so what stands before this file is gone or outdated.
+			for len(known) > 0 && known[0].File != indexed && known[0].root == e.roots[i] && !tree.Holds(known[0].File) {
+				e.remove(known[0])
+				known = known[1:]
 			}
-			e.files = append(e.files, f)
+			if len(known) > 0 && known[0].File == indexed {
+				e.files = append(e.files, known[0])
+				known = known[1:]
+			} else {
+				e.files = append(e.files, e.add(e.roots[i], indexed))
+			}
 		}
-	}
-	for _, f := range old {
-		e.paths.Remove(f.path)
-		for _, id := range f.names {
-			e.names.Remove(id)
+		for len(known) > 0 && known[0].root == e.roots[i] {
+			e.remove(known[0])
+			known = known[1:]
 		}
 	}
 	e.leftOut = leftOut(e.trees)
@@ -106,9 +108,17 @@ func (e *engine) catalogue() {
 }
 
 func (e *engine) add(root string, indexed *index.File) *file {
-	f := &file{File: indexed, root: root, lower: strings.ToLower(indexed.Rel), codeKind: codeKindOf(indexed)}
-	f.path = e.paths.Add(strings.TrimSuffix(f.Rel, path.Ext(f.Rel)))
-	f.names = make([]rank.ID, len(f.Symbols))
+	f := &file{File: indexed, root: root, lower: strings.ToLower(indexed.Rel), penalties: penalties(indexed)}
+	if len(f.Symbols) == 0 {
+		return f
+	}
+	parts := strings.Split(strings.TrimSuffix(f.Rel, path.Ext(f.Rel)), "/")
+	f.location.Parts = e.newIDs(len(parts))
+	for i, part := range parts {
+		f.location.Parts[i] = e.paths.Add(part)
+	}
+	f.location.Module = f.location.Parts[moduleIn(parts, path.Ext(f.Rel))]
+	f.names = e.newIDs(len(f.Symbols))
 	for i, s := range f.Symbols {
 		f.names[i] = e.names.Add(s.Name)
 		if int(f.names[i]) == len(e.folded) {
@@ -116,6 +126,40 @@ func (e *engine) add(root string, indexed *index.File) *file {
 		}
 	}
 	return f
+}
+
+// newIDs puts the lists of neighbouring files side by side in memory, since each search reads them all.
+func (e *engine) newIDs(count int) []rank.ID {
+	const block = 8192
+	if count > len(e.spareIDs) {
+		e.spareIDs = make([]rank.ID, max(count, block))
+	}
+	ids := e.spareIDs[:count:count]
+	e.spareIDs = e.spareIDs[count:]
+	return ids
+}
+
+func (e *engine) remove(f *file) {
+	for _, id := range f.location.Parts {
+		e.paths.Remove(id)
+	}
+	for _, id := range f.names {
+		e.names.Remove(id)
+	}
+}
+
+// moduleIn says which part of a path other code knows its declarations by: the file's name, or that of its folder.
+func moduleIn(parts []string, extension string) int {
+	last := len(parts) - 1
+	byFolder := slices.Contains([]string{".go", ".java", ".cs", ".php"}, extension) ||
+		slices.Contains([]string{"__init__", "index", "mod", "lib"}, parts[last])
+	if byFolder && last > 1 && parts[last-1] == "src" {
+		return last - 2
+	}
+	if byFolder && last > 0 {
+		return last - 1
+	}
+	return last
 }
 
 func (e *engine) unsaved() error {
@@ -126,28 +170,6 @@ func (e *engine) unsaved() error {
 		}
 	}
 	return errors.Join(errs...)
-}
-
-// leftOut returns a sentence for each reason that kept files out of the index.
-func leftOut(trees []*index.Tree) (notes []string) {
-	const examples = 3
-	paths := map[index.Reason][]string{}
-	for _, tree := range trees {
-		paths[index.Unreadable] = append(paths[index.Unreadable], tree.Unreadable()...)
-		for _, f := range tree.Files() {
-			if f.LeftOut != "" {
-				paths[f.LeftOut] = append(paths[f.LeftOut], f.Rel)
-			}
-		}
-	}
-	for _, reason := range []index.Reason{index.Unsupported, index.TooLarge, index.Unreadable, index.Unparsable} {
-		if list := paths[reason]; len(list) > examples {
-			notes = append(notes, fmt.Sprintf("Left out, %s: %q and %d more.", reason, list[:examples], len(list)-examples))
-		} else if len(list) > 0 {
-			notes = append(notes, fmt.Sprintf("Left out, %s: %q.", reason, list))
-		}
-	}
-	return notes
 }
 
 // A Summary says what an index holds.

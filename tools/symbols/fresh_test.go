@@ -141,3 +141,18 @@ func TestServersAndCallsShareAnIndex(t *testing.T) {
 	}
 	group.Wait()
 }
+
+func TestFilesThatComeAndGoKeepTheOrderAndRulesOfAWalk(t *testing.T) {
+	p := newProject(t, map[string]string{"a/a.go": "func A() {}", "z.go": "func Z() {}", ".git/HEAD": "", ".gitignore": "/a/out*\n"})
+	p = p.settle()
+	p.holds("at first", "A", "Z")
+	for name, function := range map[string]string{"a.go": "D", "a-b/c/c.go": "C", "a/b.go": "B", "a/out.go": "X", "a/out/x.go": "X", "a/.x.go": "X"} {
+		p.write(name, "func "+function+"() {}")
+	}
+	p.holds("with new files", "A", "B", "C", "D", "Z")
+	p.write("a-b/c/d.go", "func E() {}")
+	p.must(os.Rename(p.path("a/a.go"), p.path("y.go")))
+	p.must(os.Remove(p.path("a.go")))
+	p.holds("after more changes", "B", "C", "E", "A", "Z")
+	p.another().holds("in a new server", "B", "C", "E", "A", "Z")
+}

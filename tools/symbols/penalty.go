@@ -1,6 +1,7 @@
 package symbols
 
 import (
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -16,17 +17,29 @@ const (
 	testCode   = 0.4
 	vendored   = 0.35
 	generated  = 0.25
+	example    = 0.2
+	internal   = 0.1
 	otherKind  = 0.2 // the query asks for another kind of declaration
 	maxPenalty = 0.5 // less than a name gains over a path
+
+	// These only settle near ties.
+	perFolder   = 0.004
+	maxFolders  = 5
+	declaration = 0.01 // the definition is elsewhere
+	slight      = 0.02 // for one line, and less as the lines and methods add up
 )
 
-// codeKind says what kind of code a file holds.
-type codeKind struct{ test, vendored, generated, secondary bool }
+// penalize lets a penalty grow with the score, so that an exact name in a test does not pass a near one in the product.
+func penalize(score, penalty float32) float32 {
+	return score - min(penalty, 2*maxPenalty)*max(1, score/2)
+}
 
-func codeKindOf(f *index.File) codeKind {
+// filePenalty returns the penalty for the kind of code that a file holds, and the small one for where it lies.
+func filePenalty(f *index.File) (kind, place float32) {
 	dir, name := path.Split(f.Rel)
+	folders := strings.Split(strings.ToLower(dir), "/")
 	inFolder := func(names ...string) bool {
-		return slices.ContainsFunc(strings.Split(strings.ToLower(dir), "/"), func(folder string) bool {
+		return slices.ContainsFunc(folders, func(folder string) bool {
 			return slices.Contains(names, folder[strings.LastIndexByte(folder, '.')+1:]) // App.Tests is tests
 		})
 	}
@@ -34,13 +47,65 @@ func codeKindOf(f *index.File) codeKind {
 	endsIn := func(suffixes ...string) bool {
 		return slices.ContainsFunc(suffixes, func(s string) bool { return strings.HasSuffix(stem, s) })
 	}
-	return codeKind{
-		test: inFolder("test", "tests", "__tests__", "__mocks__", "testdata", "fixtures", "e2e") ||
-			endsIn("_test", ".test", ".spec", "Test", "Tests") || strings.HasPrefix(stem, "test_") || stem == "conftest" || stem == "tests",
-		secondary: inFolder("internal") || endsIn(".d"),
-		vendored:  inFolder("vendor", "_vendor", "node_modules", "third_party", "site-packages"),
-		generated: f.Generated || inFolder("dist", "generated", "__generated__") || endsIn(".min", ".pb", "_pb2", ".gen", ".generated", ".g", ".Designer"),
+	switch {
+	case inFolder("test", "tests", "__tests__", "__mocks__", "testdata", "fixtures", "e2e", "androidtest", "commontest", "jvmtest", "unittests"),
+		endsIn("_test", "-test", ".test", "_unittest", ".spec", "_spec", "Test", "Tests"),
+		strings.HasPrefix(stem, "test_"), stem == "conftest", stem == "tests", inFolder("spec") && path.Ext(name) == ".rb":
+		kind = testCode
+	case inFolder("vendor", "_vendor", "vendored", "node_modules", "third_party", "third-party", "thirdparty", "3rdparty", "site-packages"):
+		kind = vendored
+	case f.Generated, inFolder("dist", "generated", "__generated__"), endsIn(".min", ".pb", "_pb2", ".gen", ".generated", ".g", ".Designer"):
+		kind = generated
+	case inFolder("examples", "_examples", "samples", "demos", "benchmarks", "benches", "bench", "docs"):
+		kind = example
+	case inFolder("internal", "_internal"), strings.HasPrefix(stem, "_") && !strings.HasPrefix(stem, "__"):
+		kind = internal
 	}
+	place = perFolder * float32(min(len(folders)-1, maxFolders))
+	if endsIn(".d") || path.Ext(name) == ".pyi" {
+		place += declaration
+	}
+	return kind, place
+}
+
+// penalties returns what to take from the score of each of a file's declarations.
+func penalties(f *index.File) []float32 {
+	code, place := filePenalty(f)
+	methods := map[string]int{}
+	for _, s := range f.Symbols {
+		if dot := strings.LastIndexByte(s.Name, '.'); dot > 0 {
+			methods[s.Name[:dot]]++
+		}
+	}
+	all := make([]float32, len(f.Symbols))
+	for i, s := range f.Symbols {
+		penalty := code
+		if s.Test {
+			penalty = testCode
+		}
+		if !s.Exported {
+			penalty += unexported * (1 - penalty/maxPenalty)
+		}
+		if s.Prototype {
+			penalty += declaration
+		}
+		const linesPerMethod = 10
+		size := s.EndLine - s.StartLine + 1 + linesPerMethod*methods[s.Name]
+		all[i] = penalty + place + kindPenalty(s.Kind) + slight/float32(1+math.Log(float64(max(size, 1)))/2)
+	}
+	return all
+}
+
+func kindPenalty(kind parse.Kind) float32 {
+	switch kind {
+	case parse.Class:
+		return 0
+	case parse.Interface, parse.Type:
+		return 0.005
+	case parse.Function:
+		return 0.01
+	}
+	return 0.02
 }
 
 // kindsForWord returns the kinds that a word of a question stands for.
@@ -54,36 +119,4 @@ func kindsForWord(word string) []parse.Kind {
 		return []parse.Kind{parse.Function, parse.Method}
 	}
 	return nil
-}
-
-// penalty returns what to take from a declaration's score. The penalties for its kind, an internal
-// folder and a .d.ts file are so small that they only settle ties.
-func (s codeKind) penalty(symbol *parse.Symbol, asked []parse.Kind) (penalty float32) {
-	switch {
-	case s.test || symbol.Test:
-		penalty = testCode
-	case s.vendored:
-		penalty = vendored
-	case s.generated:
-		penalty = generated
-	}
-	if !symbol.Exported {
-		penalty += unexported * (1 - penalty/maxPenalty)
-	}
-	if asked != nil && !slices.Contains(asked, symbol.Kind) {
-		penalty += otherKind
-	}
-	if s.secondary {
-		penalty += 0.002
-	}
-	switch symbol.Kind {
-	case parse.Class:
-	case parse.Interface, parse.Type:
-		penalty += 0.005
-	case parse.Function:
-		penalty += 0.01
-	default:
-		penalty += 0.02
-	}
-	return penalty
 }

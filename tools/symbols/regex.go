@@ -25,16 +25,18 @@ var errSlowPattern = fmt.Errorf("the pattern took more than %v; simplify it", re
 type matcher struct {
 	literals []string                   // folded texts, one of which every match holds; none if unknown
 	test     func(string) (bool, error) // nil if literals are enough
+	anchored bool                       // the pattern may ask for the start of a name
 	invalid  error                      // why the pattern is taken as a substring
 }
 
 // newMatcher prefers Go's engine, which takes linear time, and backtracks only
 // for what that lacks, such as lookaround.
 func newMatcher(pattern string) matcher {
+	anchored := strings.Contains(strings.ReplaceAll(pattern, "[^", ""), "^") || strings.Contains(pattern, `\A`)
 	re, err := regexp.Compile("(?i)" + pattern)
 	// After the flag, a leading * or + would pass for a repetition of nothing.
 	if tree, plainErr := syntax.Parse(pattern, syntax.Perl); err == nil && plainErr == nil {
-		m := matcher{literals: requiredLiterals(tree)}
+		m := matcher{literals: requiredLiterals(tree), anchored: anchored}
 		if tree.Op != syntax.OpLiteral {
 			m.test = func(name string) (bool, error) { return re.MatchString(name), nil }
 		}
@@ -45,7 +47,17 @@ func newMatcher(pattern string) matcher {
 		return matcher{literals: []string{fold(pattern)}, invalid: err}
 	}
 	backtracking.MatchTimeout = regexLimit
-	return matcher{test: backtracking.MatchString}
+	return matcher{test: backtracking.MatchString, anchored: anchored}
+}
+
+// matches lets a method's name start after its owner too, so that ^run$ finds Base.run.
+func (m matcher) matches(name string) (bool, error) {
+	found, err := m.test(name)
+	_, member, isMethod := strings.Cut(name, ".")
+	if found || err != nil || !isMethod || !m.anchored {
+		return found, err
+	}
+	return m.test(member)
 }
 
 func requiredLiterals(re *syntax.Regexp) (literals []string) {
@@ -90,7 +102,7 @@ func (e *engine) matchNames(ctx context.Context, m matcher) ([]bool, error) {
 			continue
 		}
 		var err error
-		matches[id], err = m.test(e.names.Text(rank.ID(id)))
+		matches[id], err = m.matches(e.names.Text(rank.ID(id)))
 		if err != nil {
 			return nil, errors.Join(errSlowPattern, err)
 		}

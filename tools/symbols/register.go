@@ -2,6 +2,7 @@ package symbols
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"time"
 
@@ -27,7 +28,8 @@ const (
 	"kind": {` + kinds + `},
 	"filePattern": {"type": "string", "maxLength": 4096, "description": "Text that the file's path must hold, in any case. Not a glob."},
 	"limit": {"type": "integer", "minimum": 1, "maximum": 100, "default": 25},
-	"offset": {"type": "integer", "minimum": 0, "maximum": 2147483647, "default": 0, "description": "How many matches to pass over."}}}`
+	"offset": {"type": "integer", "minimum": 0, "maximum": 2147483647, "default": 0, "description": "How many matches to pass over."},
+	` + reply.LimitProperty + `}}`
 
 	output = `{"type": "object", "required": ["totalMatches", "results", "searchMetrics", "_meta"], "properties": {
 	"totalMatches": {"type": "integer"},
@@ -67,10 +69,41 @@ func Register(s *server.MCPServer, config tools.Config) (stop func(), err error)
 			if err != nil {
 				return mcp.NewToolResultError(err.Error()), nil
 			}
-			return reply.JSON(a)
+			return fit(a, reply.Limit(config, req, 0))
 		},
 	}})
 	return e.close, nil
+}
+
+// fit returns as many of the results as the limit allows.
+func fit(whole *answer, limit int) (*mcp.CallToolResult, error) {
+	const maxNote = 200 // bytes, once the notes alone pass the limit
+	build := func(count int) (*mcp.CallToolResult, error) {
+		a := *whole
+		if count < len(a.Results) {
+			a.Results = a.Results[:count]
+			a.Meta.ReturnedItems = count
+			a.Meta.Truncated = true
+			note := fmt.Sprintf("The reply was cut to fit %d bytes. Add %d to offset for the rest.", limit, count)
+			if count == 0 {
+				note = fmt.Sprintf("The next result does not fit %d bytes. Raise maxBytes or --max-reply, or add 1 to offset to pass over it.", limit)
+			}
+			a.Notes = append([]string{note}, a.Notes...)
+		}
+		return reply.JSON(a)
+	}
+	count, result, err := reply.Fit(limit, len(whole.Results), build)
+	if err != nil || count > 0 || reply.Size(result) <= limit && len(whole.Results) == 0 {
+		return result, err
+	}
+	// The remarks must not keep out the results.
+	notes := strings.Join(whole.Notes, " ")
+	if len(notes) > maxNote {
+		whole.Notes = []string{strings.ToValidUTF8(notes[:maxNote], "") + "… (cut to fit the reply)"}
+	}
+	whole.Corrections = nil
+	_, result, err = reply.Fit(limit, len(whole.Results), build)
+	return result, err
 }
 
 // notifier reports progress if the request asks for it. The count goes on from

@@ -41,6 +41,7 @@ type result struct {
 	SymbolID       string     `json:"symbolId"`
 	Name           string     `json:"name"`
 	Kind           parse.Kind `json:"kind"`
+	Signature      string     `json:"signature"`
 	File           string     `json:"file"`
 	Root           string     `json:"root,omitempty"`
 	StartLine      int        `json:"startLine"`
@@ -79,6 +80,9 @@ func (e *engine) search(ctx context.Context, q query, progress Progress) (*answe
 	if err != nil {
 		return nil, err
 	}
+	if a.TotalMatches == 0 {
+		a.Notes = append(a.Notes, e.whyNothing(q, a)...)
+	}
 	a.Notes = append(a.Notes, e.leftOut...)
 	if err := e.unsaved(); err != nil {
 		a.Notes = append(a.Notes, fmt.Sprintf("The results are current, but %v.", err))
@@ -90,7 +94,7 @@ func (e *engine) search(ctx context.Context, q query, progress Progress) (*answe
 	return a, nil
 }
 
-func (q query) admits(f *file, symbol int) bool {
+func (q *query) admits(f *file, symbol int) bool {
 	return q.kind == "" || f.Symbols[symbol].Kind == q.kind
 }
 
@@ -134,10 +138,10 @@ func (e *engine) searchRanked(q query, a *answer) error {
 	best := topHits{keep: min(q.offset, math.MaxInt32-q.limit) + q.limit, floor: -math.MaxFloat32}
 	for i, f := range e.files {
 		wanted := strings.Contains(f.lower, q.filePattern)
-		pathTerms := ranking.PathTerms(f.path)
+		place := ranking.Place(f.location)
+		all := ranking.MatchesAll(place)
 		for j, name := range f.names {
-			score, ok := ranking.Score(name, pathTerms)
-			if !ok {
+			if !all && !ranking.MatchesName(name) {
 				continue
 			}
 			a.Metrics.Candidates++
@@ -145,9 +149,15 @@ func (e *engine) searchRanked(q query, a *answer) error {
 				continue
 			}
 			a.TotalMatches++
-			if score > best.floor {
-				best.add(hit{i, j, score - f.codeKind.penalty(&f.Symbols[j], kinds)})
+			score := ranking.Score(name, place)
+			if score <= best.floor {
+				continue
 			}
+			penalty := f.penalties[j]
+			if kinds != nil && !slices.Contains(kinds, f.Symbols[j].Kind) {
+				penalty += otherKind
+			}
+			best.add(hit{i, j, penalize(score, penalty)})
 		}
 	}
 	best.trim()
@@ -198,7 +208,7 @@ func (l *topHits) trim() {
 func (e *engine) result(h hit) result {
 	f := e.files[h.file]
 	s := f.Symbols[h.symbol]
-	r := result{Name: s.Name, Kind: s.Kind, File: f.Rel, StartLine: s.StartLine, EndLine: s.EndLine}
+	r := result{Name: s.Name, Kind: s.Kind, Signature: s.Signature, File: f.Rel, StartLine: s.StartLine, EndLine: s.EndLine}
 	namesakes := func(other *file, end int) (n int) {
 		for i, name := range other.names[:end] {
 			if name == f.names[h.symbol] && other.Symbols[i].Kind == s.Kind {
@@ -211,7 +221,7 @@ func (e *engine) result(h hit) result {
 	if len(e.roots) > 1 {
 		r.Root = f.root
 		for _, other := range e.files[:h.file] {
-			if other.path == f.path && other.Rel == f.Rel {
+			if other.Rel == f.Rel {
 				earlier += namesakes(other, len(other.names))
 			}
 		}

@@ -51,7 +51,7 @@ func TestTheObviousAnswerComesFirst(t *testing.T) {
 		{"cache", "lruCache", ""},
 		{"money", "FormatMoneyRange", ""},
 		{"billing", "BillingPeriodStart", ""},
-		{"billing charge", "LastBillingCharge", ""},
+		{"billing charge", "Charge", ""},
 		{"user edge", "Graph.AddEdge", ""},
 		{`"graph*" (`, "Graph", ""},
 		{"grpah", "Graph", "Graph"},
@@ -84,7 +84,7 @@ func TestQuestionsAndQualifiers(t *testing.T) {
 		"a.go": "type Class struct{}\ntype Loader struct{}\ntype URLClassLoader struct{}\nfunc MethodByName() {}\nfunc Name() {}\n" +
 			"type ListToolsMethod struct{}\nfunc (Client) ListTools() {}\ntype GitCheck struct{}\ntype GitPort interface{}\n" +
 			"type HTMLParser struct{}\nfunc (HTMLParser) ParseTag() {}\nfunc PathJoinAll() {}\nfunc Join() {}\nvar _safe_parse int\nvar safeParse int",
-		"url.go":   "func Urlparse() {}\nfunc Copytree() {}\nfunc Copy() {}\nfunc Parse() {}",
+		"lib.go":   "func Urlparse() {}\nfunc Copytree() {}\nfunc Copy() {}\nfunc Parse() {}",
 		"graph.go": "func Add() {}\nfunc (Graph) Add() {}",
 	})
 	for pattern, want := range map[string]string{
@@ -109,6 +109,30 @@ func TestQuestionsAndQualifiers(t *testing.T) {
 	}
 }
 
+func TestAQueryMayNameThePackage(t *testing.T) {
+	p := newProject(t, map[string]string{
+		"encoding/json/encode.go": "func Marshal() {}\nfunc (RawMessage) MarshalJSON() {}",
+		"encoding/xml/xml.go":     "func Marshal() {}\nfunc Scanner() {}",
+		"context/context.go":      "func Timeout() {}\nfunc WithTimeout() {}",
+		"net/http/server.go":      "type Server struct{}\nfunc (Server) Shutdown() {}\nfunc ScanErr() {}",
+		"a/a.go":                  "type httpServer struct{}\nfunc ContextDialTimeout() {}\nfunc RemoveUser() {}\nfunc AddUser() {}\nfunc XMLName() {}",
+	})
+	for pattern, want := range map[string]string{
+		"json marshal":         "encoding/json/encode.go::Marshal",
+		"marshal xml":          "encoding/xml/xml.go::Marshal",
+		"xml scaner":           "encoding/xml/xml.go::Scanner",
+		"context with timeout": "context/context.go::WithTimeout",
+		"http server":          "net/http/server.go::Server",
+		"httpServer":           "a/a.go::httpServer",
+		"shutdown http server": "net/http/server.go::Server.Shutdown",
+		"delete user":          "a/a.go::RemoveUser",
+	} {
+		if a := p.ask(query{pattern: pattern, ranked: true}); !strings.HasPrefix(a.Results[0].SymbolID, want+"::") {
+			t.Errorf("%q: got %+v, want %s first", pattern, a.Results, want)
+		}
+	}
+}
+
 func TestOwnExportedCodeLeadsItsNamesakes(t *testing.T) {
 	var files []string
 	for _, r := range shop(t).ask(query{pattern: "load config", ranked: true}).Results {
@@ -128,6 +152,8 @@ func TestRegexMode(t *testing.T) {
 		"CAFÉ":            "regex [Café]",
 		"json|urls":       "regex [ParseJSON ParseURLs]",
 		"^(new|)user$":    "regex [NewUser User]",
+		"^save$":          "regex [UserRepository.Save]",
+		"^(?=add)":        "regex [Graph.AddEdge]",
 		"user(":           "substring []",
 		"*user":           "substring []",
 	} {

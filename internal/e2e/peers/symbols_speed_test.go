@@ -3,6 +3,7 @@ package peers
 import (
 	"maps"
 	"math/rand/v2"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -45,7 +46,8 @@ func BenchmarkSymbolIndex(b *testing.B) {
 // BenchmarkSymbolQueries asks for a seeded sample of Go's names in several ways, and gives
 // the share found in the top three and the p95 time, freshness check included. Use -benchtime=1x.
 func BenchmarkSymbolQueries(b *testing.B) {
-	root := goSource(b)
+	root := filepath.Join(b.TempDir(), "src") // a copy, since files are added
+	must(b, os.CopyFS(root, os.DirFS(goSource(b))))
 	random := rand.New(rand.NewPCG(1, 2))
 	names := sampleNames(b, root, random, 500)
 	d := driveReference(b, product.Build(b, product.Server), "symbols", root)
@@ -57,6 +59,10 @@ func BenchmarkSymbolQueries(b *testing.B) {
 		floor      float64
 	}{
 		{"words", "fts", spaced, 90},
+		{"words-after-create", "fts", func(name string) string {
+			must(b, os.WriteFile(filepath.Join(root, "net", "http", "new_"+name+".go"), []byte("package http\nfunc Added() {}\n"), 0o600))
+			return spaced(name)
+		}, 90},
 		{"words-typo", "fts", func(name string) string { return withTypo(random, spaced(name)) }, 90},
 		{"name-typo", "fts", func(name string) string { return withTypo(random, name) }, 90},
 		{"question", "fts", func(name string) string { return "where is the " + spaced(name) + "?" }, 0},

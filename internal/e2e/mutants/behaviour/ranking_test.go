@@ -64,6 +64,10 @@ func symbolMutants() []mutant {
 		arguments("strips an invalid regex", "ranking/symbols-regex-invalid", lookup, `.pattern |= gsub("\\W"; "")`),
 		arguments("anchors a regex", "ranking/symbols-regex", lookup, `.pattern |= "^(\(.))$"`),
 		arguments("always finds something", "ranking/symbols-no-match", lookup, `if .mode == "fts" then .pattern = "graph" end`),
+		result("gives no reason for an empty answer", "ranking/symbols-notes", lookup, `del(.notes)`),
+		result("gives the name for a signature", "ranking/symbols-method", lookup, `.results[] |= (.signature = .name)`),
+		result("disregards the package", "ranking/symbols-package", lookup, lifted(`.kind == "method"`)),
+		arguments("disregards maxBytes", "ranking/symbols-max-bytes", lookup, `del(.maxBytes)`),
 		result("ends a declaration where it starts", "ranking/symbols-lines", lookup, `.results[] |= (.endLine = .startLine)`),
 	}
 }

@@ -20,7 +20,7 @@ import (
 
 const (
 	// format changes with the schema, the record and the limit on a file's size.
-	format = 1
+	format = 2
 	// batch is how many files are saved at once, and so how many a kill can cost.
 	batch = 500
 )
@@ -58,11 +58,12 @@ func (c *cache) load(ctx context.Context) map[string]*File {
 	return files
 }
 
-// save stores files, even after ctx has ended. If the cache has to be made anew, it stores all.
-func (c *cache) save(ctx context.Context, files []*File, all map[string]*File) {
-	if len(files) > 0 {
+// save stores files and forgets the paths in gone, even after ctx has ended.
+// If the cache has to be made anew, it stores all.
+func (c *cache) save(ctx context.Context, files []*File, gone []string, all map[string]*File) {
+	if len(files)+len(gone) > 0 {
 		c.inStep = c.inStep && c.seen.isCurrent(c.path())
-		c.update(ctx, all, func(conn *sqlite3.Conn) error { return put(conn, files) })
+		c.update(ctx, all, func(conn *sqlite3.Conn) error { return errors.Join(remove(conn, gone), put(conn, files)) })
 	}
 }
 

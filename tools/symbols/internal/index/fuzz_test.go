@@ -11,7 +11,7 @@ import (
 
 // Any bytes behind a right checksum decode to a bounded file that survives a round trip, and no flipped bit goes unseen.
 func FuzzRecord(f *testing.F) {
-	file := &File{Rel: "a/é.go", Generated: true, stamp: stamp{1, -2, 3, 1 << 60}, Symbols: []parse.Symbol{{Name: "A.b", Kind: parse.Method, StartLine: 1, EndLine: 9, Test: true}}}
+	file := &File{Rel: "a/é.go", Generated: true, stamp: stamp{1, -2, 3, 1 << 60}, Symbols: []parse.Symbol{{Name: "A.b", Kind: parse.Method, StartLine: 1, EndLine: 9, Test: true, Signature: "b()"}}}
 	if got := decode(encode(file)); !reflect.DeepEqual(got, file) {
 		f.Fatalf("got %+v; want %+v", got, file)
 	}

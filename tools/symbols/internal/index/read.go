@@ -24,6 +24,7 @@ type Reason string
 // The reasons.
 const (
 	Unsupported Reason = "in a language that needs a build with cgo"
+	Foreign     Reason = "in languages that this tool cannot read"
 	TooLarge    Reason = "larger than 8 MiB"
 	Unreadable  Reason = "unreadable"
 	Unparsable  Reason = "too hard to parse"
@@ -60,6 +61,10 @@ type reader struct {
 func (r *reader) read(f *walk.File) *File {
 	// The stamp comes first, so that a write during the read outdates it.
 	file := &File{Rel: f.Rel, stamp: settledStamp(f.Path)}
+	if parse.ForeignLanguage(f.Name) != "" {
+		file.LeftOut = Foreign
+		return file
+	}
 	if _, supported := parse.Language(f.Name); !supported {
 		file.LeftOut = Unsupported
 		return file

@@ -9,7 +9,7 @@ import (
 
 // encode packs a file behind a checksum, since SQLite does not notice damage inside a value.
 func encode(f *File) []byte {
-	b := make([]byte, crc32.Size, 64+32*len(f.Symbols))
+	b := make([]byte, crc32.Size, 64+96*len(f.Symbols))
 	number := func(n int64) { b = binary.AppendVarint(b, n) }
 	text := func(s string) { number(int64(len(s))); b = append(b, s...) }
 	flag := func(set bool) {
@@ -27,10 +27,12 @@ func encode(f *File) []byte {
 	for _, s := range f.Symbols {
 		text(s.Name)
 		text(string(s.Kind))
+		text(s.Signature)
 		number(int64(s.StartLine))
 		number(int64(s.EndLine))
 		flag(s.Exported)
 		flag(s.Test)
+		flag(s.Prototype)
 	}
 	binary.BigEndian.PutUint32(b, crc32.ChecksumIEEE(b[crc32.Size:]))
 	return b
@@ -59,7 +61,8 @@ func decode(b []byte) *File {
 	f.Symbols = make([]parse.Symbol, length())
 	for i := range f.Symbols {
 		f.Symbols[i] = parse.Symbol{
-			Name: text(), Kind: parse.Kind(text()), StartLine: int(number()), EndLine: int(number()), Exported: flag(), Test: flag(),
+			Name: text(), Kind: parse.Kind(text()), Signature: text(), StartLine: int(number()), EndLine: int(number()),
+			Exported: flag(), Test: flag(), Prototype: flag(),
 		}
 	}
 	return f

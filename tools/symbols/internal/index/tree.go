@@ -28,6 +28,12 @@ type File struct {
 	stamp stamp
 }
 
+// A listed file is one that a walk has found.
+type listed struct {
+	rel  string
+	read *File // nil until it has been
+}
+
 // Progress is called with the number of files that have been parsed, of those that need it.
 type Progress func(done, total int)
 
@@ -39,7 +45,7 @@ type Tree struct {
 	watch *watch
 
 	files      map[string]*File
-	order      []*walk.File
+	order      []listed
 	unreadable []string
 	rules      ruleFiles
 	walked     time.Time // zero if the next refresh must walk
@@ -62,12 +68,15 @@ func (t *Tree) Close() {
 func (t *Tree) Files() []*File {
 	files := make([]*File, 0, len(t.order))
 	for _, f := range t.order {
-		if file := t.files[f.Rel]; file != nil {
-			files = append(files, file)
+		if f.read != nil {
+			files = append(files, f.read)
 		}
 	}
 	return files
 }
+
+// Holds reports whether f is one of Files.
+func (t *Tree) Holds(f *File) bool { return t.files[f.Rel] == f }
 
 // Unreadable lists the folders and ignore files that could not be read.
 func (t *Tree) Unreadable() []string { return t.unreadable }
@@ -80,38 +89,37 @@ func (t *Tree) Unsaved() error { return t.cache.failure }
 func (t *Tree) Refresh(ctx context.Context, progress Progress) (changed bool, err error) {
 	written, complete := t.watch.drain()
 	var stale []*walk.File
-	if complete && time.Since(t.walked) < trustWatch && t.rules.unchanged() {
-		for _, f := range t.order {
-			if len(written) > 0 && written[f.Path] {
-				stale = append(stale, f)
-			}
-		}
-	} else {
+	complete = complete && time.Since(t.walked) < trustWatch && t.rules.unchanged()
+	if complete {
+		stale, complete = t.revisit(ctx, written)
+	}
+	if !complete {
 		stale, err = t.scan(ctx, written)
 		if err != nil {
 			return true, err
 		}
-		changed = true
 	}
 	var unsaved []*File
 	done := 0
 	readAll(ctx, stale, func(f *File) {
 		t.files[f.Rel] = f
+		at, _ := t.place(f.Rel)
+		t.order[at].read = f
 		unsaved = append(unsaved, f)
 		if len(unsaved) == batch {
-			t.cache.save(ctx, unsaved, t.files)
+			t.cache.save(ctx, unsaved, nil, t.files)
 			unsaved = unsaved[:0]
 		}
 		done++
 		progress(done, len(stale))
 	})
-	t.cache.save(ctx, unsaved, t.files)
+	t.cache.save(ctx, unsaved, nil, t.files)
 	if err := ctx.Err(); err != nil {
 		t.walked = time.Time{}
 		return true, err
 	}
 	t.cache.reconcile(ctx, t.files)
-	return changed || len(stale) > 0, nil
+	return !complete || len(written) > 0, nil
 }
 
 // scan walks the tree, forgets the files that are gone and returns those that need parsing.
@@ -131,25 +139,14 @@ func (t *Tree) scan(ctx context.Context, written map[string]bool) (stale []*walk
 	t.watch.add(t.root)
 	present := make(map[string]bool, len(t.files))
 	walk.Walk(ctx, t.root, walk.Options{
-		Skip: func(rel string, isDir bool) bool {
-			if !isDir {
-				return !isSource(rel)
-			}
-			dir := filepath.Join(t.root, rel)
-			if slices.Contains(t.inner, dir) {
-				return true
-			}
-			t.watch.add(dir)
-			t.rules.addRepository(dir)
-			return false
-		},
+		Skip: func(rel string, isDir bool) bool { return t.skips(filepath.Join(t.root, rel), isDir) },
 		Problem: func(path string, _ error) {
 			if rel, err := filepath.Rel(t.root, path); err == nil && filepath.IsLocal(rel) {
 				t.unreadable = append(t.unreadable, filepath.ToSlash(rel))
 			}
 		},
 	}, func(f *walk.File) bool {
-		t.order = append(t.order, f)
+		t.order = append(t.order, listed{f.Rel, t.files[f.Rel]})
 		present[f.Rel] = true
 		if known := t.files[f.Rel]; known == nil || written[f.Path] || !known.stamp.isCurrent(f.Path) {
 			stale = append(stale, f)
@@ -169,7 +166,20 @@ func (t *Tree) scan(ctx context.Context, written map[string]bool) (stale []*walk
 	return stale, nil
 }
 
+// skips says what a walk leaves out, and starts to watch each folder that it enters.
+func (t *Tree) skips(path string, isDir bool) bool {
+	if !isDir {
+		return !isSource(path)
+	}
+	if slices.Contains(t.inner, path) {
+		return true
+	}
+	t.watch.add(path)
+	t.rules.addRepository(path)
+	return false
+}
+
 func isSource(path string) bool {
 	language, _ := parse.Language(filepath.Base(path))
-	return language != ""
+	return language != "" || parse.ForeignLanguage(path) != ""
 }

@@ -61,7 +61,7 @@ func (w *watch) add(dir string) {
 	switch {
 	case errors.Is(err, unix.ENOENT), errors.Is(err, unix.ENOTDIR), errors.Is(err, unix.EACCES):
 		// Its parent hears when that changes.
-	case err != nil || w.dirs[id] != "" || remote(dir):
+	case err != nil || w.dirs[id] != "" && w.dirs[id] != dir || remote(dir):
 		w.close() // which gives the user's other programs their watches back
 	default:
 		w.dirs[id] = dir
@@ -92,8 +92,8 @@ func remote(dir string) bool {
 	}, uint32(fs.Type))
 }
 
-// drain returns the source files that were written since the last drain, and
-// whether that is all that happened.
+// drain returns the source files that were written, made or removed since the last drain,
+// and the folders that were made. It says whether that is all that happened.
 func (w *watch) drain() (written map[string]bool, complete bool) {
 	if !w.open() {
 		return nil, false
@@ -111,12 +111,13 @@ func (w *watch) drain() (written map[string]bool, complete bool) {
 			end := unix.SizeofInotifyEvent + int(binary.NativeEndian.Uint32(events[12:]))
 			name := strings.TrimRight(string(events[unix.SizeofInotifyEvent:end]), "\x00")
 			events = events[end:]
+			isDir := mask&unix.IN_ISDIR != 0
 			switch {
-			case name == "", mask&unix.IN_ISDIR != 0, name == ".git", name == ".jj", slices.Contains(ignoreFileNames(), name):
+			case name == "", isDir && mask&unix.IN_CREATE == 0, name == ".git", name == ".jj", slices.Contains(ignoreFileNames(), name):
 				complete = false // an overflow has no name either
-			case isSource(name):
+			case w.dirs[id] == "": // the folder is no longer watched
+			case isDir, isSource(name):
 				written[filepath.Join(w.dirs[id], name)] = true
-				complete = complete && mask&entryEvents == 0
 			}
 		}
 	}

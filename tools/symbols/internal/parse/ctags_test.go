@@ -5,6 +5,7 @@ package parse
 import (
 	"bytes"
 	"encoding/json"
+	"go/build"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,8 +17,8 @@ import (
 )
 
 type tag struct {
-	Name, Path, Kind string
-	Line             int
+	Name, Path, Kind, Language string
+	Line                       int
 }
 
 func TestFindsWhatCtagsFindsInTypeScript(t *testing.T) {
@@ -37,11 +38,38 @@ func TestFindsWhatCtagsFindsInPython(t *testing.T) {
 	compareWithCtags(t, files...)
 }
 
+// MCPCONFORM_TEST_SOURCES names folders of other code to compare on, parted as in PATH.
+func TestFindsWhatCtagsFindsInOtherCode(t *testing.T) {
+	folders := filepath.SplitList(os.Getenv("MCPCONFORM_TEST_SOURCES"))
+	if len(folders) == 0 {
+		t.Skip("MCPCONFORM_TEST_SOURCES is not set")
+	}
+	for _, folder := range folders {
+		t.Run(filepath.Base(folder), func(t *testing.T) { compareWithCtags(t, "--languages=C,C++,Ruby,PHP,Kotlin", "-R", folder) })
+	}
+}
+
+func TestFindsWhatCtagsFindsInC(t *testing.T) {
+	compareWithCtags(t, "--languages=C,C++", "-R", filepath.Join(build.Default.GOROOT, "src"))
+}
+
+func TestFindsWhatCtagsFindsInHeaders(t *testing.T) {
+	for language, pattern := range map[string]string{"C": "/usr/include/[s-w]*.h", "C++": "/usr/include/c++/*/bits/stl_[l-v]*.h"} {
+		t.Run(language, func(t *testing.T) {
+			files, _ := filepath.Glob(pattern)
+			if len(files) == 0 {
+				t.Skipf("needs %s", pattern)
+			}
+			compareWithCtags(t, append([]string{"--kinds-C++=+p", "-I", "__THROW,__THROWNL,__wur,__nonnull+,_GLIBCXX_NOEXCEPT"}, files...)...)
+		})
+	}
+}
+
 func compareWithCtags(t *testing.T, arguments ...string) {
 	if features, _ := exec.Command("ctags", "--list-features").Output(); !bytes.Contains(features, []byte("json")) {
 		t.Skip("needs universal-ctags with JSON output")
 	}
-	out, err := exec.Command("ctags", append([]string{"--options=NONE", "--output-format=json", "--fields=+n", "--sort=no", "-f", "-"}, arguments...)...).Output()
+	out, err := exec.Command("ctags", append([]string{"--options=NONE", "--output-format=json", "--fields=+nl", "--sort=no", "-f", "-"}, arguments...)...).Output()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -51,7 +79,11 @@ func compareWithCtags(t *testing.T, arguments ...string) {
 		if err := json.Unmarshal(line, &g); err != nil {
 			t.Fatal(err)
 		}
-		if slices.Contains([]string{"class", "function", "generator", "method", "member"}, g.Kind) {
+		kinds := []string{"class", "function", "generator", "method", "struct", "prototype", "module", "singletonMethod", "trait", "object"}
+		language, _ := Language(g.Path)
+		// Only in Python is a member a method. ctags makes up names for what has none.
+		wanted := slices.Contains(kinds, g.Kind) || g.Kind == "member" && g.Language == "Python"
+		if wanted && language != "" && !strings.HasPrefix(g.Name, "__anon") && g.Name != "<lambda>" {
 			tags[g.Path] = append(tags[g.Path], g)
 		}
 	}
@@ -74,7 +106,8 @@ func compareWithCtags(t *testing.T, arguments ...string) {
 			}
 			total++
 			if slices.ContainsFunc(symbols, func(s Symbol) bool {
-				return strings.HasSuffix("."+s.Name, "."+g.Name) && s.StartLine <= g.Line && g.Line <= s.EndLine
+				named := strings.HasSuffix("."+strings.ReplaceAll(s.Name, " ", ""), "."+strings.ReplaceAll(g.Name, " ", ""))
+				return named && (s.StartLine <= g.Line && g.Line <= s.EndLine || g.Kind == "prototype")
 			}) {
 				found++
 			} else {
@@ -100,7 +133,11 @@ func bodyLines(t *testing.T, p *Parser, path string, source []byte) map[int]bool
 	lines := map[int]bool{}
 	for queue := []*sitter.Node{tree.RootNode()}; len(queue) > 0; queue = queue[1:] {
 		n := queue[0]
-		if body := n.ChildByFieldName("body"); body != nil && (strings.Contains(n.Type(), "function") || strings.Contains(n.Type(), "method")) {
+		body := n.ChildByFieldName("body")
+		if n.Type() == "function_body" { // Kotlin's grammar has no fields
+			body = n
+		}
+		if body != nil && (strings.Contains(n.Type(), "function") || strings.Contains(n.Type(), "method")) {
 			for line := max(startLine(body), startLine(n)+1); line <= int(body.EndPoint().Row)+1; line++ {
 				lines[line] = true
 			}

@@ -5,9 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -28,62 +26,23 @@ const (
 )
 
 // Version changes whenever a file may yield other symbols than before, so that indexes are rebuilt.
-const Version = 1
+const Version = 2
 
 // A Symbol is a declaration outside any function body.
 type Symbol struct {
 	// Name is Owner.method for a method.
 	Name string
 	Kind Kind
+	// Signature is the declaration without its body, on one line.
+	Signature string
 	// StartLine and EndLine count from 1, and are inclusive.
 	StartLine, EndLine int
 	// Exported says that code outside the file, package or class may use it.
 	Exported bool
 	// Test marks test code that the file's path does not give away, such as Rust's #[cfg(test)].
 	Test bool
-}
-
-const (
-	langGo         = "Go"
-	langTypeScript = "TypeScript"
-	langTSX        = "TSX"
-	langJavaScript = "JavaScript"
-	langPython     = "Python"
-	langJava       = "Java"
-	langCSharp     = "C#"
-	langRust       = "Rust"
-)
-
-// Languages names those that this build can parse, in a fixed order.
-func Languages() []string {
-	if !haveTreeSitter {
-		return []string{langGo}
-	}
-	return []string{langGo, langTypeScript, langTSX, langJavaScript, langPython, langJava, langCSharp, langRust}
-}
-
-// Language names the language of a file name, or gives "" if it is none that the
-// server knows. supported is false for one that this build cannot parse.
-func Language(name string) (language string, supported bool) {
-	switch strings.ToLower(filepath.Ext(name)) {
-	case ".go":
-		return langGo, true
-	case ".ts", ".mts", ".cts":
-		return langTypeScript, haveTreeSitter
-	case ".tsx":
-		return langTSX, haveTreeSitter
-	case ".js", ".jsx", ".mjs", ".cjs":
-		return langJavaScript, haveTreeSitter
-	case ".py", ".pyi":
-		return langPython, haveTreeSitter
-	case ".java":
-		return langJava, haveTreeSitter
-	case ".cs":
-		return langCSharp, haveTreeSitter
-	case ".rs":
-		return langRust, haveTreeSitter
-	}
-	return "", false
+	// Prototype marks a declaration of C or C++ whose definition is elsewhere.
+	Prototype bool
 }
 
 // A Parser serves one goroutine. Its zero value is ready.
@@ -107,7 +66,9 @@ func (p *Parser) Parse(name string, source []byte) ([]Symbol, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	if language == langGo {
-		return p.golang.parse(source), nil
+		symbols := p.golang.parse(source)
+		addGoSignatures(symbols, source)
+		return symbols, nil
 	}
 	symbols, err := p.trees.parse(language, source)
 	if err != nil {

@@ -100,12 +100,12 @@ func TestEncodings(t *testing.T) {
 }
 
 func TestLanguage(t *testing.T) {
-	for name, want := range map[string]string{"a/b.go": "Go", "a.d.ts": "TypeScript", "A.CS": "C#", "a.pyi": "Python", "a.c": "", "go": ""} {
+	for name, want := range map[string]string{"a/b.go": "Go", "a.d.ts": "TypeScript", "A.CS": "C#", "a.pyi": "Python", "a.swift": "", "go": ""} {
 		if got, supported := Language(name); got != want || supported != slices.Contains(Languages(), want) {
 			t.Errorf("Language(%q) = %q, %v, want %q", name, got, supported, want)
 		}
 	}
-	if _, err := new(Parser).Parse("a.c", nil); err == nil {
+	if _, err := new(Parser).Parse("a.swift", nil); err == nil {
 		t.Error("a file in an unknown language was parsed")
 	}
 }

@@ -9,10 +9,15 @@ import (
 	"time"
 
 	sitter "github.com/smacker/go-tree-sitter"
+	"github.com/smacker/go-tree-sitter/c"
+	"github.com/smacker/go-tree-sitter/cpp"
 	"github.com/smacker/go-tree-sitter/csharp"
 	"github.com/smacker/go-tree-sitter/java"
 	"github.com/smacker/go-tree-sitter/javascript"
+	"github.com/smacker/go-tree-sitter/kotlin"
+	"github.com/smacker/go-tree-sitter/php"
 	"github.com/smacker/go-tree-sitter/python"
+	"github.com/smacker/go-tree-sitter/ruby"
 	"github.com/smacker/go-tree-sitter/rust"
 	"github.com/smacker/go-tree-sitter/typescript/tsx"
 	"github.com/smacker/go-tree-sitter/typescript/typescript"
@@ -26,26 +31,37 @@ const (
 
 // A grammar parses a language, and visit reads one node at the level of declarations.
 type grammar struct {
-	syntax *sitter.Language
-	visit  func(*walker, *sitter.Node, scope)
+	language string
+	syntax   *sitter.Language
+	visit    func(*walker, *sitter.Node, scope)
 }
 
 func grammarOf(language string) grammar {
 	switch language {
 	case langTypeScript:
-		return grammar{typescript.GetLanguage(), (*walker).script}
+		return grammar{language, typescript.GetLanguage(), (*walker).script}
 	case langTSX:
-		return grammar{tsx.GetLanguage(), (*walker).script}
+		return grammar{language, tsx.GetLanguage(), (*walker).script}
 	case langJavaScript:
-		return grammar{javascript.GetLanguage(), (*walker).script}
+		return grammar{language, javascript.GetLanguage(), (*walker).script}
 	case langPython:
-		return grammar{python.GetLanguage(), (*walker).python}
+		return grammar{language, python.GetLanguage(), (*walker).python}
 	case langJava:
-		return grammar{java.GetLanguage(), (*walker).java}
+		return grammar{language, java.GetLanguage(), (*walker).java}
 	case langCSharp:
-		return grammar{csharp.GetLanguage(), (*walker).csharp}
+		return grammar{language, csharp.GetLanguage(), (*walker).csharp}
+	case langC:
+		return grammar{language, c.GetLanguage(), (*walker).c}
+	case langCPP:
+		return grammar{language, cpp.GetLanguage(), (*walker).c}
+	case langRuby:
+		return grammar{language, ruby.GetLanguage(), (*walker).ruby}
+	case langPHP:
+		return grammar{language, php.GetLanguage(), (*walker).php}
+	case langKotlin:
+		return grammar{language, kotlin.GetLanguage(), (*walker).kotlin}
 	default:
-		return grammar{rust.GetLanguage(), (*walker).rust}
+		return grammar{language, rust.GetLanguage(), (*walker).rust}
 	}
 }
 
@@ -58,6 +74,12 @@ type treeParser struct {
 func (p *treeParser) parse(language string, source []byte) ([]Symbol, error) {
 	g := grammarOf(language)
 	p.spent = 0
+	if language == langC || language == langCPP {
+		return p.parseC(g, source)
+	}
+	if language == langKotlin {
+		source = simplifyKotlin(source)
+	}
 	tree, err := p.tree(g, source)
 	if err != nil {
 		return nil, err

@@ -129,6 +129,66 @@ mod tests { fn helper() {} }
 		type E 6, +function c 7, +function mac 8-9, variable N 10, function helper 12 test, function t 13 test`}})
 }
 
+func TestRubyPHPAndKotlin(t *testing.T) {
+	check(t, []example{
+		{"a.rb", `module Shop
+  class A::Cart < Base
+    MAX = 1
+    attr_reader :items
+    def self.load; local = 1; end
+    def empty?; end
+    def hide; end
+    private :hide
+    class << self
+      private
+      def build; end
+    end
+    alias blank? empty?
+    private
+    def sum; end
+  end
+  Point = Struct.new(:x) do
+    def far; end
+  end
+end
+def main; end`, `+class Shop 1-20, +class Cart 2-16, +variable MAX 3, +method Cart.items 4, +method Cart.load 5, +method Cart.empty? 6,
+			method Cart.hide 7, method Cart.build 11, +method Cart.blank? 13, method Cart.sum 15, +class Point 17-19, +method Point.far 18, +function main 21`},
+		{"a.php", `<p><?php
+namespace App;
+define('DEBUG', true);
+final class Cart {
+  const MAX = 1; public $field;
+  private function sum() { function local() {} }
+}
+interface I { public function m(); }
+trait T { function t() {} }
+enum E: int { case A = 1; public function n() {} }
+if (!function_exists('f')) { function f() {} }`, `+variable DEBUG 3, +class Cart 4-7, +variable MAX 5, method Cart.sum 6, +interface I 8, +method I.m 8,
+			+interface T 9, +method T.t 9, +type E 10, +method E.n 10, +function f 11`},
+		{"a.kt", `data class Cart(val n: Int) {
+  val field = 1
+  private fun sum() { fun local() {} }
+  companion object {
+    const val MAX = 1
+    fun of() = Cart(1)
+  }
+}
+fun interface I {
+  fun m()
+}
+enum class E { A }
+internal object O
+typealias Id = Int
+fun <T> List<T>.second(): T = this[1]
+val top = 1
+class D(i: I) : I by i {
+  fun d() {}
+}
+`, `+class Cart 1-8, method Cart.sum 3, +variable MAX 5, +method Cart.of 6, +interface I 9-11, +method I.m 10, +type E 12, class O 13,
+			+type Id 14, +function second 15, +variable top 16, +class D 17-19, +method D.d 18`},
+	})
+}
+
 func TestDeclarationsAfterAnError(t *testing.T) {
 	check(t, []example{
 		{"brace.ts", "function a() {\n  const local = 1;\nclass B {\n  m() {\n    f(\n  }\n  n() {}\n}\nfunction c() {}",

@@ -15,13 +15,15 @@ const maxDepth = 200
 
 // A scope is what a declaration takes from its surroundings.
 type scope struct {
-	owner    string // the innermost class
-	root     string // the outermost class, which is what a list of exports names
-	exported bool   // the declaration is exported, unless it is private
-	private  bool   // it is hidden, or lies in something hidden
-	open     bool   // it is public without saying so, as in an interface
-	block    bool   // it lies in a block of statements
-	test     bool
+	owner     string // the innermost class
+	root      string // the outermost class, which is what a list of exports names
+	exported  bool   // the declaration is exported, unless it is private
+	private   bool   // it is hidden, or lies in something hidden
+	open      bool   // it is public without saying so, as in an interface
+	block     bool   // it lies in a block of statements
+	test      bool
+	singleton bool // its owner has one instance, so a property is no ordinary field
+	prototype bool
 	// lead is the first line of its decorators or attributes, or 0.
 	lead int
 }
@@ -56,10 +58,14 @@ type walker struct {
 	// listed holds the names in export lists. With onlyListed, no others are exported.
 	listed     map[string]bool
 	onlyListed bool
+	// hidden holds the methods that a later statement makes private.
+	hidden map[string]bool
+	// inPrivateSection is set by a label that holds for the members after it, as in C++ and Ruby.
+	inPrivateSection bool
 }
 
 func symbolsOf(g grammar, root *sitter.Node, source []byte) []Symbol {
-	w := walker{grammar: g, source: source, cursor: sitter.NewTreeCursor(root), listed: map[string]bool{}}
+	w := walker{grammar: g, source: source, cursor: sitter.NewTreeCursor(root), listed: map[string]bool{}, hidden: map[string]bool{}}
 	defer w.cursor.Close()
 	if root.IsError() {
 		w.salvage(root, scope{})
@@ -69,7 +75,7 @@ func symbolsOf(g grammar, root *sitter.Node, source []byte) []Symbol {
 	symbols := make([]Symbol, len(w.entries))
 	for i, e := range w.entries {
 		symbols[i] = e.Symbol
-		symbols[i].Exported = !e.private && (w.listed[e.root] || e.Exported && !w.onlyListed)
+		symbols[i].Exported = !e.private && !w.hidden[e.Name] && (w.listed[e.root] || e.Exported && !w.onlyListed)
 	}
 	return symbols
 }
@@ -151,6 +157,14 @@ func (w *walker) each(n *sitter.Node, outer scope) {
 	})
 }
 
+// section visits the members of a class, in a language whose labels make them private.
+func (w *walker) section(body *sitter.Node, s scope, private bool) {
+	outer := w.inPrivateSection
+	w.inPrivateSection = private
+	w.each(body, s)
+	w.inPrivateSection = outer
+}
+
 // from makes the declaration start no later than n.
 func (s scope) from(n *sitter.Node) scope {
 	if s.lead == 0 {
@@ -173,7 +187,7 @@ func (w *walker) add(name string, kind Kind, n *sitter.Node, s scope) {
 	text := w.source[n.StartByte():n.EndByte()]
 	trailing := bytes.Count(text[len(bytes.TrimRight(text, " \t\n")):], []byte("\n"))
 	e.Symbol = Symbol{
-		Name: name, Kind: kind, Exported: s.exported, Test: s.test,
+		Name: name, Kind: kind, Exported: s.exported, Test: s.test, Prototype: s.prototype, Signature: w.signature(n, kind),
 		StartLine: s.from(n).lead, EndLine: int(n.EndPoint().Row) + 1 - trailing,
 	}
 	if last := len(w.entries) - 1; last >= 0 && w.entries[last].overload && w.entries[last].Name == name && w.entries[last].Kind == kind {
@@ -181,6 +195,19 @@ func (w *walker) add(name string, kind Kind, n *sitter.Node, s scope) {
 		w.entries = w.entries[:last]
 	}
 	w.entries = append(w.entries, e)
+}
+
+func (w *walker) signature(n *sitter.Node, kind Kind) string {
+	body := n.ChildByFieldName("body")
+	if w.language == langKotlin {
+		body = w.child(n, "function_body", "class_body", "enum_class_body")
+	}
+	if body != nil {
+		return signature(w.language, w.source[n.StartByte():body.StartByte()], true)
+	}
+	// A prototype may have its type on a line of its own.
+	prototype := (kind == Function || kind == Method) && strings.HasSuffix(n.Type(), "declaration") && (w.language == langC || w.language == langCPP)
+	return signature(w.language, w.source[n.StartByte():n.EndByte()], prototype)
 }
 
 // addOverload records a signature, which is one symbol with those that follow it and their body.

@@ -32,7 +32,7 @@ func FuzzName(f *testing.F) {
 			if err != nil {
 				t.Fatalf("%q: %v", typed, err)
 			}
-			if _, found := ranking.Score(id, 0); typed == name && len(words) > 0 && !found {
+			if typed == name && len(words) > 0 && (!ranking.MatchesName(id) || ranking.Score(id, Place{}) <= 0) {
 				t.Errorf("%q does not find itself", name)
 			}
 		}

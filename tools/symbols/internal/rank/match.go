@@ -18,35 +18,46 @@ const (
 	fitTypo    fit = 78
 	fitShort   fit = 76 // the term abbreviates the word
 	fitClipped fit = 70 // the word abbreviates the term
+	fitSynonym fit = 66
 )
 
 // A candidate is a name that matches some terms.
 type candidate struct {
-	id      ID
-	terms   uint32 // those that match, a bit each
-	fits    [maxTerms]fit
-	first   [maxTerms]uint8 // the word at which each term matches
-	length  [maxTerms]uint8 // and how many words it spans
-	nearly  bool            // the whole query is one typo from the name or its member
-	whole   bool            // the terms account for all its words
-	last    bool            // it is what follows the query's qualifiers
-	score   float32
-	mending []Correction
+	id          ID
+	terms       uint32 // those that match, a bit each
+	fits        [maxTerms]fit
+	first       [maxTerms]uint8 // the word at which each term matches
+	length      [maxTerms]uint8 // and how many words it spans
+	nearly      bool            // the whole query is one typo from the name or its member
+	whole       bool            // the terms account for all its words
+	wholeMember bool            // or for all that follow its owner
+	close       bool            // each term that matches does so as typed or by its stem
+	last        bool            // it is what follows the query's qualifiers
+	score       float32
 }
 
 // Matches are the names that match a query.
 type Matches struct {
 	names      *Names
 	query      Query
-	slots      []int32 // by ID: 1 + the index in candidates
+	slots      []int32  // by ID: 1 + the index in candidates
+	matched    []uint64 // by ID, a bit each: whether it has a slot. A scan of this stays in the processor's cache
 	candidates []candidate
+	mending    map[ID][]Correction
 	found      [maxTerms]bool // whether each term matches anything as typed
 }
 
 func (n *Names) match(q Query, loosely bool) (*Matches, error) {
 	m := &n.matches
-	*m = Matches{names: n, query: q, slots: slices.Grow(m.slots[:0], len(n.names))[:len(n.names)], candidates: m.candidates[:0]}
-	clear(m.slots)
+	for i := range m.candidates {
+		m.slots[m.candidates[i].id] = 0
+	}
+	clear(m.matched)
+	*m = Matches{
+		names: n, query: q, candidates: m.candidates[:0], mending: map[ID][]Correction{},
+		slots:   append(m.slots, make([]int32, len(n.names)-len(m.slots))...),
+		matched: append(m.matched, make([]uint64, len(n.names)/64+1-len(m.matched))...),
+	}
 	// Filler comes last, since it only adds to names that match something else.
 	for _, required := range []bool{true, false} {
 		for t := range q.terms {
@@ -83,6 +94,7 @@ func (m *Matches) matchTerm(t int, loosely bool) error {
 	if loosely {
 		m.matchParts(t)
 		m.matchAgentNouns(t)
+		m.matchSynonyms(t)
 	}
 	return nil
 }
@@ -97,9 +109,10 @@ func (m *Matches) matchRuns(t int, loosely bool) {
 		if !ok {
 			continue
 		}
-		for _, id := range m.names.words[w].names {
+		for _, p := range m.names.words[w].names {
+			id := p.id
 			entry := &m.names.names[id]
-			if letters&^m.names.fingerprints[id][0].letters != 0 || !strings.Contains(entry.flat, singular) {
+			if letters&^p.letters != 0 || !strings.Contains(entry.flat, singular) {
 				continue
 			}
 			for i, start := range entry.words {
@@ -197,24 +210,18 @@ func (m *Matches) matchParts(t int) {
 }
 
 func (m *Matches) creditWord(t int, w int32, f fit) {
-	for _, id := range m.names.words[w].names {
-		if m.slots[id] > 0 || m.query.requires(t) {
-			m.credit(t, id, f, m.names.position(id, w), 1)
+	required := m.query.requires(t)
+	for _, p := range m.names.words[w].names {
+		if required || m.slots[p.id] > 0 {
+			m.credit(t, p.id, f, int(p.position), 1)
 		}
 	}
-}
-
-func (n *Names) position(id ID, w int32) (i int) {
-	for n.names[id].words[i] != w {
-		i++
-	}
-	return i
 }
 
 // credit records that a term matches some words of a name, and returns the
 // candidate if that is the term's best match there so far.
 func (m *Matches) credit(t int, id ID, f fit, first, length int) *candidate {
-	if m.names.names[id].uses == 0 {
+	if m.names.uses[id] == 0 {
 		return nil
 	}
 	m.found[t] = m.found[t] || f >= fitPrefix
@@ -233,6 +240,7 @@ func (m *Matches) candidate(id ID) *candidate {
 	if m.slots[id] == 0 {
 		m.candidates = append(m.candidates, candidate{id: id})
 		m.slots[id] = int32(len(m.candidates))
+		m.matched[id/64] |= 1 << (id % 64)
 	}
 	return &m.candidates[m.slots[id]-1]
 }

@@ -17,15 +17,28 @@ type name struct {
 	text     string
 	flat     string // its words, joined
 	words    []int32
-	uses     int32
 	member   int32 // where the part after the owner starts in flat
+	sigil    byte  // a leading $ or _, or 0
 	ownWords uint8 // how many words the owner has
 }
 
 type word struct {
 	text        string
 	fingerprint fingerprint
-	names       []ID
+	names       []posting
+}
+
+// A posting says where a word first stands in a name, so that a search need not fetch the name.
+type posting struct {
+	id       ID
+	letters  uint32 // of the name's fingerprint
+	position uint8
+}
+
+// A spelling is a name or its member, as a search for the whole query sees it.
+type spelling struct {
+	id      ID
+	letters uint32
 }
 
 // Names is a set of names, split into words. It serves one goroutine at a time,
@@ -36,10 +49,10 @@ type Names struct {
 	words     []word
 	wordIDs   map[string]int32
 	byInitial [256][]int32 // words by their first byte
-	uses      int
-	// fingerprints has the whole name and its member, by ID. A scan of it stays in the processor's cache.
-	fingerprints [][2]fingerprint
-	matches      Matches // of the last search, whose memory the next one takes over
+	uses      []int32      // by ID
+	allUses   int
+	byLength  map[int32][]spelling
+	matches   Matches // of the last search, whose memory the next one takes over
 
 	fts     *sqlite3.Conn // finds words by their stem
 	stemmed int           // how many words it holds
@@ -50,7 +63,7 @@ func (n *Names) Len() int { return len(n.names) }
 
 // Text returns a name, or "" if it is no longer in use.
 func (n *Names) Text(id ID) string {
-	if n.names[id].uses == 0 {
+	if n.uses[id] == 0 {
 		return ""
 	}
 	return n.names[id].text
@@ -62,21 +75,22 @@ func (n *Names) Add(text string) ID {
 	if !ok {
 		id = n.insert(strings.Clone(text))
 	}
-	n.names[id].uses++
-	n.uses++
+	n.uses[id]++
+	n.allUses++
 	return id
 }
 
 // Remove undoes one Add.
 func (n *Names) Remove(id ID) {
-	n.names[id].uses--
-	n.uses--
+	n.uses[id]--
+	n.allUses--
 }
 
 func (n *Names) insert(text string) ID {
 	if n.ids == nil {
 		n.ids = map[string]ID{}
 		n.wordIDs = map[string]int32{}
+		n.byLength = map[int32][]spelling{}
 	}
 	id := ID(len(n.names))
 	words := split(text)
@@ -86,6 +100,15 @@ func (n *Names) insert(text string) ID {
 		entry.member = int32(len(strings.Join(owner, "")))
 		entry.ownWords = uint8(min(len(owner), maxWords))
 	}
+	if strings.IndexAny(text, "$_") == 0 {
+		entry.sigil = text[0]
+	}
+	whole := fingerprintOf(entry.flat)
+	n.byLength[whole.length] = append(n.byLength[whole.length], spelling{id, whole.letters})
+	if entry.member > 0 {
+		member := fingerprintOf(entry.flat[entry.member:])
+		n.byLength[member.length] = append(n.byLength[member.length], spelling{id, member.letters})
+	}
 	for i := range entry.words {
 		w, ok := n.wordIDs[words[i]]
 		if !ok {
@@ -94,12 +117,12 @@ func (n *Names) insert(text string) ID {
 			n.words = append(n.words, word{text: words[i], fingerprint: fingerprintOf(words[i])})
 			n.wordIDs[words[i]] = w
 		}
-		if list := n.words[w].names; len(list) == 0 || list[len(list)-1] != id {
-			n.words[w].names = append(n.words[w].names, id)
+		if list := n.words[w].names; len(list) == 0 || list[len(list)-1].id != id {
+			n.words[w].names = append(n.words[w].names, posting{id, whole.letters, uint8(i)})
 		}
 		entry.words[i] = w
 	}
-	n.fingerprints = append(n.fingerprints, [2]fingerprint{fingerprintOf(entry.flat), fingerprintOf(entry.flat[entry.member:])})
+	n.uses = append(n.uses, 0)
 	n.names = append(n.names, entry)
 	n.ids[text] = id
 	return id

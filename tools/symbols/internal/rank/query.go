@@ -8,12 +8,16 @@ import (
 // maxTerms is how many different words of a query count.
 const maxTerms = 16
 
+// qualifierMarks end a qualifier, as in a.b, a/b, a::b, A\B, A#b and a->b.
+const qualifierMarks = `./:\#>`
+
 // A Query is what a person typed, split into terms.
 type Query struct {
 	text      string
 	terms     []string
 	required  uint32 // the terms that are not filler, a bit each
 	flat      string // all the words, joined
+	spaced    bool   // it is several words, not one identifier
 	qualified bool   // as http.Server is, by a package or module
 	last      string // what follows the last qualifier, joined
 	subject   string // all but the filler, joined
@@ -24,9 +28,10 @@ type Query struct {
 func NewQuery(text string) Query {
 	words := split(text)
 	q := Query{text: strings.TrimSpace(text), flat: strings.Join(words, "")}
-	q.qualified = !strings.Contains(q.text, " ") && strings.ContainsAny(q.text, "./:")
+	q.spaced = strings.Contains(q.text, " ")
+	q.qualified = !q.spaced && strings.ContainsAny(q.text, qualifierMarks)
 	if q.qualified {
-		q.last = strings.Join(split(q.text[strings.LastIndexAny(q.text, "./:")+1:]), "")
+		q.last = strings.Join(split(q.text[strings.LastIndexAny(q.text, qualifierMarks)+1:]), "")
 	}
 	// In isEmpty every word is meant, and so it is if there is nothing but filler.
 	prose := len(strings.Fields(text)) > 1 && slices.ContainsFunc(words, func(w string) bool { return !isFiller(w) })

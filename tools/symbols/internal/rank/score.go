@@ -20,32 +20,51 @@ const (
 	memberWords  = 0.2
 	brevity      = 0.25
 	asTyped      = 0.2
-	inPath       = 0.3 // shared among the terms
-	completed    = 0.3 // the path holds all that the whole name lacks
 	fillerWord   = 0.02
 	inOrder      = 0.04
-	sigil        = -0.03 // a leading $ or _ that was not typed
+	sigil        = -0.1  // a leading $ or _ that was not typed
 	onlyOwner    = -0.25 // so that a class comes before its methods
+)
+
+// These are for terms that a name lacks and its place has.
+const (
+	inModule = 0.85 // the share of its worth that a term keeps if it names the module
+	inPart   = 0.6  // or another folder, or the file
+	inPath   = 0.25 // for a term that is only a word in one of those
+	atHome   = 0.04 // the file or a folder is named for the declaration
+
+	// The place holds all that the whole name lacks.
+	exactInModule = 3.0
+	exactInPart   = 2.0
+	completed     = 0.3
+	fillerInName  = 0.3 // as in WithTimeout, for "context with timeout"
+	// The shares of those that are left if
+	ownerUnasked  = 0.35 // the name is a method's, and the query lacks its owner
+	looseFit      = 0.35 // a term is only a prefix, a synonym or the like
+	oneIdentifier = 0.35 // the query is written as one name
 )
 
 // A Ranking scores declarations by their name and their file's path.
 type Ranking struct {
 	names, paths *Matches
+	weights      [maxTerms]float32
 }
 
 // Search matches a query with names and paths. The result is valid until either changes or is searched again.
-func Search(q Query, names, paths *Names) (Ranking, error) {
+func Search(q Query, names, paths *Names) (*Ranking, error) {
 	inPaths, err := paths.match(q, false)
 	if err != nil {
-		return Ranking{}, err
+		return nil, err
 	}
 	m, err := names.match(q, true)
 	if err != nil {
-		return Ranking{}, err
+		return nil, err
 	}
 	var elsewhere uint32
 	for i := range inPaths.candidates {
-		elsewhere |= inPaths.candidates[i].terms
+		c := &inPaths.candidates[i]
+		elsewhere |= c.terms
+		c.whole = bits.OnesCount64(c.covered()) == len(paths.names[c.id].words)
 	}
 	m.correctTypos(elsewhere)
 	weights := m.weights()
@@ -53,7 +72,7 @@ func Search(q Query, names, paths *Names) (Ranking, error) {
 		c := &m.candidates[i]
 		c.score = m.termScore(c, weights) + m.shapeScore(c)
 	}
-	return Ranking{m, inPaths}, nil
+	return &Ranking{m, inPaths, weights}, nil
 }
 
 // weights shares rarity among the terms by BM25's idf, in the form that stays
@@ -63,13 +82,13 @@ func (m *Matches) weights() (weights [maxTerms]float32) {
 	for i := range m.candidates {
 		c := &m.candidates[i]
 		for left := c.terms & m.query.required; left != 0; left &= left - 1 {
-			frequency[bits.TrailingZeros32(left)] += float64(m.names.names[c.id].uses)
+			frequency[bits.TrailingZeros32(left)] += float64(m.names.uses[c.id])
 		}
 	}
 	var sum float32
 	for t, df := range frequency {
 		if df > 0 {
-			weights[t] = float32(math.Log(1 + (float64(m.names.uses)-df+0.5)/(df+0.5)))
+			weights[t] = float32(math.Log(1 + (float64(m.names.allUses)-df+0.5)/(df+0.5)))
 			sum += weights[t]
 		}
 	}
@@ -90,24 +109,33 @@ func (m *Matches) termScore(c *candidate, weights [maxTerms]float32) float32 {
 	return score
 }
 
+// covered returns the words of the name that the terms match, a bit each.
+func (c *candidate) covered() (words uint64) {
+	for left := c.terms; left != 0; left &= left - 1 {
+		t := bits.TrailingZeros32(left)
+		words |= (1<<c.length[t] - 1) << c.first[t]
+	}
+	return words
+}
+
 // shapeScore judges how much of the name the query accounts for.
 func (m *Matches) shapeScore(c *candidate) (score float32) {
 	q, entry := &m.query, &m.names.names[c.id]
-	var covered uint64
+	covered := c.covered()
+	c.close = true
 	ordered := true
 	last := uint8(0)
-	for left := c.terms; left != 0; left &= left - 1 {
+	for left := c.terms & q.required; left != 0; left &= left - 1 {
 		t := bits.TrailingZeros32(left)
-		covered |= (1<<c.length[t] - 1) << c.first[t]
-		if q.requires(t) {
-			ordered = ordered && c.first[t] >= last
-			last = c.first[t]
-		}
+		c.close = c.close && c.fits[t] >= fitStem
+		ordered = ordered && c.first[t] >= last
+		last = c.first[t]
 	}
 	matched := bits.OnesCount64(covered)
 	words := len(entry.words)
 	inMember := bits.OnesCount64(covered >> entry.ownWords)
 	c.whole = matched == words
+	c.wholeMember = inMember == words-int(entry.ownWords)
 	score = brevity * float32(matched) / float32(max(words, 1))
 	if ordered {
 		score += inOrder
@@ -119,7 +147,7 @@ func (m *Matches) shapeScore(c *candidate) (score float32) {
 			score += asTyped
 		}
 	}
-	if strings.IndexAny(entry.text, "$_") == 0 && !strings.Contains(q.text, entry.text[:1]) {
+	if entry.sigil != 0 && strings.IndexByte(q.text, entry.sigil) < 0 {
 		score += sigil
 	}
 	member := entry.flat[entry.member:]
@@ -139,55 +167,18 @@ func (m *Matches) shapeScore(c *candidate) (score float32) {
 		score += nearName
 	case entry.ownWords > 0 && inMember == 0:
 		score += onlyOwner
-	case complete && c.whole && m.worst(c) >= fitStem:
+	case complete && c.whole && c.close:
 		score += sameWords
-	case complete && (c.whole || inMember == words-int(entry.ownWords) && len(q.terms) > 1):
+	case complete && (c.whole || c.wholeMember && len(q.terms) > 1):
 		score += memberWords
 	}
 	return score
 }
 
-// PathTerms returns the terms that a path matches, for Score.
-func (r Ranking) PathTerms(path ID) uint32 {
-	if slot := r.paths.slots[path]; slot > 0 {
-		return r.paths.candidates[slot-1].terms & r.paths.query.required
-	}
-	return 0
-}
-
-// Score returns how well a declaration matches, and whether it does at all: by
-// any term in its name, or by every term in its path.
-func (r Ranking) Score(name ID, pathTerms uint32) (float32, bool) {
-	slot, required := r.names.slots[name], r.names.query.required
-	if slot == 0 {
-		return inPath / 2, pathTerms != 0 && pathTerms == required
-	}
-	c := &r.names.candidates[slot-1]
-	extra := pathTerms &^ c.terms
-	score := c.score
-	if extra != 0 {
-		score += inPath * (1 + count(extra)/count(required)) / 2
-	}
-	switch completes := extra != 0 && c.whole && (c.terms|extra)&required == required; {
-	case completes && r.names.query.qualified:
-		score += count(extra) + exactMember
-	case c.last:
-		score += lastPart
-	case completes:
-		score += completed
-	}
-	return score, true
-}
-
 // Ceiling is the score of a perfect match.
-func (r Ranking) Ceiling() float32 {
+func (r *Ranking) Ceiling() float32 {
 	return count(r.names.query.required) + rarity + exactName + brevity + inOrder + asTyped
 }
 
 // Corrections returns the typos that were mended to make a name match.
-func (r Ranking) Corrections(name ID) []Correction {
-	if slot := r.names.slots[name]; slot > 0 {
-		return r.names.candidates[slot-1].mending
-	}
-	return nil
-}
+func (r *Ranking) Corrections(name ID) []Correction { return r.names.mending[name] }

@@ -27,18 +27,15 @@ func (m *Matches) matchWhole(allowTypos bool) (found bool) {
 	allowTypos = allowTypos && utf8.RuneCountInString(q.flat) >= minTypo
 	typed := fingerprintOf(q.flat)
 	similar := func(flat string) bool { return within(q.flat, flat, 1) }
-	for i, fingerprints := range m.names.fingerprints {
-		if !typed.near(fingerprints[0], 1) && !typed.near(fingerprints[1], 1) {
-			continue
-		}
+	for _, i := range m.names.spelledLike(typed) {
 		entry := &m.names.names[i]
 		switch member := entry.flat[entry.member:]; {
-		case entry.uses == 0:
+		case m.names.uses[i] == 0:
 		case entry.text == q.text, q.flat != "" && (entry.flat == q.flat || member == q.flat):
 			found = true
-			m.creditWhole(ID(i), entry.flat != q.flat, fitExact)
+			m.creditWhole(i, entry.flat != q.flat, fitExact)
 		case allowTypos && (similar(entry.flat) || entry.member > 0 && similar(member)):
-			near = append(near, ID(i))
+			near = append(near, i)
 		}
 	}
 	if found {
@@ -55,10 +52,23 @@ func (m *Matches) matchWhole(allowTypos bool) (found bool) {
 				corrected = corrected[strings.LastIndexByte(corrected, '.')+1:]
 			}
 			m.creditWhole(id, onlyMember, fitTypo)
-			c.mending = []Correction{{q.text, corrected}}
+			m.mending[id] = []Correction{{q.text, corrected}}
 		}
 	}
 	return len(near) > 0
+}
+
+// spelledLike returns the names that may be within one typo of a text, or whose members may.
+func (n *Names) spelledLike(typed fingerprint) (ids []ID) {
+	for length := typed.length - 1; length <= typed.length+1; length++ {
+		for _, s := range n.byLength[length] {
+			if typed.near(fingerprint{s.letters, length}, 1) {
+				ids = append(ids, s.id)
+			}
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }
 
 func (m *Matches) creditWhole(id ID, onlyMember bool, f fit) {
@@ -94,7 +104,11 @@ func (m *Matches) correctTypos(elsewhere uint32) {
 		}
 		unknown := !m.found[t]
 		length := utf8.RuneCountInString(term)
-		mended := length >= minTypo-1 && m.correctWord(t, 1, unknown && length >= minTypo)
+		// In "bufio scaner" no name need hold the other term, since a path does.
+		_, isWord := m.names.wordIDs[term]
+		others := m.query.required &^ (1 << t)
+		placed := !isWord && others != 0 && others&^elsewhere == 0
+		mended := length >= minTypo-1 && m.correctWord(t, 1, (unknown || placed) && length >= minTypo)
 		if unknown && !mended && !whole && length >= minTwoTypos && !m.correctWord(t, 2, true) {
 			m.correctRun(t)
 		}
@@ -107,9 +121,10 @@ func (m *Matches) correctTypos(elsewhere uint32) {
 // dropGuesses forgets names that match only part of the query, and that through a
 // typo. In a large tree, some word is one edit from almost any gibberish.
 func (m *Matches) dropGuesses() {
-	for i := range m.candidates {
-		if c := &m.candidates[i]; len(c.mending) > 0 && m.worst(c) == 0 {
-			m.slots[c.id] = 0
+	for id := range m.mending {
+		if m.worst(m.candidate(id)) == 0 {
+			m.slots[id] = 0
+			m.matched[id/64] &^= 1 << (id % 64)
 		}
 	}
 }
@@ -124,13 +139,14 @@ func (m *Matches) correctWord(t, edits int, freely bool) (mended bool) {
 		if !typed.near(entry.fingerprint, edits) || entry.text == term || len(entry.text) < minTypo-1 || !within(term, entry.text, edits) {
 			continue
 		}
-		for _, id := range entry.names {
+		for _, p := range entry.names {
+			id := p.id
 			slot := m.slots[id]
 			if !freely && (slot == 0 || others == 0 || m.candidates[slot-1].terms&m.query.required != others) {
 				continue
 			}
-			if c := m.credit(t, id, fitTypo, m.names.position(id, int32(w)), 1); c != nil {
-				c.mending = append(c.mending, Correction{term, entry.text})
+			if m.credit(t, id, fitTypo, int(p.position), 1) != nil {
+				m.mending[id] = append(m.mending[id], Correction{term, entry.text})
 			}
 			mended = mended || m.slots[id] > 0
 		}
@@ -158,7 +174,7 @@ func (m *Matches) correctRun(t int) {
 					continue
 				}
 				if c := m.credit(t, ID(id), fitTypo, i, j+1); c != nil {
-					c.mending = append(c.mending, Correction{term, entry.flat[start:end]})
+					m.mending[c.id] = append(m.mending[c.id], Correction{term, entry.flat[start:end]})
 				}
 			}
 			start += len(m.names.words[first].text)
