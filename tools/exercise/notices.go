@@ -37,10 +37,9 @@ func steppedHandler(notify func(ctx context.Context, req mcp.CallToolRequest, st
 	return func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		for step := range steps {
 			if step > 0 {
-				select {
-				case <-time.After(stepPause):
-				case <-ctx.Done():
-					return nil, ctx.Err()
+				err := pause(ctx, stepPause)
+				if err != nil {
+					return nil, err
 				}
 			}
 			if err := notify(ctx, req, step); err != nil {

@@ -1,5 +1,5 @@
-// Package exercise uses every server feature of the protocol, under the test_*
-// and test:// names that conformance suites look for. It reads and writes
+// Package exercise uses every server feature of the protocol, under the
+// names that conformance suites look for. It reads and writes
 // nothing outside the process.
 package exercise
 
@@ -32,7 +32,7 @@ func Register(s *server.MCPServer, _ tools.Config) (stop func(), err error) {
 		option(s)
 	}
 	states := newSigner()
-	for _, t := range slices.Concat(contentTools(), noticeTools(s), changeTools(s), inputTools(states)) {
+	for _, t := range slices.Concat(contentTools(), noticeTools(s), changeTools(s), inputTools(states), taskTools(states)) {
 		t.add(s)
 	}
 	s.AddPrompts(prompts(states)...)

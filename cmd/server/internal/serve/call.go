@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net/http"
 	"sync/atomic"
+	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -29,6 +30,18 @@ type call struct {
 	notes chan mcp.JSONRPCNotification
 	room  chan struct{} // offered while notes has space to spare
 	asks  chan []byte   // requests for the client
+
+	work context.Context // the handler's. It ends with ctx, unless the call has become a task
+	// The rest is set only for a call that may become a task.
+	stopWork context.CancelFunc
+	detach   func() bool // cuts work loose from ctx, unless that has ended
+	offers   chan taskOffer
+}
+
+// outcome is what a handler came to.
+type outcome struct {
+	result object
+	fault  *rpcError
 }
 
 func newCall(c *conn, m message) *call {
@@ -41,6 +54,7 @@ func newCall(c *conn, m message) *call {
 		asks:     make(chan []byte),
 	}
 	k.ctx, k.cancel = context.WithCancel(c.ctx)
+	k.work = k.ctx
 	return k
 }
 
@@ -65,6 +79,9 @@ func (k *call) run(out sink) outgoing {
 	case k.revision == modern && k.method == string(mcp.MethodSubscriptionsListen):
 		result, fault = k.listen(out)
 		k.freeSlot()
+	case k.revision == modern && isTaskMethod(k.method):
+		result, fault = k.serveTaskMethod()
+		k.freeSlot()
 	default:
 		result, fault = k.pump(out)
 	}
@@ -82,41 +99,69 @@ func (k *call) freeSlot() {
 
 // pump is the only writer for the call, which keeps its messages in order.
 func (k *call) pump(out sink) (object, *rpcError) {
-	var result object
-	var fault *rpcError
-	done := make(chan struct{})
-	// The handler ends with k.ctx. One that ignores it keeps its slot, but delays nobody.
-	go func() {
-		defer close(done)
-		defer k.freeSlot()
-		result, fault = k.handle()
-	}()
+	if k.method == string(mcp.MethodToolsCall) && k.declaresTasks() {
+		k.prepareForTask()
+	}
+	// A handler that ignores the end of its context keeps its slot, but delays nobody.
+	done := k.startHandler(k.freeSlot)
+	var graceOver <-chan time.Time
 	flush := func() {
 		for range len(k.notes) {
 			k.relay(<-k.notes, out)
 		}
 	}
 	for {
-		room := k.room
-		if k.queueIsFilling() {
-			room = nil
-		}
 		select {
-		case room <- struct{}{}:
+		case k.roomIfAny() <- struct{}{}:
 		case note := <-k.notes:
 			k.relay(note, out)
 		case data := <-k.asks:
 			flush()
 			out(k.ctx, outgoing{data: data})
-		case <-done:
+		case offer := <-k.offers:
+			if offer.grace > 0 {
+				graceOver = time.After(offer.grace)
+				offer.outcome <- nil
+				continue
+			}
+			created, err := k.startTask(done)
+			offer.outcome <- err
+			if err == nil {
+				return created, nil
+			}
+		case <-graceOver:
+			created, err := k.startTask(done)
+			if err == nil {
+				return created, nil
+			}
+		case o := <-done:
 			flush()
-			return result, fault
+			return o.result, o.fault
 		case <-k.ctx.Done():
 			return nil, fail(mcp.INTERNAL_ERROR, "the request was cancelled")
 		case <-k.conn.aborted:
 			return nil, fail(mcp.INTERNAL_ERROR, "the server shut down before the request finished")
 		}
 	}
+}
+
+// startHandler runs the handler, and then finish, on a goroutine that ends with k.work.
+func (k *call) startHandler(finish func()) <-chan outcome {
+	done := make(chan outcome, 1)
+	go func() {
+		result, fault := k.handle()
+		finish()
+		done <- outcome{result: result, fault: fault}
+	}()
+	return done
+}
+
+// roomIfAny returns nil, on which a send blocks, while the queue is filling.
+func (k *call) roomIfAny() chan<- struct{} {
+	if k.queueIsFilling() {
+		return nil
+	}
+	return k.room
 }
 
 func (k *call) queueIsFilling() bool { return len(k.notes) >= queueLength/2 }
@@ -142,6 +187,9 @@ func (k *call) relay(note mcp.JSONRPCNotification, out sink) {
 func (k *call) handle() (object, *rpcError) {
 	if k.method == string(mcp.MethodToolsCall) && k.params.has("arguments") && k.params["arguments"][0] != '{' {
 		return nil, fail(mcp.INVALID_PARAMS, "arguments must be an object")
+	}
+	if k.revision == modern {
+		delete(k.params, "task") // mcp-go would read it as in 2025-11-25
 	}
 	if fault := openCursor(k.method, k.params); fault != nil {
 		return nil, fault
@@ -190,7 +238,7 @@ func (k *call) dispatch(id json.RawMessage, method string) (reply mcp.JSONRPCMes
 			reply = mcp.NewJSONRPCError(mcp.RequestId{}, e.Code, e.Message, nil)
 		}
 	}()
-	ctx := server.WithSupportedProtocolVersions(k.conn.dispatcher.WithContext(k.ctx, k), revisions())
+	ctx := server.WithSupportedProtocolVersions(k.conn.dispatcher.WithContext(k.work, k), revisions())
 	return k.conn.dispatcher.HandleMessage(ctx, envelope{ID: id, Method: method, Params: k.params}.encode())
 }
 
@@ -201,6 +249,8 @@ func (k *call) translate(details mcp.JSONRPCErrorDetails) *rpcError {
 	case e.Code == mcp.INVALID_REQUEST:
 		// The envelope is ours and sound, so it is the parameters that did not decode.
 		e.Code = mcp.INVALID_PARAMS
+	case errors.Is(k.cause, errTasksUndeclared):
+		return tasksUndeclared()
 	case errors.Is(k.cause, mcp.ErrInvalidParams):
 		e.Code = mcp.INVALID_PARAMS
 	case errors.Is(k.cause, server.ErrResourceNotFound):

@@ -64,6 +64,11 @@ func (k *call) listen(out sink) (object, *rpcError) {
 	if fault != nil {
 		return nil, fault
 	}
+	followed, fault := k.watchTasks()
+	if fault != nil {
+		return nil, fault
+	}
+	defer followed.close()
 	w := k.conn.watch(rand.Text(), func() bool { return true })
 	defer k.conn.dispatcher.UnregisterSession(k.ctx, w.id)
 
@@ -79,9 +84,16 @@ func (k *call) listen(out sink) (object, *rpcError) {
 	send := func(method string, params object) {
 		out(k.ctx, outgoing{data: envelope{Method: method, Params: tag(params)}.encode()})
 	}
-	send(mcp.MethodNotificationSubscriptionsAcknowledged, object{"notifications": encode(filter)})
+	agreed := asObject(encode(filter))
+	if len(followed.ids) > 0 {
+		agreed["taskIds"] = encode(followed.ids)
+	}
+	send(mcp.MethodNotificationSubscriptionsAcknowledged, object{"notifications": encode(agreed)})
+	followed.sendChanges(send)
 	for {
 		select {
+		case <-followed.wake:
+			followed.sendChanges(send)
 		case note := <-w.notes:
 			if params, err := toObject(note.Params); err == nil && wants(filter, note.Method, params) {
 				send(note.Method, params)

@@ -8,7 +8,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 )
 
-// NewDispatcher returns a dispatcher that declares tools and nothing else.
+// NewDispatcher returns a dispatcher that declares tools and the tasks extension.
 // A tool family switches on whatever else it serves. Results are not checked
 // against output schemas here, which costs many times a search: the families'
 // tests do that.
@@ -18,6 +18,7 @@ func NewDispatcher(name, version string) *server.MCPServer {
 	hooks.AddOnError(keepCause)
 	return server.NewMCPServer(name, version,
 		server.WithToolCapabilities(false),
+		server.WithExtensions(map[string]any{tasksExtension: struct{}{}}),
 		server.WithInputSchemaValidation(),
 		server.WithPaginationLimit(pageSize),
 		server.WithHooks(hooks),

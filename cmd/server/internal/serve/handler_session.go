@@ -40,7 +40,7 @@ func (k *call) NotificationChannel() chan<- mcp.JSONRPCNotification {
 	if k.kind == request && k.queueIsFilling() {
 		select {
 		case <-k.room:
-		case <-k.ctx.Done():
+		case <-k.work.Done():
 		}
 	}
 	return k.notes

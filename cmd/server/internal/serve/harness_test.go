@@ -247,7 +247,10 @@ func (f *fixture) overHTTP(revision string) *client {
 		}
 		name, named := m.params.text("name")
 		if !named {
-			name, _ = m.params.text("uri")
+			name, named = m.params.text("uri")
+		}
+		if !named {
+			name, _ = m.params.text("taskId")
 		}
 		post := func() {
 			s.post(frame, session, "Mcp-Protocol-Version: "+revision, "Mcp-Method:"+m.method, "Mcp-Name:"+name).forward(c.inbox)

@@ -58,6 +58,12 @@ func (s *service) checkMirroredHeaders(h http.Header, m message) error {
 	if err := mcp.ValidateStandardHeaders(h.Get, modern, method, params); err != nil {
 		return err
 	}
+	if id, ok := m.params.text("taskId"); ok && isTaskMethod(m.method) {
+		name, decoded := mcp.DecodeHeaderValue(h.Get(mcp.HeaderName))
+		if !decoded || name != id {
+			return mcp.HeaderMismatchError{Header: mcp.HeaderName, Reason: "it must be the request's taskId"}
+		}
+	}
 	lookup := func(name string) (string, bool) { return h.Get(name), len(h.Values(name)) > 0 }
 	return mcp.ValidateParamHeadersWithBindings(lookup, bindings, params)
 }

@@ -13,6 +13,7 @@
 //   - A result built by InputRequestBuilder is a multi round-trip request in
 //     2026-07-28, and becomes sampling, elicitation or roots requests before it.
 //   - An error that wraps mcp.ErrInvalidParams is reported as -32602.
+//   - A handler that calls its session's BecomeTask goes on as a task.
 package serve
 
 import (
@@ -43,6 +44,7 @@ type limits struct {
 	sessions    int
 	sessionIdle time.Duration
 	drain       time.Duration
+	tasks       taskLimits
 }
 
 func defaultLimits() limits {
@@ -53,6 +55,7 @@ func defaultLimits() limits {
 		sessions:    1024,
 		sessionIdle: 30 * time.Minute,
 		drain:       5 * time.Second,
+		tasks:       taskLimits{running: 256, kept: 4096, bytes: 256 << 20, life: 24 * time.Hour, keep: 10 * time.Minute},
 	}
 }
 
@@ -60,6 +63,7 @@ func defaultLimits() limits {
 type service struct {
 	dispatcher *server.MCPServer
 	limits     limits
+	tasks      *tasks
 	slots      chan struct{} // one token per call in flight
 	serial     atomic.Int64  // ids for the dispatcher and for requests to clients
 	closing    chan struct{} // closed when no more input will come
@@ -70,6 +74,7 @@ func newService(dispatcher *server.MCPServer, l limits) *service {
 	return &service{
 		dispatcher: dispatcher,
 		limits:     l,
+		tasks:      newTasks(l.tasks),
 		slots:      make(chan struct{}, l.calls),
 		closing:    make(chan struct{}),
 		aborted:    make(chan struct{}),
@@ -98,8 +103,10 @@ func (s *service) takeSlot() bool {
 }
 
 // shutDown gives calls in flight time to finish, which done reports, and then
-// fails the rest. hurry, which may be nil, cuts that time short.
+// fails the rest. hurry, which may be nil, cuts that time short. Tasks get no
+// time of their own, since nobody could fetch their results.
 func (s *service) shutDown(done, hurry <-chan struct{}) {
+	defer s.tasks.close()
 	close(s.closing)
 	select {
 	case <-done:
