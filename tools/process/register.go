@@ -12,6 +12,7 @@ import (
 	"github.com/mcpconform/mcpconform/tools/internal/progress"
 	"github.com/mcpconform/mcpconform/tools/internal/register"
 	"github.com/mcpconform/mcpconform/tools/internal/reply"
+	"github.com/mcpconform/mcpconform/tools/internal/task"
 	"github.com/mcpconform/mcpconform/tools/process/internal/blocklist"
 )
 
@@ -86,7 +87,7 @@ func Register(s *server.MCPServer, config tools.Config) (stop func(), err error)
 		{
 			Name: "start_process", Title: "Start a process", Destructive: true, OpenWorld: true,
 			Description: "Run a shell command or start a REPL. Returns its pid and output as soon as it exits or waits for input, or else at the timeout.",
-			Input:       startInput, Output: resultOutput, Handler: withProgress(h.start),
+			Input:       startInput, Output: resultOutput, Handler: task.IfSlow(withProgress(h.start)),
 		},
 		{
 			Name: "interact_with_process", Title: "Send input to a process", Destructive: true, OpenWorld: true,

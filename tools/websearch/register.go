@@ -14,6 +14,7 @@ import (
 	"github.com/mcpconform/mcpconform/tools/internal/progress"
 	"github.com/mcpconform/mcpconform/tools/internal/register"
 	"github.com/mcpconform/mcpconform/tools/internal/reply"
+	"github.com/mcpconform/mcpconform/tools/internal/task"
 )
 
 const (
@@ -47,12 +48,12 @@ func Register(s *server.MCPServer, config tools.Config) (stop func(), err error)
 		Name: "search", Title: "Search the web", OpenWorld: true, Input: searchInput,
 		Description: "Answer a question from the web, with source URLs, by running the Claude Code CLI. " +
 			"A call costs money or quota and may take minutes. Pass sessionId to ask a follow-up.",
-		Handler: func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		Handler: task.IfSlow(func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			start := time.Now()
 			defer progress.Heartbeat(ctx, s, req, e.heartbeat, "Searching")()
 			a, err := e.search(ctx, requestOf(req))
 			return fitted(a, err, start, reply.Limit(config, req, 0))
-		},
+		}),
 	}, {
 		Name: "listSessions", Title: "List search conversations", ReadOnly: true, Idempotent: true, Output: listOutput,
 		Description: "List the web search conversations of the last 24 hours, most recent first, with their turns and cost.",
