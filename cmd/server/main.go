@@ -29,6 +29,7 @@ type options struct {
 	tools    string
 	text     string
 	maxReply int
+	callRate int
 	http     httpOptions
 }
 
@@ -59,6 +60,7 @@ func newCommand() *cobra.Command {
 	f.StringVar(&o.tools, "tools", "", "comma-separated `LIST` of tool families, from "+strings.Join(familyNames(), ", ")+" (default $MCPCONFORM_TOOLS, else "+strings.Join(defaultFamilies(), ",")+")")
 	f.StringVar(&o.text, "text", string(tools.TextBoth), "text blocks in results: `both|prose|json`")
 	f.IntVar(&o.maxReply, "max-reply", tools.DefaultMaxReply, "cut or page a tool's reply so that it has at most `BYTES`, as it is sent")
+	f.IntVar(&o.callRate, "calls-per-minute", serve.DefaultCallsPerMinute, "refuse tool calls beyond `N` a minute, from all clients together; 0 means no limit")
 	f.AddFlagSet(o.http.flags())
 	cli.AddCompletion(cmd, map[string]cobra.CompletionFunc{
 		"tools": cli.ListOf(familyNames),
@@ -74,6 +76,9 @@ func (o options) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
+	if o.callRate < 0 {
+		return fmt.Errorf("--calls-per-minute is %d; it must be positive, or 0 for no limit", o.callRate)
+	}
 	config, err := o.config(cmd)
 	if err != nil {
 		return err
@@ -82,6 +87,7 @@ func (o options) run(cmd *cobra.Command) error {
 		o.tools = os.Getenv("MCPCONFORM_TOOLS")
 	}
 	dispatcher := serve.NewDispatcher("mcpconform-reference", cli.Version())
+	serve.LimitCalls(dispatcher, o.callRate)
 	stop, err := register(dispatcher, o.tools, config)
 	if err != nil {
 		return err

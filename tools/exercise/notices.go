@@ -16,7 +16,7 @@ const (
 	stepPause = 50 * time.Millisecond // long enough for a client to cancel in
 )
 
-// noticeTools send notifications while they run.
+// noticeTools use their stream while they run.
 func noticeTools(s *server.MCPServer) []tool {
 	log := func(ctx context.Context, _ mcp.CallToolRequest, step int) error {
 		text := fmt.Sprintf("Reached step %d of %d", step+1, steps)
@@ -30,7 +30,16 @@ func noticeTools(s *server.MCPServer) []tool {
 		{name: "test_tool_with_logging", description: "Log three messages at level info, 50 ms apart.", handler: steppedHandler(log)},
 		{name: "test_logging_tool", description: "Log as test_tool_with_logging does; suites know it by both names.", handler: steppedHandler(log)},
 		{name: "test_tool_with_progress", description: "Report progress of 0, 50 and 100, 50 ms apart, if given a progress token.", handler: steppedHandler(report)},
+		{name: "test_reconnection", description: "Close the HTTP connection of a 2025-11-25 session, and answer 100 ms later on the resumed stream.", handler: reconnect},
 	}
+}
+
+func reconnect(ctx context.Context, _ mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	session, ok := server.ClientSessionFromContext(ctx).(interface{ Disconnect() })
+	if ok {
+		session.Disconnect()
+	}
+	return mcp.NewToolResultText("The call went on to its end."), pause(ctx, 2*stepPause)
 }
 
 func steppedHandler(notify func(ctx context.Context, req mcp.CallToolRequest, step int) error) server.ToolHandlerFunc {

@@ -17,6 +17,16 @@ import (
 func TestOfficialSuitePassesTheReferenceServer(t *testing.T) {
 	suite := npm(t, "conformance", "server")
 	url := startReference(t)
+	// The suite runs these without scoring them. Its tenth for tasks,
+	// tasks-status-notifications, skips itself whatever the server does.
+	unscored := map[string][]string{
+		legacy: {"server-sse-polling"},
+		modern: {
+			"tasks-lifecycle", "tasks-capability-negotiation", "tasks-wire-fields",
+			"tasks-request-state-removal", "tasks-mrtr-input", "tasks-request-headers",
+			"tasks-dispatch-and-envelope", "tasks-required-task-error", "tasks-mrtr-composition",
+		},
+	}
 	for revision, want := range map[string]int{legacy: 30, modern: 37} {
 		t.Run(revision, func(t *testing.T) {
 			results := t.TempDir()
@@ -34,6 +44,9 @@ func TestOfficialSuitePassesTheReferenceServer(t *testing.T) {
 			t.Logf("verdict: %d of %d", passed, len(required))
 			if passed != want || len(required) != want {
 				t.Errorf("%d of %d scenarios passed; want %d of %[3]d", passed, len(required), want)
+			}
+			for _, name := range unscored[revision] {
+				officialPass(t, filepath.Join(results, "server-"+name))
 			}
 		})
 	}

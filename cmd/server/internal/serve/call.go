@@ -26,6 +26,7 @@ type call struct {
 	client   peer        // for 2026-07-28, where each request brings its own
 	cause    error       // why the dispatcher answered with an error
 	plain    bool        // the result's content suits every revision
+	stream   *resumable  // on which it is answered, in a Streamable HTTP session
 
 	notes chan mcp.JSONRPCNotification
 	room  chan struct{} // offered while notes has space to spare

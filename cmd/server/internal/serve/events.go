@@ -2,19 +2,19 @@ package serve
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
 	"net/http"
 	"sync"
 	"time"
-
-	"github.com/mark3labs/mcp-go/mcp"
 )
+
+// retryAfter is how long a client is told to wait before it resumes a stream.
+const retryAfter = 250 * time.Millisecond
 
 // eventStream is an HTTP response that becomes Server-Sent Events on first use.
 type eventStream struct {
-	w     http.ResponseWriter
-	prime bool // only clients of 2025-11-25 expect an event without data
+	w      http.ResponseWriter
+	primer string // the id of an opening event without data, if there is to be one
 
 	mu     sync.Mutex
 	timer  *time.Timer
@@ -23,8 +23,8 @@ type eventStream struct {
 }
 
 // newEventStream returns a stream that must be closed before the handler returns.
-func newEventStream(w http.ResponseWriter, revision string) *eventStream {
-	s := &eventStream{w: w, prime: revision == mcp.ProtocolVersion20251125}
+func newEventStream(w http.ResponseWriter, primer string) *eventStream {
+	s := &eventStream{w: w, primer: primer}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.timer = time.AfterFunc(keepAlive, func() {
@@ -61,17 +61,35 @@ func (s *eventStream) event(ctx context.Context, name string, data []byte) {
 
 func (s *eventStream) send(ctx context.Context, out outgoing) { s.event(ctx, "message", out.data) }
 
-// sendOrAnswer is send, except that a response with nothing before it goes as plain JSON.
-func (s *eventStream) sendOrAnswer(ctx context.Context, out outgoing) {
+// numbered sends a message with an event id.
+func (s *eventStream) numbered(id string, data []byte) {
 	s.mu.Lock()
-	plain := out.status != 0 && !s.opened && ctx.Err() == nil
-	s.closed = s.closed || plain
-	s.mu.Unlock()
-	if plain {
-		writeJSON(s.w, out)
-	} else {
+	defer s.mu.Unlock()
+	s.write("event: message\nid: %s\ndata: %s\n\n", id, data)
+}
+
+// answer sends a response with nothing before it as plain JSON, and reports whether out was one.
+func (s *eventStream) answer(ctx context.Context, out outgoing) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if out.status == 0 || s.opened || s.closed || ctx.Err() != nil {
+		return false
+	}
+	s.closed = true
+	writeJSON(s.w, out)
+	return true
+}
+
+func (s *eventStream) sendOrAnswer(ctx context.Context, out outgoing) {
+	if !s.answer(ctx, out) {
 		s.send(ctx, out)
 	}
+}
+
+func (s *eventStream) isOpened() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.opened
 }
 
 // write needs s.mu. When it fails, net/http ends the request's context.
@@ -87,8 +105,8 @@ func (s *eventStream) write(format string, args ...any) {
 		h.Set("Content-Type", eventsType)
 		h.Set("Cache-Control", "no-cache")
 		h.Set("X-Accel-Buffering", "no")
-		if s.prime {
-			fmt.Fprintf(s.w, "id: %s\ndata:\n\n", rand.Text())
+		if s.primer != "" {
+			fmt.Fprintf(s.w, "id: %s\nretry: %d\ndata:\n\n", s.primer, retryAfter.Milliseconds())
 		}
 	}
 	fmt.Fprintf(s.w, format, args...)

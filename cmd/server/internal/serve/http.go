@@ -27,7 +27,7 @@ func HTTP(ctx context.Context, dispatcher *server.MCPServer, l net.Listener, acc
 }
 
 func (s *service) http(ctx context.Context, l net.Listener, access Access) error {
-	streamable := &streamable{service: s, sessions: newSessions(s.limits)}
+	streamable := &streamable{service: s, sessions: newSessions(s.limits), replay: newReplayBuffer(s.limits.replay)}
 	defer streamable.sessions.endAll()
 	sse := &sseTransport{service: s, inboxes: map[string]inbox{}}
 

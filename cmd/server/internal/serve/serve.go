@@ -45,6 +45,7 @@ type limits struct {
 	sessionIdle time.Duration
 	drain       time.Duration
 	tasks       taskLimits
+	replay      replayLimits
 }
 
 func defaultLimits() limits {
@@ -56,6 +57,7 @@ func defaultLimits() limits {
 		sessionIdle: 30 * time.Minute,
 		drain:       5 * time.Second,
 		tasks:       taskLimits{running: 256, kept: 4096, bytes: 256 << 20, life: 24 * time.Hour, keep: 10 * time.Minute},
+		replay:      replayLimits{events: 16384, bytes: 64 << 20, age: 5 * time.Minute},
 	}
 }
 

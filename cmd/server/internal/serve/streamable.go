@@ -12,6 +12,7 @@ import (
 type streamable struct {
 	*service
 	sessions *sessions
+	replay   *replayBuffer
 }
 
 func (t *streamable) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -56,8 +57,7 @@ func (t *streamable) post(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 		defer t.sessions.leave(s)
-		// The calls belong to the session: in this era a dropped connection does not cancel.
-		respond(w, s.conn, f)
+		t.respondInSession(w, s, f)
 	}
 }
 
@@ -111,10 +111,7 @@ func (t *streamable) getOrDelete(w http.ResponseWriter, r *http.Request) {
 	case !accepts(r, eventsType):
 		http.Error(w, "Accept must list "+eventsType, http.StatusNotAcceptable)
 	default:
-		stream := newEventStream(w, s.revision())
-		defer stream.close()
-		stream.open()
-		s.relayChanges(r.Context(), stream.send)
+		t.serveGet(w, r, s)
 	}
 }
 
@@ -152,7 +149,7 @@ func respond(w http.ResponseWriter, c *conn, f frame) {
 		w.WriteHeader(http.StatusAccepted)
 		return
 	}
-	stream := newEventStream(w, c.revision())
+	stream := newEventStream(w, "")
 	defer stream.close()
 	e.run(stream.sendOrAnswer)
 }
