@@ -5,16 +5,15 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/ncruces/go-sqlite3"
 
 	"github.com/mcpconform/mcpconform/tools/internal/store"
 )
 
-const (
-	maxText  = 1 << 20 // bytes of a memory or a query
-	maxReply = 4 << 20 // bytes of content after which a reply takes no more memories
-)
+// maxText is how many bytes a memory or a query may have.
+const maxText = 1 << 20
 
 // A summary is what a list shows of a memory.
 type summary struct {
@@ -147,23 +146,75 @@ func (e *engine) delete(ctx context.Context, id string) error {
 	return err
 }
 
-// list returns memories, the last stored first, and whether their size cut the page short.
-func (e *engine) list(ctx context.Context, f filter, limit, offset int) (page []summary, truncated bool, err error) {
-	page = []summary{}
-	err = e.file.use(ctx, false, func(conn *sqlite3.Conn) error {
+// A window is the part of a list or a ranking that a call wants.
+type window struct {
+	offset, limit int
+	bytes         int // of content, after which no further memory is read
+}
+
+// A page is the memories in a window.
+type page struct {
+	records []record
+	more    bool // their size ended it early
+}
+
+// readPage reads memories in the order given, until they have so many bytes of content.
+func readPage(conn *sqlite3.Conn, seqs []int64, bytes int) (p page, err error) {
+	get, _, err := conn.Prepare("SELECT " + columns + " FROM memories WHERE seq = ?")
+	if err != nil {
+		return page{}, err
+	}
+	defer get.Close()
+	for _, seq := range seqs {
+		if bytes <= 0 {
+			p.more = true
+			break
+		}
+		err := store.Run(get, []any{seq}, func(row *sqlite3.Stmt) {
+			found := scan(row)
+			p.records = append(p.records, found)
+			bytes -= len(found.Content)
+		})
+		if err != nil {
+			return page{}, err
+		}
+	}
+	return p, nil
+}
+
+// list returns memories, the last stored first.
+func (e *engine) list(ctx context.Context, f filter, w window) (page, error) {
+	return e.pick(ctx, w.bytes, "WHERE "+f.sql()+" ORDER BY seq DESC LIMIT ?3 OFFSET ?4", f.category, f.project, w.limit, w.offset)
+}
+
+// get returns one memory, with its content from a byte onwards.
+func (e *engine) get(ctx context.Context, id string, from int) (page, error) {
+	found, err := e.pick(ctx, maxText, "WHERE id = ?", id)
+	if err != nil {
+		return page{}, err
+	}
+	if len(found.records) == 0 {
+		return page{}, notFound(id)
+	}
+	content := found.records[0].Content
+	if from > len(content) || utf8.ValidString(content) && !utf8.ValidString(content[from:]) {
+		return page{}, fmt.Errorf("no character starts at contentOffset %d of this memory, which has %d bytes; give 0, or a reply's nextContentOffset", from, len(content))
+	}
+	found.records[0].Content = content[from:]
+	return found, nil
+}
+
+// pick reads the memories that an SQL clause selects. It sorts and skips without reading any content.
+func (e *engine) pick(ctx context.Context, bytes int, clause string, args ...any) (found page, err error) {
+	err = e.file.read(ctx, func(conn *sqlite3.Conn) error {
 		return schema().Read(conn, func() error {
-			size := 0
-			// The inner query sorts and skips without reading any content.
-			sql := "SELECT " + columns + " FROM memories WHERE seq IN (SELECT seq FROM memories WHERE " + f.sql() +
-				" ORDER BY seq DESC LIMIT ?3 OFFSET ?4) ORDER BY seq DESC"
-			return store.Each(conn, sql, []any{f.category, f.project, limit, offset}, func(row *sqlite3.Stmt) {
-				truncated = size >= maxReply
-				if !truncated {
-					page = append(page, scan(row).summary)
-					size += len(page[len(page)-1].Content)
-				}
-			})
+			var seqs []int64
+			err := store.Each(conn, "SELECT seq FROM memories "+clause, args, func(row *sqlite3.Stmt) { seqs = append(seqs, row.ColumnInt64(0)) })
+			if err == nil {
+				found, err = readPage(conn, seqs, bytes)
+			}
+			return err
 		})
 	})
-	return page, truncated, err
+	return found, err
 }

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/ncruces/go-sqlite3"
+	"github.com/sourcegraph/conc"
 
 	"github.com/mcpconform/mcpconform/tools/internal/store"
 )
@@ -22,6 +24,23 @@ func execute(t *testing.T, e *engine, sql string) {
 	must(t, err)
 	defer conn.Close()
 	must(t, conn.Exec(sql))
+}
+
+// rowsOf returns a query's rows as sqlite3 prints them.
+func rowsOf(t *testing.T, e *engine, sql string) string {
+	t.Helper()
+	conn, err := store.Open(e.file.folder, fileName, nil)
+	must(t, err)
+	defer conn.Close()
+	var rows strings.Builder
+	must(t, store.Each(conn, sql, nil, func(row *sqlite3.Stmt) {
+		var cells []string
+		for i := range row.ColumnCount() {
+			cells = append(cells, row.ColumnText(i))
+		}
+		rows.WriteString(strings.Join(cells, "|") + "\n")
+	}))
+	return rows.String()
 }
 
 func contents(t *testing.T, path string) []byte {
@@ -63,8 +82,8 @@ func TestUnusableFilesAreLeftUntouched(t *testing.T) {
 			test.spoil(t, e)
 			before := contents(t, e.file.path())
 			_, stored := e.store(t.Context(), "red hen", 5, filter{})
-			_, _, searched := e.search(t.Context(), "red", filter{}, 1)
-			_, _, listed := e.list(t.Context(), filter{}, 1, 0)
+			_, searched := e.search(t.Context(), "red", filter{}, first(1))
+			_, listed := e.list(t.Context(), filter{}, first(1))
 			for _, err := range []error{stored, searched, listed} {
 				if err == nil || !strings.Contains(err.Error(), test.want) || !strings.Contains(err.Error(), e.file.path()) {
 					t.Errorf("got %v; want the path and %q", err, test.want)
@@ -105,7 +124,9 @@ func TestNothingIsStoredInARemovedFile(t *testing.T) {
 
 func TestWritesAreSyncedAfterASearch(t *testing.T) {
 	e := filled(t, t.TempDir(), "red fox")
-	wantFound(t, e, "red", filter{}, 1, "red fox")
+	found, err := e.search(t.Context(), "red", filter{}, first(1))
+	must(t, err)
+	must(t, e.retrieved(t.Context(), found.records))
 	level := 0
 	must(t, store.Each(e.file.conn, "PRAGMA synchronous", nil, func(row *sqlite3.Stmt) { level = row.ColumnInt(0) }))
 	if level != 2 {
@@ -113,12 +134,29 @@ func TestWritesAreSyncedAfterASearch(t *testing.T) {
 	}
 }
 
-func TestAUsersOwnEditsAreIndexed(t *testing.T) {
-	e := filled(t, t.TempDir(), "red fox", "red hen")
-	execute(t, e, `DELETE FROM memories WHERE content = 'red hen'; UPDATE memories SET content = 'red owl';
-		INSERT INTO memories (content) VALUES ('red cat')`)
-	wantFound(t, e, "red", filter{}, 10, "red cat", "red owl")
-	wantFound(t, e, "fox hen", filter{}, 10)
+func TestServersMayAllStartOnOneFile(t *testing.T) {
+	const servers = 6
+	for _, sample := range []string{"", "version1.db", "version2.db"} {
+		folder := t.TempDir()
+		if sample != "" {
+			must(t, os.WriteFile(filepath.Join(folder, fileName), contents(t, filepath.Join("testdata", sample)), 0o600))
+		}
+		var running conc.WaitGroup
+		for range servers {
+			running.Go(func() {
+				e := newEngine(folder)
+				defer e.file.close()
+				_, listed := e.list(t.Context(), filter{}, first(1))
+				_, stored := e.store(t.Context(), "red fox", 5, filter{})
+				_, searched := e.search(t.Context(), "fox", filter{}, first(1))
+				if err := errors.Join(listed, stored, searched); err != nil {
+					t.Errorf("%q: %v", sample, err)
+				}
+			})
+		}
+		running.Wait()
+		wantFound(t, filled(t, folder), "fox", filter{}, 10, slices.Repeat([]string{"red fox"}, servers)...)
+	}
 }
 
 func TestMigrationsAreAllOrNothing(t *testing.T) {
@@ -148,11 +186,17 @@ func useSample(t *testing.T, sample string) {
 	e := filled(t, t.TempDir())
 	must(t, os.WriteFile(e.file.path(), contents(t, filepath.Join("testdata", sample)), 0o600))
 	const lesson = "Run the migrations before deploying"
+	before := rowsOf(t, e, "SELECT "+columns+" FROM memories")
 	wantFound(t, e, "migrating", filter{"lesson", "web"}, 10, lesson)
+	after := rowsOf(t, e, "SELECT "+columns+" FROM memories")
+	if after != before {
+		t.Errorf("the memories were\n%s\nand are now\n%s", before, after)
+	}
+	wantFound(t, e, "migartions", filter{}, 10, lesson)
 	wantFound(t, e, "deployi*", filter{}, 10, lesson)
 	wantFound(t, e, "cafe 東京", filter{}, 10, "Café in 東京")
-	page, _, err := e.list(t.Context(), filter{project: "web"}, 10, 0)
+	listed, err := e.list(t.Context(), filter{project: "web"}, first(10))
 	must(t, err)
-	must(t, e.delete(t.Context(), page[0].ID))
+	must(t, e.delete(t.Context(), listed.records[0].ID))
 	wantFound(t, filled(t, e.file.folder, "A new migration"), "migration", filter{}, 10, "A new migration")
 }

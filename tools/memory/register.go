@@ -5,6 +5,7 @@ import (
 
 	"github.com/mcpconform/mcpconform/tools"
 	"github.com/mcpconform/mcpconform/tools/internal/register"
+	"github.com/mcpconform/mcpconform/tools/internal/reply"
 )
 
 const (
@@ -13,10 +14,12 @@ const (
 	idProperty  = `"id": {"type": "string", "description": "As returned by store_memory, search_memory or list_memories."}`
 	filters     = `"category": {` + categories + `, "description": "Only this category."},
 	"project": {"type": "string", "maxLength": 4096, "description": "Only this project, spelled exactly."}`
+	paging = `"offset": {"type": "integer", "minimum": 0, "maximum": 2147483647, "default": 0, "description": "How many to skip."}, ` + reply.LimitProperty
 
 	searchInput = `{"type": "object", "additionalProperties": false, "required": ["query"], "properties": {
 	"query": {"type": "string", "description": "Words or a question. Any word may match. Also \"a phrase\" and prefix*. There are no other operators."},
-	` + filters + `, "limit": {"type": "integer", "minimum": 1, "maximum": 100, "default": 10}}}`
+	` + filters + `, "limit": {"type": "integer", "minimum": 1, "maximum": 100, "default": 10},
+	` + paging + `}}`
 
 	storeInput = `{"type": "object", "additionalProperties": false, "required": ["content"], "properties": {
 	"content": {"type": "string", "description": "What to remember, at most 1 MiB. Only this is searched."},
@@ -25,7 +28,8 @@ const (
 
 	listInput = `{"type": "object", "additionalProperties": false, "properties": {` + filters + `,
 	"limit": {"type": "integer", "minimum": 1, "maximum": 200, "default": 50},
-	"offset": {"type": "integer", "minimum": 0, "maximum": 2147483647, "default": 0, "description": "How many to skip."}}}`
+	` + paging + `, "id": {"type": "string", "description": "Only this memory."},
+	"contentOffset": {"type": "integer", "minimum": 0, "maximum": 2147483647}}}`
 
 	updateInput = `{"type": "object", "additionalProperties": false, "required": ["id"], "properties": {` + idProperty + `,
 	"content": {"type": "string", "description": "Replaces the whole text. At most 1 MiB."},
@@ -59,7 +63,7 @@ const (
 // Register adds the memory tools to s, which must validate arguments against
 // input schemas. Calling stop closes the database, if a call has opened it.
 func Register(s *server.MCPServer, config tools.Config) (stop func(), err error) {
-	h := handlers{newEngine(config.Data)}
+	h := handlers{newEngine(config.Data), config}
 	register.Tools(s, []register.Tool{
 		{
 			Name: "search_memory", Title: "Search memories",

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -108,17 +107,5 @@ func TestBadCallsSayWhyAndCreateNothing(t *testing.T) {
 	c.want("list_memories", ``, `{"count":0,"memories":[]}`)
 	if _, err := os.Stat(folder); !os.IsNotExist(err) {
 		t.Errorf("the data folder was made: %v", err)
-	}
-}
-
-func TestLargeMemoriesEndAReplyEarly(t *testing.T) {
-	c := newClient(t, t.TempDir())
-	for range 5 {
-		c.want("store_memory", `"content":"big`+strings.Repeat(".", maxText-3)+`"`, `{"id":ID,"message":"Memory stored"}`)
-	}
-	for call := range slices.Chunk([]string{"list_memories", ``, "search_memory", `"query":"big"`}, 2) {
-		if text, _ := c.call(call[0], call[1]); !strings.HasPrefix(text, `{"count":4,`) || !strings.HasSuffix(text, `"truncated":true}`) {
-			t.Errorf("%s: got %.40s; want 4, truncated", call[0], text)
-		}
 	}
 }

@@ -5,7 +5,8 @@ import "github.com/mcpconform/mcpconform/tools/internal/store"
 // schema is the format of memory.db.
 //
 // Nothing here needs our code, so any sqlite3 with FTS5 can read, check and edit the file.
-// A row without an index_key waits to be indexed.
+// A row without an index_key waits to be indexed, and a key in stale_keys waits to leave the index.
+// No trigger touches memory_index itself, which the shell of SQLite 3.43 refuses as unsafe.
 func schema() store.Schema {
 	const owner = 0x6d63706d // "mcpm"
 	return store.Schema{Owner: owner, Scripts: []string{`
@@ -36,5 +37,22 @@ CREATE TRIGGER memory_unindexed AFTER UPDATE OF index_key ON memories WHEN old.i
 	DELETE FROM memory_index WHERE rowid = old.index_key;
 END;`,
 		"UPDATE memories SET index_key = NULL", // to index names such as C++ and node.js
+		`
+DROP TRIGGER memory_deleted;
+DROP TRIGGER memory_unindexed;
+DROP TABLE memory_index;
+UPDATE memories SET index_key = NULL;
+CREATE VIRTUAL TABLE memory_index USING fts5 (stems, words, part_stems, part_words, tokenize = 'ascii', columnsize = 0);
+CREATE TABLE vocabulary (word TEXT PRIMARY KEY, holders INTEGER NOT NULL) WITHOUT ROWID;
+CREATE TABLE stale_keys (index_key INTEGER NOT NULL);
+CREATE TRIGGER memory_deleted AFTER DELETE ON memories WHEN old.index_key IS NOT NULL BEGIN
+	INSERT INTO stale_keys VALUES (old.index_key);
+END;
+CREATE TRIGGER memory_unindexed AFTER UPDATE OF index_key ON memories WHEN old.index_key IS NOT NULL BEGIN
+	INSERT INTO stale_keys VALUES (old.index_key);
+END;
+CREATE TRIGGER memory_copied AFTER INSERT ON memories WHEN new.index_key IS NOT NULL BEGIN
+	UPDATE memories SET index_key = NULL WHERE seq = new.seq;
+END;`,
 	}}
 }

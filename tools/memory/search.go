@@ -11,59 +11,67 @@ import (
 	"github.com/mcpconform/mcpconform/tools/memory/internal/terms"
 )
 
-// search returns the best matches, and whether their size cut the list short. It counts each as retrieved.
-func (e *engine) search(ctx context.Context, query string, f filter, limit int) (hits []hit, truncated bool, err error) {
+// search returns the best matches. It does not count them as retrieved, since the caller may not use them all.
+func (e *engine) search(ctx context.Context, query string, f filter, w window) (found page, err error) {
 	if err := checkText("query", query); err != nil {
-		return nil, false, err
+		return page{}, err
 	}
 	sought := terms.Parse(query)
-	hits = []hit{}
-	err = e.file.use(ctx, false, func(conn *sqlite3.Conn) error {
+	err = e.file.read(ctx, func(conn *sqlite3.Conn) error {
 		if err := indexPendingRows(conn); err != nil {
 			return err
 		}
 		// Ranking takes no write lock, so a long search holds up no other server.
-		err := schema().Read(conn, func() error {
-			all, err := rank(conn, sought)
-			if err == nil {
-				hits, truncated, err = choose(conn, all, f, limit)
+		return schema().Read(conn, func() error {
+			best, err := bestMatches(conn, sought, f, w.offset+w.limit)
+			if err != nil {
+				return err
 			}
+			var seqs []int64
+			for _, m := range best[min(len(best), w.offset):] {
+				seqs = append(seqs, m.key.seq())
+			}
+			found, err = readPage(conn, seqs, w.bytes)
 			return err
 		})
-		if err != nil || len(hits) == 0 {
-			return err
-		}
-		return countRetrievals(conn, hits)
 	})
-	return hits, truncated, err
+	return found, err
 }
 
-// choose reads the best memories that pass the filter.
-func choose(conn *sqlite3.Conn, all ranking, f filter, limit int) (hits []hit, truncated bool, err error) {
+// bestMatches returns at most count memories that pass the filter, in their final order.
+func bestMatches(conn *sqlite3.Conn, sought []terms.Term, f filter, count int) ([]match, error) {
+	s := newScorer(conn)
+	all, err := s.rank(sought, f != filter{})
+	if err != nil {
+		return nil, err
+	}
+	best, err := choose(conn, all, f, max(count, shortlist))
+	if err != nil {
+		return nil, err
+	}
+	err = s.rerank(best[:min(len(best), shortlist)], sought)
+	return best[:min(len(best), count)], err
+}
+
+// choose returns the count best matches that pass the filter.
+func choose(conn *sqlite3.Conn, all ranking, f filter, count int) (best []match, err error) {
 	all, err = narrow(conn, all, f)
 	if err != nil {
-		return nil, false, err
+		return nil, err
 	}
-	get, _, err := conn.Prepare("SELECT " + columns + " FROM memories WHERE " + f.sql() + " AND seq = ?3")
+	// A user's REPLACE runs no trigger for the row that it removes, and so leaves its key in the index.
+	passes, _, err := conn.Prepare("SELECT 1 FROM memories WHERE " + f.sql() + " AND seq = ?3 AND index_key = ?4")
 	if err != nil {
-		return nil, false, err
+		return nil, err
 	}
-	defer get.Close()
-	hits = []hit{}
-	size := 0
-	for k := range all.best() {
-		err = store.Run(get, []any{f.category, f.project, k.seq()}, func(row *sqlite3.Stmt) {
-			truncated = size >= maxReply
-			if !truncated {
-				hits = append(hits, scan(row).hit)
-				size += len(hits[len(hits)-1].Content)
-			}
-		})
-		if err != nil || truncated || len(hits) == limit {
+	defer passes.Close()
+	for m := range all.best() {
+		err = store.Run(passes, []any{f.category, f.project, m.key.seq(), int64(m.key)}, func(*sqlite3.Stmt) { best = append(best, m) })
+		if err != nil || len(best) == count {
 			break
 		}
 	}
-	return hits, truncated, err
+	return best, err
 }
 
 // fewMemories is the most that narrow will list. A filter that passes more soon fills a reply.
@@ -83,8 +91,23 @@ func narrow(conn *sqlite3.Conn, all ranking, f filter) (ranking, error) {
 	return slices.DeleteFunc(all, func(m match) bool { return !passes[m.key.seq()] }), nil
 }
 
+// retrieved raises the retrieval counts of records, in the file and in them.
+// If the file cannot be written they stay as they are, which is no reason to withhold the memories.
+func (e *engine) retrieved(ctx context.Context, records []record) error {
+	if len(records) == 0 {
+		return nil
+	}
+	raised := slices.Clone(records)
+	err := e.file.use(ctx, false, func(conn *sqlite3.Conn) error { return countRetrievals(conn, raised) })
+	if store.Unwritable(err) {
+		return nil
+	}
+	copy(records, raised)
+	return err
+}
+
 // countRetrievals does not wait for the disk: a count survives a kill, and is not worth a sync.
-func countRetrievals(conn *sqlite3.Conn, hits []hit) (err error) {
+func countRetrievals(conn *sqlite3.Conn, hits []record) (err error) {
 	defer func() {
 		defer conn.SetInterrupt(conn.SetInterrupt(context.Background()))
 		err = errors.Join(err, conn.Exec("PRAGMA synchronous = full"))

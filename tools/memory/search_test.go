@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -23,11 +24,14 @@ func filled(t *testing.T, folder string, notes ...string) *engine {
 	return e
 }
 
+// first is the window of a search or a list that nothing cuts short.
+func first(limit int) window { return window{limit: limit, bytes: math.MaxInt} }
+
 func wantFound(t *testing.T, e *engine, query string, f filter, limit int, want ...string) {
 	t.Helper()
-	hits, _, err := e.search(t.Context(), query, f, limit)
+	found, err := e.search(t.Context(), query, f, first(limit))
 	var got []string
-	for _, h := range hits {
+	for _, h := range found.records {
 		got = append(got, h.Content)
 	}
 	if err != nil || !slices.Equal(got, want) {
@@ -62,7 +66,7 @@ func TestQueriesFindTheirNote(t *testing.T) {
 			wantFound(t, e, query, filter{}, 10, note)
 		}
 	}
-	for _, query := range []string{`"migration database"`, `"running database"`, "migra", "migra*x", "the zebra", "zebra isn't", "京都", "부산에서", "भाष", `"`, "*", `""*`, "\x00", "(^-)"} {
+	for _, query := range []string{`"migration database"`, `"running database"`, `"migra"`, "mi*x", "the zebra", "zebra isn't", "京都", "부산에서", `"भाष"`, `"`, "*", `""*`, "\x00", "(^-)"} {
 		wantFound(t, e, query, filter{}, 10)
 	}
 }
@@ -87,7 +91,8 @@ func TestNamesOutrankTheirParts(t *testing.T) {
 		"Will I need a visa?":  {"get a visa", "it will need rain, will it not"},
 		"IT job":               {"an IT job", "a job"},
 	} {
-		hits, _, err := filled(t, t.TempDir(), notes...).search(t.Context(), query, filter{}, 1)
+		found, err := filled(t, t.TempDir(), notes...).search(t.Context(), query, filter{}, first(1))
+		hits := found.records
 		if err != nil || len(hits) == 0 || hits[0].Content != notes[0] {
 			t.Errorf("%q: got %v, %v; want %q", query, hits, err, notes[0])
 		}
@@ -136,9 +141,6 @@ func TestFiltersComeBeforeTheLimit(t *testing.T) {
 	wantFound(t, e, "red", filter{category: "lesson"}, 1, "red b c")
 	wantFound(t, e, "red", filter{"context", "small"}, 1, "red d e f")
 	wantFound(t, e, "red", filter{project: "Small"}, 1)
-	if hits, _, err := e.search(t.Context(), "red", filter{}, 1); err != nil || hits[0].RetrievalCount != 1 {
-		t.Errorf("got %v, %v; want a first retrieval, as it was never returned", hits, err)
-	}
 }
 
 func TestNoQueryIsAnError(t *testing.T) {
@@ -157,7 +159,7 @@ func TestNoQueryIsAnError(t *testing.T) {
 		for range 8 {
 			query += pieces[random.IntN(len(pieces))]
 		}
-		if _, _, err := e.search(t.Context(), query, filter{}, 1); err != nil {
+		if _, err := e.search(t.Context(), query, filter{}, first(1)); err != nil {
 			t.Errorf("%q: %v", query, err)
 		}
 	}
@@ -175,7 +177,7 @@ func TestCancellingEndsASearchMidway(t *testing.T) {
 		}
 		return nil
 	}))
-	if _, _, err := e.search(ctx, "red fox", filter{}, 10); !errors.Is(err, context.Canceled) || rows != 1 {
+	if _, err := e.search(ctx, "red fox", filter{}, first(10)); !errors.Is(err, context.Canceled) || rows != 1 {
 		t.Errorf("got %v after %d rows; want a cancellation after one", err, rows)
 	}
 	wantFound(t, e, "fox", filter{}, 10, "red fox")

@@ -84,8 +84,8 @@ func cranfieldScorer(tb testing.TB) func() float64 {
 func TestMemoryRanksCranfieldWell(t *testing.T) {
 	got := cranfieldScorer(t)()
 	t.Logf("nDCG@10 is %.4f", got)
-	if !(got >= 0.375) {
-		t.Error("want at least 0.375")
+	if !(got >= 0.39) {
+		t.Error("want at least 0.39")
 	}
 }
 

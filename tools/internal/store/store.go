@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"time"
@@ -32,11 +33,14 @@ func Open(folder, name string, extend func(*fts5.API) error) (*sqlite3.Conn, err
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, fmt.Errorf("making the data folder: %w", err)
 	}
-	// SQLite would make the file readable by all.
-	if f, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
-		_ = f.Close() // nothing was written
-	}
-	conn, err := sqlite3.OpenFlags(path, sqlite3.OPEN_READWRITE|sqlite3.OPEN_CREATE)
+	createPrivate(path)
+	return connect(path, "vfs="+privateName, extend)
+}
+
+// connect opens path with the options of an SQLite URI.
+func connect(path, options string, extend func(*fts5.API) error) (*sqlite3.Conn, error) {
+	registerFileSystems()
+	conn, err := sqlite3.OpenFlags("file:"+url.PathEscape(path)+"?"+options, sqlite3.OPEN_READWRITE|sqlite3.OPEN_CREATE|sqlite3.OPEN_URI)
 	if err != nil {
 		return nil, fmt.Errorf("opening %s: %w", path, err)
 	}
@@ -70,4 +74,9 @@ func UseWAL(ctx context.Context, conn *sqlite3.Conn) error {
 // Damaged reports whether err says that the file is corrupt, or no database at all.
 func Damaged(err error) bool {
 	return errors.Is(err, sqlite3.CORRUPT) || errors.Is(err, sqlite3.NOTADB)
+}
+
+// Unwritable reports whether err may come from a full disk, or from a file or folder that is read-only.
+func Unwritable(err error) bool {
+	return errors.Is(err, sqlite3.FULL) || errors.Is(err, sqlite3.READONLY) || errors.Is(err, sqlite3.CANTOPEN) || errors.Is(err, sqlite3.IOERR)
 }

@@ -37,6 +37,35 @@ func TestRacingOpenersShareOnePrivateFile(t *testing.T) {
 	}
 }
 
+func TestTheFilesBesideADatabaseArePrivate(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("a file has its folder's rights on Windows")
+	}
+	for mode, suffixes := range map[string][]string{"wal": {"-wal", "-shm"}, "persist": {"-journal"}} {
+		folder := filepath.Join(t.TempDir(), "100% a ?folder")
+		for _, round := range []string{"new", "left readable by all"} {
+			conn, err := store.Open(folder, "a.db", nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer conn.Close()
+			if err := conn.Exec("PRAGMA journal_mode = " + mode + "; CREATE TABLE IF NOT EXISTS t (x); INSERT INTO t VALUES (1)"); err != nil {
+				t.Fatal(err)
+			}
+			for _, suffix := range suffixes {
+				path := filepath.Join(folder, "a.db"+suffix)
+				info, err := os.Stat(path)
+				if err != nil || info.Mode().Perm() != 0o600 {
+					t.Errorf("%s, %s: got %v, %v; want a private file", suffix, round, info, err)
+				}
+				if err := os.Chmod(path, 0o644); err != nil {
+					t.Fatal(err)
+				}
+			}
+		}
+	}
+}
+
 func TestOpenNeedsAFolder(t *testing.T) {
 	if _, err := store.Open("", "a.db", nil); !errors.Is(err, store.ErrNoFolder) || store.Damaged(err) {
 		t.Errorf("got %v; want ErrNoFolder", err)

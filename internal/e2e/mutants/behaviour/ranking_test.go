@@ -41,6 +41,11 @@ func memoryMutants() []mutant {
 		arguments("does not update importance", "ranking/memory-update", "update_memory", `if .importance then .importance = 1 end`),
 		result("finds a deleted memory", "ranking/memory-delete", recall, `.results += [.results[0] | .content = "tulip bed south"]`),
 		result("lists by importance", "ranking/memory-list", "list_memories", `.memories |= sort_by(-.importance)`),
+		arguments("matches only exact words", "ranking/memory-near", recall, `.query |= "\"\(.)\""`),
+		result("lets importance lift a near match over an exact one", "ranking/memory-near", recall, `.results |= sort_by(-.importance)`),
+		result("says nothing of a similar project", "ranking/memory-project-hint", recall, `del(.note)`),
+		arguments("ignores maxBytes", "ranking/memory-reply-limit", recall, `del(.maxBytes)`),
+		arguments("reads a cut memory from its start", "ranking/memory-reply-limit", "list_memories", `del(.contentOffset)`),
 		result("forgets retrievals", "ranking/memory-restart", recall, `.results[].retrieval_count = 1`),
 	}
 }

@@ -14,21 +14,27 @@ func FuzzParse(f *testing.F) {
 	}
 	safe := regexp.MustCompile(`^[0-9a-z[:^ascii:]]+( [0-9a-z[:^ascii:]]+)*$`)
 	f.Fuzz(func(t *testing.T, text string) {
-		stems, words, count := Index(text)
+		entry := Index(text)
 		sought := Parse(text)
 		for _, term := range sought {
 			if !safe.MatchString(term.Text) || strings.Count(term.Text, " ") >= maxPhrase {
 				t.Errorf("%q gives the term %q", text, term.Text)
 			}
+			if term.Parts != "" && !safe.MatchString(term.Parts) {
+				t.Errorf("%q gives the parts %q", text, term.Parts)
+			}
+			if IsWord(term.Word) && !Around(term.Word, false).Has(term.Word+"en") {
+				t.Errorf("%q is not near a word that it begins", term.Word)
+			}
 		}
 		found := slices.ContainsFunc(sought, func(term Term) bool {
 			if term.Prefix {
-				return strings.Contains(" "+words, " "+term.Text)
+				return strings.Contains(" "+entry.Words, " "+term.Text)
 			}
-			return strings.Contains(" "+stems+" ", " "+term.Text+" ")
+			return strings.Contains(" "+entry.Stems+" ", " "+term.Text+" ")
 		})
-		if count > 0 && !found {
-			t.Errorf("%q is indexed as %q, but sought as %+v", text, stems, sought)
+		if entry.Length > 0 && !found {
+			t.Errorf("%q is indexed as %q, but sought as %+v", text, entry.Stems, sought)
 		}
 	})
 }

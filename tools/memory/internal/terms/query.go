@@ -15,11 +15,24 @@ type Term struct {
 	Text string
 	// Prefix says that Text is whole words, the last unfinished. Otherwise it is stems.
 	Prefix bool
+	// Word is what was typed, folded, if that was one word outside quotes. Other words may stand in for it.
+	Word string
+	// Parts is the stems within Word, if that is an identifier: getUser also seeks get_user.
+	Parts string
+	// InName says that Word was typed as a part of a name such as get_user, so that a part of getUser is the same.
+	InName bool
+	// Count is how often the query has the term.
+	Count int
 }
 
 // Parse returns a query's distinct terms, in order. Any text is a query.
 func Parse(query string) []Term {
-	p := parser{names: names(query)}
+	p := parser{names: names(query), parts: map[string]string{}}
+	for _, name := range identifiers(query) {
+		if len(name.parts) <= maxPhrase {
+			p.parts[name.whole] = stemmed(name.parts)
+		}
+	}
 	quotes := strings.NewReplacer("“", `"`, "”", `"`, "„", `"`, "’", "'", "ʼ", "'")
 	rest := quotes.Replace(fold(query))
 	for rest != "" {
@@ -33,36 +46,36 @@ func Parse(query string) []Term {
 		}
 		rest = after
 	}
-	// getUser also seeks get_user. Within quotes, only what was typed counts.
-	for i, text := range strings.Split(quotes.Replace(query), `"`) {
-		if i%2 == 1 {
-			continue
-		}
-		for _, phrase := range compoundStems(text) {
-			if strings.Count(phrase, " ") < maxPhrase {
-				p.terms = append(p.terms, Term{Text: phrase})
-			}
-		}
-	}
 	if len(p.terms) == 0 {
 		p.terms = p.stopped
 	}
 	p.terms = append(p.terms, p.compounds...)
-	seen := map[Term]bool{}
-	return slices.DeleteFunc(p.terms, func(t Term) bool {
-		again := seen[t]
-		seen[t] = true
-		return again
-	})
+	return distinct(p.terms)
+}
+
+// distinct keeps the first of the terms that seek the same, and counts the others in it.
+func distinct(all []Term) (kept []Term) {
+	places := map[Term]int{}
+	for _, term := range all {
+		same := Term{Text: term.Text, Prefix: term.Prefix}
+		_, again := places[same]
+		if !again {
+			places[same] = len(kept)
+			kept = append(kept, term)
+		}
+		kept[places[same]].Count++
+	}
+	return kept
 }
 
 type parser struct {
 	terms, stopped, compounds []Term
-	names                     []string // stop words that are meant
+	names                     []string          // stop words that are meant
+	parts                     map[string]string // the stems within each identifier
 }
 
-func (p *parser) add(words []word, stop bool) {
-	if term := (Term{Text: stemmed(words)}); stop {
+func (p *parser) add(term Term, stop bool) {
+	if stop {
 		p.stopped = append(p.stopped, term)
 	} else {
 		p.terms = append(p.terms, term)
@@ -75,7 +88,7 @@ func (p *parser) phrase(inside, after string) {
 	case len(words) <= maxPhrase && (startsWithWildcard(inside[words[len(words)-1].end:]) || startsWithWildcard(after)):
 		p.terms = append(p.terms, Term{Text: plain(words), Prefix: true})
 	default:
-		p.add(words[:min(len(words), maxPhrase)], false)
+		p.add(Term{Text: stemmed(words[:min(len(words), maxPhrase)])}, false)
 		if len(words) == 1 { // "C++"
 			p.addCompounds(inside, words)
 		}
@@ -103,7 +116,9 @@ func (p *parser) loose(text string) {
 		case startsWithWildcard(text[w.end:]):
 			p.terms = append(p.terms, Term{Text: w.text, Prefix: true})
 		default:
-			p.add(words[i:i+1], isStopWord(w.text) && !slices.Contains(p.names, w.text) || isContraction(text, words, i))
+			term := Term{Text: stemmed(words[i : i+1]), Word: w.text, Parts: p.parts[w.text]}
+			term.InName = i > 0 && joined(text, words[i-1], w) || i+1 < len(words) && joined(text, w, words[i+1])
+			p.add(term, isStopWord(w.text) && !slices.Contains(p.names, w.text) || isContraction(text, words, i))
 		}
 		i += n
 	}
@@ -131,12 +146,12 @@ func (p *parser) unspaced(run []word) {
 	particle := run[0].script == hiragana && len(run) == 1
 	size = min(size, len(run))
 	for i := range len(run) - size + 1 {
-		p.add(run[i:i+size], particle)
+		p.add(Term{Text: stemmed(run[i : i+size])}, particle)
 	}
 	// So long a run is a sentence, in which single characters may be words.
 	if run[0].script == han && len(run) > 4 {
 		for i := range run {
-			p.add(run[i:i+1], false)
+			p.add(Term{Text: run[i].text}, false)
 		}
 	}
 }

@@ -50,27 +50,28 @@ func joinWords(words []word) string {
 }
 
 var (
-	// JavaScript is no note about Java, so a word that starts with a capital keeps its humps.
-	camelCase = regexp.MustCompile(`^[a-z]+[A-Z]`)
-	hump      = regexp.MustCompile(`([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z]{2})`)
-	numbered  = regexp.MustCompile(`^([A-Za-z]{3,})([0-9]+)$`)
+	hump   = regexp.MustCompile(`([\p{Ll}0-9])(\p{Lu})|(\p{Lu})(\p{Lu}\p{Ll}{2})`)
+	number = regexp.MustCompile(`(\pL{3})([0-9])`)
 )
 
-// compoundStems returns the stems within each word such as getUser or python3.
-func compoundStems(text string) (phrases []string) {
+// An identifier is a word such as getUser, UserRepository or python3.
+type identifier struct {
+	whole string // folded
+	parts []word
+}
+
+func identifiers(text string) (found []identifier) {
 	for _, w := range split(text) {
-		if !strings.ContainsFunc(w.text[1:], func(r rune) bool { return r <= 'Z' }) {
+		_, first := utf8.DecodeRuneInString(w.text)
+		if !strings.ContainsFunc(w.text[first:], func(r rune) bool { return unicode.IsUpper(r) || unicode.IsDigit(r) }) {
 			continue
 		}
-		apart := numbered.ReplaceAllString(w.text, "$1 $2")
-		if camelCase.MatchString(apart) {
-			apart = hump.ReplaceAllString(apart, "$1$3 $2$4")
-		}
+		apart := hump.ReplaceAllString(number.ReplaceAllString(w.text, "$1 $2"), "$1$3 $2$4")
 		if apart != w.text {
-			phrases = append(phrases, stemmed(split(fold(apart))))
+			found = append(found, identifier{fold(w.text), split(fold(apart))})
 		}
 	}
-	return phrases
+	return found
 }
 
 // names returns the stop words that a query's capitals mark as meant: US, IT, May, Will.

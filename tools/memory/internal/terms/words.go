@@ -146,11 +146,33 @@ func stemmed(words []word) string {
 	return strings.Join(stems, " ")
 }
 
-// Index returns a text's stems and its whole words, each joined by spaces, and how
-// many there are. Prefixes need the words: "runni" starts "running", but not "run".
-// Other spellings follow the stems, each after a gap that no phrase crosses.
-func Index(text string) (stems, words string, count int) {
+// An Entry is what the index holds of a memory. Each text is tokens, joined by spaces.
+type Entry struct {
+	// Stems has a stem for each of Words. Whole names such as node.js follow, each after a gap that no phrase crosses.
+	Stems string
+	// Words is needed for prefixes: "runni" starts "running", but not "run".
+	Words string
+	// PartStems and PartWords are the same for the parts of identifiers such as UserRepository.
+	PartStems, PartWords string
+	// Length is the number of Words.
+	Length int
+}
+
+// Index returns a text's entry.
+func Index(text string) Entry {
+	const apart = " " + gap + " "
 	folded := fold(text)
 	all := split(folded)
-	return strings.Join(slices.Concat([]string{stemmed(all)}, compounds(folded, all), compoundStems(text)), " "+gap+" "), plain(all), len(all)
+	var partStems, partWords []string
+	for _, name := range identifiers(text) {
+		partStems = append(partStems, stemmed(name.parts))
+		partWords = append(partWords, plain(name.parts))
+	}
+	return Entry{
+		Stems:     strings.Join(slices.Concat([]string{stemmed(all)}, compounds(folded, all)), apart),
+		Words:     plain(all),
+		PartStems: strings.Join(partStems, apart),
+		PartWords: strings.Join(partWords, apart),
+		Length:    len(all),
+	}
 }
