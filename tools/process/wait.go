@@ -15,7 +15,7 @@ const (
 	// all calls to one part in lookShare of a core, but never beyond longestPause.
 	usualPause   = 20 * time.Millisecond
 	longestPause = 2 * time.Second
-	lookShare    = 40
+	lookShare    = 64
 	// eagerTime is how long into a call any output starts the pauses anew. After that only a
 	// prompt does, or a build would be looked at a dozen times for each line that it prints.
 	eagerTime = 300 * time.Millisecond
@@ -48,7 +48,7 @@ func (s *session) await(ctx context.Context, deadline time.Time, orOutput bool) 
 			pause = firstPause // a prompt tends to be followed by a read at once
 			continue
 		}
-		affordable := cost * lookShare * time.Duration(s.waiting.Load())
+		affordable := cost * lookShare * time.Duration(s.waiting.Load()-1) // a call that waits alone is not slowed
 		pause = min(pause*3/2, max(usualPause, affordable), longestPause)
 	}
 }
