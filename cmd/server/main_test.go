@@ -33,16 +33,17 @@ func execute(input string, args ...string) (string, error) {
 func TestBadUsageNamesItsCause(t *testing.T) {
 	clearEnv(t)
 	for args, want := range map[string]string{
-		"--text=xml":         "both, prose or json",
-		"--tools=search,no":  `no tool family "no"`,
-		"--root=no/such":     "root no/such",
-		"--root=main.go":     "not a folder",
-		"--root=":            "a root is empty",
-		"--data=":            "--data is empty",
-		"--data=main.go":     "not a folder",
-		"--no-auth":          "needs --http",
-		"--http=8080":        "HOST:PORT",
-		"--http=127.0.0.1:0": "MCPCONFORM_TOKEN",
+		"--calls-per-minute=-1": "0 for no limit",
+		"--text=xml":            "both, prose or json",
+		"--tools=search,no":     `no tool family "no"`,
+		"--root=no/such":        "root no/such",
+		"--root=main.go":        "not a folder",
+		"--root=":               "a root is empty",
+		"--data=":               "--data is empty",
+		"--data=main.go":        "not a folder",
+		"--no-auth":             "needs --http",
+		"--http=8080":           "HOST:PORT",
+		"--http=127.0.0.1:0":    "MCPCONFORM_TOKEN",
 	} {
 		if _, err := execute("", args); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", args, err, want)
@@ -67,6 +68,18 @@ func TestRootFlagOverridesEnvironment(t *testing.T) {
 	for want, args := range map[string][]string{"Started file search": nil, "Path not allowed": {"--root", a}} {
 		if out, err := execute(input, args...); err != nil || !strings.Contains(out, want) {
 			t.Errorf("%v: got %s, %v; want %s", args, out, err, want)
+		}
+	}
+}
+
+func TestCallsPerMinuteLimitsToolCalls(t *testing.T) {
+	clearEnv(t)
+	const call = `{"jsonrpc":"2.0","id":ID,"method":"tools/call","params":{"name":"test_simple_text"}}` + "\n"
+	input := handshake + strings.Replace(call, "ID", "1", 1) + strings.Replace(call, "ID", "2", 1)
+	for limit, want := range map[string]int{"0": 0, "1": 1} {
+		out, err := execute(input, "--tools=exercise", "--calls-per-minute", limit)
+		if err != nil || strings.Count(out, "Rate limit reached") != want {
+			t.Errorf("limit %s: got %s, %v; want %d refusals", limit, out, err, want)
 		}
 	}
 }

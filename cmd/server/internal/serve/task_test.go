@@ -238,9 +238,9 @@ func TestTasksEndWithTheServer(t *testing.T) {
 	inBubble(t, func(t *testing.T, f *fixture, c *client) {
 		c.startTask(`"name":"slow"`)
 		c.hangUp()
-		await(t, c.exited)
-		if len(f.cancelled) != 1 {
-			t.Error("the server stopped before the task's handler had")
+		err := await(t, c.exited)
+		if err != nil || len(f.cancelled) != 1 {
+			t.Errorf("the server stopped with %v and %d cancelled handlers; want 1", err, len(f.cancelled))
 		}
 	})
 }
