@@ -44,7 +44,7 @@ func memoryMutants() []mutant {
 		arguments("matches only exact words", "ranking/memory-near", recall, `.query |= "\"\(.)\""`),
 		result("lets importance lift a near match over an exact one", "ranking/memory-near", recall, `.results |= sort_by(-.importance)`),
 		result("says nothing of a similar project", "ranking/memory-project-hint", recall, `del(.note)`),
-		arguments("ignores maxBytes", "ranking/memory-reply-limit", recall, `del(.maxBytes)`),
+		arguments("never cuts a memory", "ranking/memory-reply-limit", recall, `del(.maxBytes)`),
 		arguments("reads a cut memory from its start", "ranking/memory-reply-limit", "list_memories", `del(.contentOffset)`),
 		result("forgets retrievals", "ranking/memory-restart", recall, `.results[].retrieval_count = 1`),
 	}

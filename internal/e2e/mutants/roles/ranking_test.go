@@ -46,7 +46,7 @@ func storeDesigns() []design {
 	threshold := storeDesign("vectors with a threshold", noteStore{onDisk: true, score: func(query, text string, all []string) float64 {
 		return max(byLikeness(query, text, all)-0.1, 0)
 	}})
-	threshold.skips = map[string]string{"wildcards": alike, "long-text": "not even its first word"}
+	threshold.skips = map[string]string{"long-text": "not even its first word"}
 
 	prose := storeDesign("prose that echoes the query", noteStore{score: byBM25, show: inProse, onDisk: true})
 	prose.skips = map[string]string{"once": uncounted}
