@@ -44,7 +44,9 @@ func (r *Ranking) Place(l Location) (p Place) {
 }
 
 // MatchesAll reports whether every declaration in the place matches, whatever its name.
-func (r *Ranking) MatchesAll(p Place) bool { return p.inPath != 0 && p.inPath == r.names.query.required }
+func (r *Ranking) MatchesAll(p Place) bool {
+	return p.inPath != 0 && p.inPath == r.names.query.required
+}
 
 // MatchesName reports whether any term matches a name.
 func (r *Ranking) MatchesName(name ID) bool { return r.names.has(name) }
