@@ -35,7 +35,7 @@ func TestNearQueriesFindTheirNote(t *testing.T) {
 }
 
 func TestNearMatchesFollowEveryExactOne(t *testing.T) {
-	for word, near := range map[string]string{"repository": "UserRepository", "user": "getUser", "postgres": "PostgreSQL", "Sekunde": "Sekunden", "receive": "recieve"} {
+	for word, near := range map[string]string{"repository": "UserRepository", "user": "getUser", "postgres": "PostgreSQL", "Sekunde": "Sekunden", "keyboard": "keybiard"} {
 		e := filled(t, t.TempDir())
 		weakest := word + strings.Repeat(" padding", 200)
 		for content, importance := range map[string]int{weakest: 1, near: 10, near + " too": 4} {
