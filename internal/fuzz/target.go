@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/client"
@@ -85,8 +86,7 @@ func (t *fuzzTarget) call(ctx context.Context, args jsonval.Object) (r reaction,
 	}
 	c := t.session.Client
 	began := time.Now()
-	request := client.Request{Method: "tools/call", Params: jsonval.Object{"name": t.tool, "arguments": args}}
-	_, err = c.Complete(ctx, c.Start(request), t.launcher.Timeout)
+	_, err = c.Complete(ctx, c.Start(t.facts.ToolCall(t.tool, args, nil)), t.launcher.Timeout)
 	r.Took = time.Since(began)
 	r.TimedOut = client.TimedOut(err)
 	if err == nil {
@@ -147,13 +147,17 @@ func (t *fuzzTarget) review(final bool) []Fault {
 // faultsOfCalls leaves out what is wrong with the replies to other requests.
 func faultsOfCalls(findings []session.Finding) (faults []Fault) {
 	for _, f := range findings {
-		otherRequest := f.Sent != nil && jsonval.String(f.Sent.Value, "method") != "tools/call"
-		silent := f.Rule.ID == spec.RuleResponse
+		otherRequest := f.Sent != nil && !isPartOfCall(jsonval.String(f.Sent.Value, "method"))
+		silent := f.Rule.ID == spec.RuleResponse || client.TimedOut(f.Err)
 		if f.Rule.ID != spec.RuleTrouble && (silent || !otherRequest) {
 			faults = append(faults, Fault{Finding: f, Late: otherRequest, Hang: silent && client.TimedOut(f.Err)})
 		}
 	}
 	return faults
+}
+
+func isPartOfCall(method string) bool {
+	return method == "tools/call" || strings.HasPrefix(method, "tasks/")
 }
 
 func (t *fuzzTarget) scenario(c Case, about string) string {

@@ -15,7 +15,7 @@ import (
 const metaPrefix = "io.modelcontextprotocol/"
 
 var (
-	ignoredMethod = regexp.MustCompile(`^(ping|logging/setLevel|subscriptions/listen|resources/(un)?subscribe|tasks/.*)$`)
+	ignoredMethod = regexp.MustCompile(`^(ping|logging/setLevel|subscriptions/listen|resources/(un)?subscribe)$`)
 	openingMethod = regexp.MustCompile(`^(initialize|server/discover)$`)
 )
 
@@ -33,15 +33,10 @@ func (r *recorder) onClientMessage(m jsonval.Object) {
 	params := jsonval.Map(m, "params")
 	switch {
 	case method == "notifications/cancelled":
-		key = jsonval.Key(params["requestId"])
-		if s := r.open[key]; s != nil && s.sent != 0 {
-			delete(r.open, key)
-			r.leaveOut(s, "was cancelled")
-			r.doubtQuestions(s.asked)
-			r.forgetRoots()
-		}
-		delete(r.omitted, key)
+		r.cancel(jsonval.Key(params["requestId"]))
 	case m["id"] == nil || ignoredMethod.MatchString(method):
+	case strings.HasPrefix(method, "tasks/"):
+		r.onTaskRequest(key, method, params)
 	case method == "":
 		r.onClientResponse(r.asked[key], m["result"])
 		delete(r.asked, key)
@@ -62,6 +57,19 @@ func (r *recorder) onClientMessage(m jsonval.Object) {
 	}
 }
 
+// cancel leaves out the step that is open under a key.
+func (r *recorder) cancel(key string) {
+	s := r.open[key]
+	if s != nil && s.sent != 0 {
+		delete(r.open, key)
+		r.leaveOut(s, "was cancelled")
+		r.doubtQuestions(s.asked)
+		r.forgetRoots()
+	}
+	delete(r.omitted, key)
+	delete(r.taskRequests, key)
+}
+
 // begin keeps a request's place in the scenario, or returns nil if it is to have none.
 // If it is not kept, the place holds only a comment.
 func (r *recorder) begin(method string, params jsonval.Object) (s *step, kept bool) {
@@ -80,8 +88,6 @@ func (r *recorder) begin(method string, params jsonval.Object) (s *step, kept bo
 	switch {
 	case r.typesSecret(s) || r.holdsSecret(s.params) || r.redact(name) != name:
 		r.leaveOut(s, "was given a secret")
-	case params["task"] != nil:
-		r.leaveOut(s, "ran as a task")
 	case oneLine(name) != name || strings.HasPrefix(name, "-") || s.tool != "" && s.params == nil && params["arguments"] != nil:
 		r.leaveOut(s, "a scenario cannot spell")
 	default:
@@ -114,13 +120,26 @@ func (r *recorder) takeContinuedStep(method string, params jsonval.Object) *step
 	}
 	s := r.awaiting[i]
 	r.awaiting = slices.Delete(r.awaiting, i, i+1)
+	r.noteAnswers(s, params)
+	return s
+}
+
+// noteAnswers takes from a modern client's params its answers to what a step has asked.
+func (r *recorder) noteAnswers(s *step, params jsonval.Object) {
 	for i, e := range s.asked {
 		if e.result == nil {
 			s.asked[i].result = jsonval.Get(params, "inputResponses", e.key)
 			s.asked[i].secret = r.answersWithSecret(s.asked[i])
 		}
 	}
-	return s
+}
+
+// noteInputRequests adds a modern server's questions to those of a step.
+func (s *step) noteInputRequests(requests jsonval.Object) {
+	for _, key := range slices.Sorted(maps.Keys(requests)) {
+		kind := spec.ClientFeature(jsonval.String(requests[key], "method"))
+		s.asked = append(s.asked, inputRequest{key: key, kind: kind, params: jsonval.Get(requests[key], "params")})
+	}
 }
 
 // onClientResponse notes the client's answer to a legacy server's request.
@@ -175,13 +194,22 @@ func (r *recorder) answerLines(s *step) (lines, whyNot string) {
 
 func (r *recorder) onServerMessage(m jsonval.Object) {
 	key := jsonval.Key(m["id"])
-	result := jsonval.Map(m, "result")
-	if method := jsonval.String(m, "method"); method != "" {
-		if spec.ClientFeature(method) != "" {
-			r.asked[key] = m
-		}
-		return
+	switch method := jsonval.String(m, "method"); {
+	case method == "notifications/tasks":
+		r.onTaskState(jsonval.Map(m, "params"))
+	case spec.ClientFeature(method) != "":
+		r.asked[key] = m
+	case method != "":
+	case r.taskRequests[key].method != "":
+		r.onTaskResponse(key, m)
+	case !r.holdAsTask(key, jsonval.Map(m, "result")):
+		r.onResponse(key, m)
 	}
+}
+
+// onResponse takes the response to the step that is open under a key.
+func (r *recorder) onResponse(key string, m jsonval.Object) {
+	result := jsonval.Map(m, "result")
 	if s := cmp.Or(r.open[key], r.omitted[key]); s != nil && s.tool != "" {
 		r.notePrompt(s, result)
 	}
@@ -205,11 +233,7 @@ func (r *recorder) onServerMessage(m jsonval.Object) {
 	case isList:
 		r.listPage(s, list, result)
 	case result["resultType"] == "input_required":
-		requests := jsonval.Map(result, "inputRequests")
-		for _, key := range slices.Sorted(maps.Keys(requests)) {
-			kind := spec.ClientFeature(jsonval.String(requests[key], "method"))
-			s.asked = append(s.asked, inputRequest{key: key, kind: kind, params: jsonval.Get(requests[key], "params")})
-		}
+		s.noteInputRequests(jsonval.Map(result, "inputRequests"))
 		r.leaveOut(s, "asked for input")
 		if s.tool != "" {
 			r.awaiting = append(r.awaiting, s)

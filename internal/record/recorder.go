@@ -3,6 +3,7 @@ package record
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -52,6 +53,8 @@ type recorder struct {
 	names    map[string]int            // how often a name has been given out
 	changed  []*step
 
+	taskRequests map[string]taskRequest // the open ones, by request id
+
 	omitted   map[string]*step // the open requests that are left out, by request id
 	questions questions
 	prompts   []prompt               // for passwords, with nothing typed at them yet
@@ -73,7 +76,8 @@ func newRecorder(dir string, server Server, note func(string)) *recorder {
 		file:     &file{dir: dir, blocks: make([]string, connectBlock+1)},
 		readOnly: map[string]bool{}, listed: map[string]bool{}, open: map[string]*step{},
 		asked: map[string]jsonval.Object{}, series: map[string]*series{}, ids: map[string]*id{}, names: map[string]int{},
-		omitted: map[string]*step{}, echoes: map[string]golden.Mask{}, questions: questions{pending: map[string][]any{}, unsure: map[string]bool{}},
+		taskRequests: map[string]taskRequest{},
+		omitted:      map[string]*step{}, echoes: map[string]golden.Mask{}, questions: questions{pending: map[string][]any{}, unsure: map[string]bool{}},
 	}
 }
 
@@ -128,7 +132,9 @@ func (r *recorder) stop(why error) {
 func (r *recorder) waiting() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.stopped || len(r.open) > 0
+	// A task is only ever answered when the client asks.
+	isRequest := func(key string) bool { return !strings.HasPrefix(key, taskPrefix) }
+	return r.stopped || len(r.taskRequests) > 0 || slices.ContainsFunc(slices.Collect(maps.Keys(r.open)), isRequest)
 }
 
 func (r *recorder) close() {

@@ -21,6 +21,8 @@ type step struct {
 	items  []any          // the items of a list's pages so far
 	asked  []inputRequest
 
+	taskKeys map[string]bool // those of the questions that its task has asked
+
 	sent, answered int    // blocks of the file; they differ if later requests overtook it
 	answers        string // the answer commands that come before the step
 	line           string // the command; a comment if the request is left out

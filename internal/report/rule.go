@@ -129,5 +129,8 @@ func scope(r *spec.Rule) string {
 	if transports != nil {
 		text += ", over " + strings.Join(transports, " and ")
 	}
+	if r.Extension != "" {
+		text += ", if the server declares " + r.Extension
+	}
 	return text
 }

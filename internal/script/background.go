@@ -17,16 +17,21 @@ type pending struct {
 	args any
 	play *play      // set if it is an operation of a role
 	in   invocation // of the command that sent it
+
+	cancelled bool // it is kept only so that its task can be watched
 }
 
 func (l *linter) startBackground(in invocation) error {
-	if !in.has("-bg") {
-		return nil
-	}
-	if name := in.get("-bg"); !slices.Contains(l.background, name) {
-		l.background = append(l.background, name)
+	if in.has("-bg") {
+		l.noteBackground(in.get("-bg"))
 	}
 	return nil
+}
+
+func (l *linter) noteBackground(name string) {
+	if !slices.Contains(l.background, name) {
+		l.background = append(l.background, name)
+	}
 }
 
 func (l *linter) endBackground(in invocation) error {
@@ -41,13 +46,18 @@ func (s *state) start(in invocation, p *pending) error {
 	if !in.has("-bg") {
 		return s.finish(p, in)
 	}
-	name := in.get("-bg")
-	if s.background[name] != nil {
+	return s.hold(in.get("-bg"), in, p)
+}
+
+func (s *state) hold(name string, in invocation, p *pending) error {
+	if s.background[name].isOpen() {
 		return fmt.Errorf("-bg %s is still open; await or cancel it first", name)
 	}
 	p.in, s.background[name] = in, p
 	return nil
 }
+
+func (p *pending) isOpen() bool { return p != nil && !p.cancelled }
 
 func (s *state) finish(p *pending, in invocation) error {
 	if p.play != nil {
@@ -62,7 +72,7 @@ func (s *state) finish(p *pending, in invocation) error {
 func (s *state) takeBackground(in invocation) (*pending, error) {
 	name := in.get("NAME")
 	p := s.background[name]
-	if p == nil {
+	if !p.isOpen() {
 		return nil, fmt.Errorf("-bg %s is not open", name)
 	}
 	delete(s.background, name)
@@ -90,16 +100,22 @@ func awaitCommand() *command {
 func cancelCommand() *command {
 	return &command{
 		name: "cancel", params: []param{arg("NAME", label)},
-		doc:  "Cancel what was sent with `-bg NAME`, as the transport and revision prescribe. `recv` sees a reply that comes all the same.",
+		doc: "Cancel what was sent with `-bg NAME`, as the transport and revision prescribe. `recv` sees a reply that comes all the same. " +
+			"A call that has become a task is cancelled with `tasks/cancel`, and one that may yet become one gets its first second to do so.",
 		lint: (*linter).endBackground,
 		run: func(s *state, in invocation) error {
 			p, err := s.takeBackground(in)
 			if err != nil {
 				return err
 			}
-			s.inbox.expect(p.call.Sent)
 			s.sent, s.received = p.call.Sent, nil
-			return s.session.Client.Cancel(s.ctx, p.call)
+			err = s.session.Client.Cancel(s.ctx, p.call)
+			if p.call.Task() == nil {
+				s.inbox.expect(p.call.Sent)
+			}
+			p.cancelled = true
+			s.background[in.get("NAME")] = p
+			return err
 		},
 	}
 }

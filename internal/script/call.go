@@ -3,10 +3,10 @@ package script
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"strings"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/client"
+	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/schema"
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
@@ -18,7 +18,7 @@ func callCommand() *command {
 			optional("-any", toggle), optional("-each", toggle), optional("-unlisted", toggle), optional("-meta", program), optional("-bg", label), optional("-timeout", duration),
 			arg("TOOL", plain), optional("JQ", program),
 		},
-		doc: "Call a tool, with the output of JQ as its arguments. The call must succeed. A tool that runs only as a task is called as one. `.` becomes the result, with two more members. " +
+		doc: "Call a tool, with the output of JQ as its arguments. The call must succeed. If the server makes a [task](scenario-recipes.md#test-a-task) of it, that is followed to its result. `.` becomes the result, with two more members. " +
 			"`.text` is its text blocks, joined, and is also testscript's `stdout`. `.data` is what the profile extracts, or else `structuredContent`, or else the text as JSON. " +
 			"<br>`-any` also accepts a call that fails. " +
 			"<br>`-each` makes one call for each output of JQ, in turn. `.` becomes the array of results. " +
@@ -72,16 +72,12 @@ func (s *state) sendCall(tool string, args, meta any) (*pending, error) {
 			}
 		}
 	}
-	return &pending{tool: tool, args: args, call: s.startToolCall(name, renamed, meta)}, nil
-}
-
-func (s *state) startToolCall(name string, args, meta any) *client.Call {
-	params := jsonval.Object{"name": name, "arguments": args}
-	if meta != nil {
-		params["_meta"] = meta
+	req := s.env.Facts.ToolCall(name, renamed, meta)
+	// A task sends neither progress nor logs, so it is the last resort for a call that asks for them.
+	if jsonval.Has(meta, "progressToken") || jsonval.Has(meta, spec.MetaLogLevel) {
+		req.Extensions = nil
 	}
-	maps.Copy(params, asTask(s.env.Facts, s.env.Facts.Tools[name]))
-	return s.session.Client.Start(client.Request{Method: "tools/call", Params: params})
+	return &pending{tool: tool, args: args, call: s.session.Client.Start(req)}, nil
 }
 
 // unreadableReply is the error for a reply that the profile cannot parse.
@@ -98,6 +94,9 @@ func (s *state) finishCall(p *pending, in invocation) error {
 	s.noteReply(reply)
 	if reply.NeedsInput() && !in.has("-any") {
 		return failf("%s asks for input that the scenario does not give, or keeps asking; see the answer command", p.tool)
+	}
+	if reply.Unfinished != "" && !in.has("-any") {
+		return s.failUnlessJudged(reply, "the task of %s %s", p.tool, reply.Unfinished)
 	}
 	result := toolResult(reply)
 	failed := result["isError"] == true

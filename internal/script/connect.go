@@ -147,7 +147,9 @@ func (s *state) disconnect() {
 	for _, user := range slices.Backward(slices.Sorted(maps.Keys(s.parked))) {
 		s.resume(user, s.parked[user])
 		for _, p := range s.background {
-			_ = s.session.Client.Cancel(s.ctx, p.call) // the judge sees any fault in this
+			if !p.cancelled {
+				s.session.Client.Drop(s.ctx, p.call)
+			}
 		}
 		s.inbox.released = true
 		if user == "" {

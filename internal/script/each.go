@@ -27,7 +27,7 @@ func (s *state) requestEach(in invocation) error {
 	for burst := range slices.Chunk(all, size) {
 		calls := make([]*client.Call, len(burst))
 		for i, params := range burst {
-			calls[i] = s.session.Client.Start(client.Request{Method: in.get("METHOD"), Params: params})
+			calls[i] = s.session.Client.Start(client.Request{Method: in.get("METHOD"), Params: params, Obliging: true})
 		}
 		for _, call := range calls {
 			response, err := s.awaitFinal(call, in)
@@ -77,28 +77,23 @@ func (s *state) callEach(in invocation) error {
 
 // awaitFinal returns the response to one request of request -each.
 func (s *state) awaitFinal(call *client.Call, in invocation) (jsonval.Object, error) {
-	follower := client.Follower{Client: s.session.Client, Obliging: true}
-	for {
-		reply, err := s.awaitOne(call, in)
-		if err != nil {
-			return nil, err
-		}
-		if reply == nil {
-			return jsonval.Object{"timedOut": true}, nil
-		}
-		s.noteReply(reply)
-		var next *client.Call
-		if in.has("-follow") {
-			next = follower.Next(call, reply)
-		}
-		if next == nil && in.has("-slow") {
-			return reply.Message, s.checkStillReads(call)
-		}
-		if next == nil {
-			return reply.Message, nil
-		}
-		call = next
+	reply, err := s.awaitOne(call, in)
+	switch {
+	case err != nil:
+		return nil, err
+	case reply == nil && call.Task() != nil:
+		return jsonval.Object{"timedOut": true, "task": true}, nil
+	case reply == nil:
+		return jsonval.Object{"timedOut": true}, nil
 	}
+	s.noteReply(reply)
+	if reply.Unfinished != "" {
+		s.session.Client.Drop(s.ctx, call)
+	}
+	if in.has("-slow") {
+		return reply.Message, s.checkStillReads(call)
+	}
+	return reply.Message, nil
 }
 
 // stolenInput is the usual reason why a stdio server falls silent over a tool call.
@@ -112,7 +107,11 @@ const minRecovery = 10 * time.Second
 func (s *state) awaitOne(call *client.Call, in invocation) (*client.Reply, error) {
 	c := s.session.Client
 	timeout := in.timeout(s.env.Timeout)
-	reply, err := c.Peek(s.ctx, call, timeout)
+	peek := c.Peek
+	if in.has("-follow") {
+		peek = c.PeekFinal
+	}
+	reply, err := peek(s.ctx, call, timeout)
 	if err == nil {
 		return reply, nil
 	}

@@ -13,11 +13,11 @@ func meanwhileCommand() *command {
 	return &command{
 		name: "meanwhile", params: []param{optional("-timeout", duration), arg("NAME", label)},
 		doc: "Send a harmless request while what was sent with `-bg NAME` may still be open. `.` becomes `{open, answered}`: " +
-			"whether NAME had no reply yet, and whether the request got one within the timeout.",
+			"whether NAME had no reply yet or is a task that has not ended, and whether the request got one within the timeout.",
 		lint: (*linter).endBackground,
 		run: func(s *state, in invocation) error {
 			p := s.background[in.get("NAME")]
-			if p == nil {
+			if !p.isOpen() {
 				return fmt.Errorf("-bg %s is not open", in.get("NAME"))
 			}
 			c := s.session.Client
@@ -25,7 +25,15 @@ func meanwhileCommand() *command {
 			open := client.TimedOut(err)
 			probe := c.Start(client.Request{Method: s.env.Facts.Revision.Probe()})
 			_, err = c.Peek(s.ctx, probe, in.timeout(s.env.Timeout))
-			s.setResult(jsonval.Object{"open": open, "answered": err == nil})
+			answered := err == nil
+			task := p.call.Task()
+			if task != nil && answered {
+				pollErr := task.Poll(s.ctx, time.Now())
+				if pollErr != nil {
+					return pollErr
+				}
+			}
+			s.setResult(jsonval.Object{"open": open || task != nil && !task.Ended(), "answered": answered})
 			s.sent, s.received = p.call.Sent, nil
 			switch {
 			case client.TimedOut(err):

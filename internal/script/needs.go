@@ -76,7 +76,7 @@ func needKinds() map[string][]string {
 		lists = append(lists, list.Member)
 	}
 	return map[string][]string{
-		"tool": nil, "prompt": nil, "resource": nil, "capability": nil, "language": nil, "exec": nil, "os": nil,
+		"tool": nil, "prompt": nil, "resource": nil, "capability": nil, "extension": nil, "language": nil, "exec": nil, "os": nil,
 		"has": lists, "transport": {"stdio", "http", "sse"}, "era": {"legacy", "modern"},
 		"since": revisions, "until": revisions, "role": nil, "takes": role.Variables(),
 		"exclusive": {string(ExclusiveNone), string(ExclusiveLists), string(ExclusiveLogLevel)}, "credentials": {"none"},
@@ -87,7 +87,7 @@ func parseNeed(text string) (Need, error) {
 	kind, values, _ := strings.Cut(text, ":")
 	allowed, known := needKinds()[kind]
 	if !known || values == "" {
-		return Need{}, fmt.Errorf("%q is not a need; write KIND:VALUE, where KIND is tool, prompt, resource, capability, has, transport, era, since, until, language, exec, os, role, takes, exclusive or credentials", text)
+		return Need{}, fmt.Errorf("%q is not a need; write KIND:VALUE, where KIND is tool, prompt, resource, capability, extension, has, transport, era, since, until, language, exec, os, role, takes, exclusive or credentials", text)
 	}
 	need := Need{kind, strings.Split(values, ",")}
 	if !need.isCondition() && len(need.Values) > 1 {
@@ -125,7 +125,7 @@ func (n Need) Unmet(env Env) string {
 	switch n.Kind {
 	case "tool", "prompt", "resource":
 		return fmt.Sprintf("the server lists no %s %s", n.Kind, values)
-	case "capability":
+	case "capability", "extension":
 		return "the server does not declare " + values
 	case "has":
 		return "the server lists no " + values
@@ -161,6 +161,8 @@ func meets(kind, value string, env Env) bool {
 	case "capability":
 		declared := jsonval.Get(f.Capabilities, strings.Split(value, ".")...)
 		return declared != nil && declared != false
+	case "extension":
+		return f.Declares(value)
 	case "role":
 		found, _ := f.Roles.Find(value)
 		return len(found) > 0

@@ -158,7 +158,7 @@ func (s *state) startPlay(op *role.Operation, value any, in invocation) (*play, 
 	case err != nil:
 		return nil, skipIfUnfit(err)
 	default:
-		p.call = s.startToolCall(op.Tool, args, meta)
+		p.call = s.session.Client.Start(s.env.Facts.ToolCall(op.Tool, args, meta))
 	}
 	return p, nil
 }
@@ -212,7 +212,7 @@ func (s *state) observe(p *play, in invocation) (*role.Observation, error) {
 		return nil, failf("%s failed: %s", p.op.Tool, jsonval.Show(first.Text))
 	}
 	began := p.call.Sent.Time
-	observed, err := p.op.Observe(s.ctx, p.vars, first, began, s.received.Time.Sub(began))
+	observed, err := p.op.Observe(s.ctx, p.vars, first, began, s.repliedAt.Sub(began))
 	if err != nil || in.has("-once") {
 		return observed, err
 	}
@@ -234,7 +234,7 @@ func (s *state) startOperation(op *role.Operation, vars jq.Vars) (*client.Call, 
 	if err != nil {
 		return nil, err
 	}
-	return s.startToolCall(op.Tool, args, nil), nil
+	return s.session.Client.Start(s.env.Facts.ToolCall(op.Tool, args, nil)), nil
 }
 
 // callOperation is a role.Caller.
@@ -250,22 +250,22 @@ func (s *state) callOperation(op *role.Operation, vars jq.Vars) (*reply.Reply, e
 // so that silence is the tool's fault, and the judge must not report it as well.
 func (s *state) awaitOperation(op *role.Operation, call *client.Call, timeout time.Duration) (*reply.Reply, error) {
 	c := s.session.Client
-	_, err := c.Peek(s.ctx, call, timeout)
+	response, err := c.PeekFinal(s.ctx, call, timeout)
 	if client.TimedOut(err) {
 		s.sent, s.received = call.Sent, nil
-		_ = c.Cancel(s.ctx, call) // the judge sees any fault in this
+		c.Drop(s.ctx, call)
 		return nil, &failure{message: fmt.Sprintf("%s gave no reply within %v", op.Tool, timeout), silence: true}
 	}
 	if err != nil {
 		return nil, c.Abandon(call, err)
 	}
-	response, err := c.Complete(s.ctx, call, timeout)
-	if err != nil {
-		return nil, err
-	}
 	s.noteReply(response)
 	if response.NeedsInput() {
+		c.Drop(s.ctx, call)
 		return nil, skip(op.Tool + " asks the user for input, which the scenario cannot give")
+	}
+	if response.Unfinished != "" {
+		return nil, s.failUnlessJudged(response, "the task of %s %s", op.Tool, response.Unfinished)
 	}
 	return reply.New(toolResult(response)), nil
 }

@@ -117,15 +117,18 @@ func (s *state) awaited(in invocation) string {
 // explainMissing names an HTTP request that was refused, or a request in the background
 // that has ended already, since the message was most likely to come on its stream.
 func (s *state) explainMissing(what string, err error) error {
-	if status := s.received; status != nil && status.Code >= http.StatusBadRequest && len(s.background) == 0 && client.TimedOut(err) {
+	open := maps.Clone(s.background)
+	maps.DeleteFunc(open, func(_ string, p *pending) bool { return p.cancelled || p.call.Task() != nil })
+	status := s.received
+	if status != nil && status.Code >= http.StatusBadRequest && len(open) == 0 && client.TimedOut(err) {
 		return failf("%s: the last request got HTTP %d", what, status.Code)
 	}
 	s.received = nil
 	if !client.TimedOut(err) {
 		return blame(err, what)
 	}
-	for _, name := range slices.Sorted(maps.Keys(s.background)) {
-		call := s.background[name].call
+	for _, name := range slices.Sorted(maps.Keys(open)) {
+		call := open[name].call
 		reply, ended := s.session.Client.Peek(s.ctx, call, 0)
 		if ended == nil && reply.Message.Failed() {
 			s.noteReply(reply)

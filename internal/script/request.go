@@ -24,9 +24,9 @@ func requestCommand() *command {
 		doc: "Send any request, with the output of JQ as its params. `.` becomes the response, which must be a result. " +
 			"<br>`-any` also accepts an error. " +
 			"<br>`-each` sends one request for each output of JQ, several at once. `.` becomes the array of responses, errors too, each with its `params`. " +
-			"<br>`-slow` sends those one at a time. One that outlasts the timeout is cancelled, and appears as `{timedOut: true}`. " +
-			"<br>`-follow` goes on to the final response. It fetches the result of a task, and repeats a request that gets `input_required`. " +
-			"Where the scenario has no `answer`, it has no roots and declines to give input; it declares those two capabilities if the server requires them. " +
+			"<br>`-slow` sends those one at a time. One that outlasts the timeout is cancelled, and appears as `{timedOut: true}`, with `task: true` if it had become one. " +
+			"<br>`-follow` goes on to the final response. It follows a task to its result, and repeats a request that gets `input_required`. " +
+			"Where the scenario has no `answer`, it has no roots and declines to give input; it declares those two capabilities, and the tasks extension, if the server requires them. " +
 			"<br>`-id` sets the request's id, and `-split` pauses after N bytes of the frame.",
 		negated: "the response must be an error",
 		lint: func(l *linter, in invocation) error {
@@ -46,7 +46,7 @@ func (s *state) request(in invocation) (err error) {
 	if in.has("-each") {
 		return s.requestEach(in)
 	}
-	req := client.Request{Method: in.get("METHOD")}
+	req := client.Request{Method: in.get("METHOD"), Obliging: true}
 	req.Split, _ = strconv.Atoi(in.get("-split")) // absent, or checked by the lint
 	req.Params, err = s.evalArg(in, "JQ")
 	if err != nil {
@@ -62,8 +62,7 @@ func (s *state) request(in invocation) (err error) {
 func (s *state) finishRequest(p *pending, in invocation) error {
 	await := s.session.Client.Await
 	if in.has("-follow") {
-		follower := client.Follower{Client: s.session.Client, Obliging: true}
-		await = follower.Await
+		await = s.session.Client.Complete
 	}
 	reply, err := await(s.ctx, p.call, in.timeout(s.replyTimeout()))
 	if err != nil {

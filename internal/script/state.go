@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -24,7 +25,9 @@ import (
 )
 
 // prelude holds the functions that any jq in a scenario may use.
-var prelude = sync.OnceValue(func() *jq.Prelude { return jq.NewPrelude(framePrelude + probePrelude + rolePrelude + filePrelude) })
+var prelude = sync.OnceValue(func() *jq.Prelude {
+	return jq.NewPrelude(framePrelude + taskPrelude + probePrelude + rolePrelude + filePrelude)
+})
 
 // framePrelude makes requests for send and http that are valid in the revision.
 const framePrelude = `
@@ -76,6 +79,7 @@ type state struct {
 	dot            any
 	bare           any // dot without the members that belong to the protocol
 	sent, received *wire.Event
+	repliedAt      time.Time // of the last reply; see client.Reply.At
 	vars           jq.Vars
 	detail         string        // more about the last result, for a check that fails on it
 	missing        string        // what to say of a dot that is null because recv found nothing
@@ -199,7 +203,8 @@ func logMayExplain(f session.Finding) bool {
 	}
 	isCall := f.Sent != nil && jsonval.String(f.Sent.Value, "method") == "tools/call"
 	return f.Received.Code >= http.StatusInternalServerError || slices.ContainsFunc(f.Received.Messages(), func(m wire.Message) bool {
-		return m.Code() == spec.CodeInternal || isCall && (m.Failed() || jsonval.Get(m["result"], "isError") == true)
+		failedTask := jsonval.Get(m["result"], "status") == "failed" || jsonval.Get(m["result"], "result", "isError") == true
+		return m.Code() == spec.CodeInternal || isCall && (m.Failed() || failedTask || jsonval.Get(m["result"], "isError") == true)
 	})
 }
 
@@ -247,7 +252,7 @@ func (s *state) recordFailure(f *failure) {
 		s.recordRoleFailure(f)
 		return
 	}
-	if !rule.Binds(s.env.Facts.Revision, s.env.Facts.Transport) {
+	if !rule.BindsServer(s.env.Facts.Revision, s.env.Facts.Transport, s.env.Facts.Capabilities) {
 		s.stopped = !f.soft
 		if s.stopped {
 			s.outcome.Skip = fmt.Sprintf("cannot go on, although %s does not hold here: %s", id, f.message)
@@ -346,7 +351,8 @@ func (s *state) noteReply(r *client.Reply) {
 		notifications[i] = jsonval.Object(m)
 	}
 	s.vars["notifications"], s.vars["http"] = notifications, statusValue(r.Status)
-	s.vars["elapsed"] = int(r.Received.Time.Sub(r.Sent.Time).Milliseconds())
+	s.repliedAt = r.At
+	s.vars["elapsed"] = int(r.At.Sub(r.Sent.Time).Milliseconds())
 }
 
 func statusValue(status *wire.Event) any {

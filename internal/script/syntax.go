@@ -158,7 +158,7 @@ func commands() []*command {
 		includeCommand(), tableCommand(), caseCommand(), endCommand(), mockCommand(), requestsCommand(),
 		listCommand(), requestCommand(), notifyCommand(),
 		fixtureCommand(), writeCommand(), readCommand(),
-		awaitCommand(), cancelCommand(), answerCommand(), askedCommand(),
+		awaitCommand(), cancelCommand(), taskCommand(), answerCommand(), askedCommand(),
 		playCommand(), qualityCommand(), pagesCommand(), pageCommand(), rankCommand(), meanwhileCommand(), pauseCommand(),
 		sendCommand(), recvCommand(), httpCommand(), challengeCommand(), tokenCommand(), issuerCommand(), aliveCommand(), hangupCommand(),
 		standInCommand(), runsCommand(), ruleCommand(), assumeCommand(), finishCommand(),

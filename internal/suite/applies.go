@@ -70,7 +70,7 @@ func (r *revisionRun) unfit(s *Scenario) string {
 	switch {
 	case otherSuite || !r.bindsItsRule(s) || lacks("transport", "era", "since", "until"):
 		return report.Elsewhere
-	case s.builtin && !r.facts.Locked && len(r.facts.Unread) == 0 && lacks("tool", "prompt", "resource", "capability", "has"):
+	case s.builtin && !r.facts.Locked && len(r.facts.Unread) == 0 && lacks("tool", "prompt", "resource", "capability", "extension", "has"):
 		return report.Absent
 	}
 	return ""

@@ -32,6 +32,7 @@ func usualServers() []conforming {
 		{"behind a token", over(streamable("").withToken().inQuickRun(), streamable(jun25).withToken(), sse(nov25).withToken()), fake.Bearer(token)},
 		{"behind OAuth", over(streamable("").withUsers()), issuing(0, cors())},
 		{"behind OAuth with short tokens", over(streamable(nov25).asClient()), issuing(3 * time.Second)},
+		{"with the tasks extension", over(stdio(jul26).inQuickRun(), streamable(jul26).withUsers()), fake.All(fake.Tasks, issuing(0))},
 		{"modern only", over(stdio(""), streamable("")), fake.Modern},
 		{"without extras", over(stdio(nov25)), fake.Without("tasks", "completions", "resources")},
 	}
@@ -45,6 +46,8 @@ func unusualServers() []conforming {
 	}
 	notPing := func(r *fake.Reply) bool { return isResponse(r) && r.Method != "ping" }
 	return []conforming{
+		{"tasks that lag, limit their polls and are forgotten once read", over(stdio(jul26)), fake.All(fake.Tasks, lagging(), throttled(), forgetful())},
+		{"the tasks extension, but never a task", over(stdio(jul26)), fake.All(fake.Tasks, func(s *fake.Server) { s.Tools = fake.New().Tools })},
 		{"heavy stderr and a slow start", over(stdio(nov25)), fake.All(
 			fake.AtStart(func() { time.Sleep(100 * time.Millisecond) }),
 			fake.Always(func(*fake.Reply) { fmt.Fprint(os.Stderr, strings.Repeat("ERROR: all is well\n", 500)) }))},

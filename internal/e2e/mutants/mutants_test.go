@@ -53,7 +53,7 @@ func mutants() []mutant {
 		toolMutants(), clientMutants(), featureMutants(), notificationMutants(), subscriptionMutants(), inputMutants(),
 		taskMutants(), replyMutants(), httpMutants(), sessionMutants(), routingMutants(), authMutants(), callMutants(),
 		oneMethodMutants(), oneVerbMutants(), browserMutants(), statelessMutants(), everydayMutants(),
-		tokenMutants(), issuerMutants(), ownerMutants(), corsMutants(),
+		tokenMutants(), issuerMutants(), ownerMutants(), corsMutants(), tasksExtensionMutants(),
 	)
 }
 

@@ -19,11 +19,11 @@ func replyMutants() []mutant {
 		return fake.Add(`{jsonrpc: "2.0", method: "` + logged + `", params: {level: "error", data: ` + data + `}}`)
 	}
 	text := func(program string) fake.Behaviour { return onTool("test_simple_text", `.result |= (`+program+`)`) }
-	extended := results(discover, `.capabilities.extensions["io.modelcontextprotocol/tasks"] = {}`)
+	extended := results(discover, `.capabilities.extensions["com.example/other"] = {}`)
 	return []mutant{
 		{"result.type", "an empty one", stdio(jul26), "tools/list", results("tools/list", `.resultType = ""`)},
 		{"result.type", "an invented one beside an extension", stdio(jul26), "tools/list", fake.All(extended, results("tools/list", `.resultType = "success"`))},
-		{"result.type", "a task that the client did not declare", stdio(jul26), "tools/allowed", fake.All(extended, onTool("count", `.result |= {_meta, resultType: "task", taskId: "t"}`))},
+		{"result.type", "a task that neither side has declared", stdio(jul26), "tools/allowed", onTool("count", `.result |= {_meta, resultType: "task", taskId: "t"}`)},
 		{"message.result", "null for templates", stdio(nov25), "resources/templates", results(templates, `.resourceTemplates = null`)},
 		{"message.result", "a task gives a string as content", stdio(nov25), "tasks/lifecycle", results("tasks/result", `.content = "done"`)},
 		{"message.result", "no protocolVersion", stdio(""), "lifecycle/initialize", results("initialize", `del(.protocolVersion)`)},

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"time"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/mcp/wire"
@@ -79,17 +78,4 @@ func (c *Client) serve(ctx context.Context) {
 		answered++
 		return answered == maxAnswers
 	})
-}
-
-// Complete follows a call to its final reply: it gives the input that the server asks
-// for, and fetches the result of a task. If it cannot go on, the last reply is
-// returned and Reply.NeedsInput is true.
-func (c *Client) Complete(ctx context.Context, call *Call, timeout time.Duration) (*Reply, error) {
-	follower := Follower{Client: c}
-	return follower.Await(ctx, call, timeout)
-}
-
-// NeedsInput reports whether the server wants input before it can finish.
-func (r *Reply) NeedsInput() bool {
-	return jsonval.String(r.Message["result"], "resultType") == "input_required"
 }

@@ -19,6 +19,12 @@ type Request struct {
 	ID       any // nil for the next free number
 	Split    int
 	HandMade bool // the caller, not the judge, decides what a missing reply means
+
+	// Extensions are the ids of those that it declares, unless its params set the capabilities themselves.
+	Extensions []string
+	// Obliging makes what follows from it play a client with no roots and a user who declines, where
+	// the scenario has no answer, and declare those capabilities if the server says it requires them.
+	Obliging bool
 }
 
 // Call is a request that has been sent.
@@ -31,6 +37,11 @@ type Call struct {
 	stream  stream
 	reply   Reply
 	repeats int // how often it has been sent again in a new session
+
+	round    int   // how many requests have led to it
+	followed bool  // next is known
+	next     *Call // the request that its reply called for, if any
+	task     *Task // the one that its reply made, if any
 
 	sawLost bool // an error without an id has come
 	guesses int
@@ -45,6 +56,10 @@ type Reply struct {
 	Received      *wire.Event
 	Status        *wire.Event    // nil over stdio
 	Notifications []wire.Message // those that came during the call
+	At            time.Time      // when it came or, for a task, when the work seems to have ended
+
+	// Unfinished says what became of a task that has neither a result nor an error, as in "was cancelled by the server".
+	Unfinished string
 }
 
 // Do makes a request and waits for its reply.
@@ -60,7 +75,12 @@ func (c *Client) Start(req Request) *Call {
 
 func (c *Client) send(req Request) *Call {
 	msg := jsonval.Object{"jsonrpc": "2.0", "id": req.ID, "method": req.Method}
-	if params := c.withMeta(req.Params); params != nil {
+	extensions := req.Extensions
+	if spec.IsTaskMethod(req.Method) {
+		extensions = []string{spec.ExtensionTasks}
+	}
+	params := c.withMeta(req.Params, extensions...)
+	if params != nil {
 		msg["params"] = params
 	}
 	sent := c.conn.Send(wire.Frame{
@@ -96,7 +116,13 @@ func (c *Client) Await(ctx context.Context, call *Call, timeout time.Duration) (
 }
 
 // Abandon gives up a call because of err, and returns err.
-func (c *Client) Abandon(call *Call, err error) error { return c.abandon(call.Sent.Seq, err) }
+func (c *Client) Abandon(call *Call, err error) error {
+	last := call.latest()
+	if last.task != nil && !TimedOut(err) {
+		return err // it is that of a request about the task, which has been given up itself
+	}
+	return c.abandon(last.Sent.Seq, err)
+}
 
 // Peek is Await without giving up: after a timeout it may be called again.
 func (c *Client) Peek(ctx context.Context, call *Call, timeout time.Duration) (*Reply, error) {
@@ -110,6 +136,8 @@ func (c *Client) Peek(ctx context.Context, call *Call, timeout time.Duration) (*
 			return nil, err
 		}
 	}
+	call.reply.At = call.reply.Received.Time
+	call.task = cmp.Or(call.task, c.taskIn(call))
 	c.opts.Pace.noteReply(call)
 	if call.Method == "initialize" && !call.reply.Message.Failed() && !c.opts.Revision.Modern() {
 		c.mu.Lock()
@@ -220,20 +248,4 @@ func explainEnd(status, ended *wire.Event) error {
 		return &NoReply{Reason: fmt.Sprintf("the connection failed (%s)", ended.Note)}
 	}
 	return &NoReply{Reason: fmt.Sprintf("the HTTP %d response ended without one", status.Code), Status: status}
-}
-
-// Withdraw records that the client no longer waits for a call, without telling the server.
-func (c *Client) Withdraw(call *Call) {
-	c.conn.Log().Add(&wire.Event{Kind: wire.Abandoned, Exchange: call.Sent.Seq, ByClient: true})
-}
-
-// Cancel withdraws a call in the way that the transport and era prescribe.
-func (c *Client) Cancel(ctx context.Context, call *Call) error {
-	c.Withdraw(call)
-	if c.opts.Revision.Modern() && c.conn.Transport() == spec.HTTP {
-		c.conn.Abort(call.stream.exchange)
-		return nil
-	}
-	_, err := c.Notify(ctx, "notifications/cancelled", jsonval.Object{"requestId": call.ID, "reason": "cancelled by a test"})
-	return err
 }

@@ -120,14 +120,21 @@ func (c *Client) Meta() jsonval.Object {
 }
 
 // withMeta adds the required _meta members that params does not set itself.
-func (c *Client) withMeta(params any) any {
+func (c *Client) withMeta(params any, extensions ...string) any {
 	obj, isObject := params.(jsonval.Object)
 	if !c.opts.Revision.Modern() || params != nil && !isObject {
 		return params
 	}
 	meta := c.Meta()
+	for _, id := range extensions {
+		meta[spec.MetaCapabilities] = withExtension(jsonval.Map(meta, spec.MetaCapabilities), id)
+	}
 	maps.Copy(meta, jsonval.Map(obj, "_meta"))
 	return With(obj, "_meta", meta)
+}
+
+func withExtension(capabilities jsonval.Object, id string) jsonval.Object {
+	return With(capabilities, "extensions", With(jsonval.Map(capabilities, "extensions"), id, jsonval.Object{}))
 }
 
 // With returns a copy of obj, which may be nil, with one member set.

@@ -318,8 +318,7 @@ func TestAnObligingFollowerReachesTheResult(t *testing.T) {
 		}
 		return fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,%s}`+"\n", jsonval.Key(jsonval.Get(msg, "id")), outcome)
 	})
-	follower := Follower{Client: c, Obliging: true}
-	reply, err := follower.Await(t.Context(), c.Start(Request{Method: "resources/read"}), patient)
+	reply, err := c.Complete(t.Context(), c.Start(Request{Method: "resources/read", Obliging: true}), patient)
 	if err != nil || jsonval.Get(reply.Message["result"], "done") != true {
 		t.Errorf("the reply is %+v and the error %v", reply, err)
 	}

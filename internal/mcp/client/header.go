@@ -57,6 +57,8 @@ func (c *Client) mirror(h http.Header, msg any) {
 	switch method {
 	case "resources/read":
 		h.Set(spec.HeaderName, headerValue(jsonval.String(params, "uri")))
+	case "tasks/get", "tasks/update", "tasks/cancel":
+		h.Set(spec.HeaderName, headerValue(jsonval.String(params, "taskId")))
 	case "prompts/get":
 		h.Set(spec.HeaderName, headerValue(name))
 	case "tools/call":

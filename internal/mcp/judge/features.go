@@ -18,7 +18,7 @@ func (j *Judge) checkFeatures(req *request, ev evidence, result any) {
 	j.checkImplementation(ev, jsonval.Get(result, "_meta", spec.MetaServerInfo))
 	j.noteName(jsonval.Get(result, "_meta", spec.MetaServerInfo))
 	if j.rev.Modern() && jsonval.Get(result, "resultType") == "input_required" {
-		j.checkInputRequests(req, ev, result)
+		j.checkInputRequests(ev, req.capabilities(), result)
 		return
 	}
 	if list, ok := spec.ListNamed(method); ok {
@@ -32,6 +32,9 @@ func (j *Judge) checkFeatures(req *request, ev evidence, result any) {
 	case "server/discover":
 		j.checkInstructions(result)
 		j.checkExtensions(ev, jsonval.Map(result, "capabilities", "extensions"))
+		if j.declares("tasks") {
+			j.report("tasks-extension.old-capability", ev, "the server declares both the tasks extension and the capability tasks, which that replaces")
+		}
 	case "tools/call":
 		if id := jsonval.String(result, "task", "taskId"); id != "" && req.params("task") != nil {
 			j.taskCalls[id] = req

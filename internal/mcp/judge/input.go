@@ -14,8 +14,7 @@ func (j *Judge) checkModernRequest(ev evidence, method string) {
 }
 
 // checkInputRequests looks at what an unfinished result asks of the client.
-func (j *Judge) checkInputRequests(req *request, ev evidence, result any) {
-	declared := jsonval.Map(req.params("_meta", spec.MetaCapabilities))
+func (j *Judge) checkInputRequests(ev evidence, declared jsonval.Object, result any) {
 	j.checkInputKeys(ev)
 	requests := jsonval.Map(result, "inputRequests")
 	for _, key := range slices.Sorted(maps.Keys(requests)) {

@@ -66,6 +66,7 @@ type Judge struct {
 	scopes  map[string]string // the cacheScope of the first page of each list
 
 	taskCalls   map[string]*request // by the id of a task, the call that made it
+	tasks       taskLedger          // those of the extension
 	provocation provocation
 	holdsSecret func(text string) bool
 }
@@ -75,6 +76,7 @@ func New(rules *spec.Catalogue, rev spec.Revision, over spec.Transport, known Kn
 	j := &Judge{rules: rules, rev: rev, over: over, ledger: newLedger(), tools: newTools(known), streams: newStreams(), scopes: map[string]string{}}
 	j.peers = peers{name: known.Name, alias: known.Alias, server: known.Capabilities, serverIDs: map[string]bool{}}
 	j.taskCalls = map[string]*request{}
+	j.tasks.byID = map[string]*task{}
 	j.provocation.unprovoked = map[string]bool{}
 	j.holdsSecret = known.HoldsSecret
 	return j
@@ -165,7 +167,7 @@ func (ev evidence) because(cause string) evidence {
 
 func (j *Judge) report(id string, ev evidence, format string, args ...any) {
 	rule := j.rules.Rule(id)
-	if !rule.Binds(j.rev, j.over) {
+	if !rule.BindsServer(j.rev, j.over, j.peers.server) {
 		return
 	}
 	j.findings = append(j.findings, j.allowForProvocation(Finding{

@@ -23,7 +23,12 @@ func (j *Judge) checkNotification(e *wire.Event, m wire.Message) {
 	if j.rev.Modern() {
 		j.checkSubscription(ev, method, params)
 	}
+	if j.disturbsTasks(ev, method, params) {
+		return
+	}
 	switch method {
+	case taskNotification:
+		j.checkTaskNotification(ev, jsonval.Map(params))
 	case "notifications/progress":
 		j.checkProgress(ev, params)
 	case "notifications/message":

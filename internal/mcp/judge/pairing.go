@@ -20,9 +20,15 @@ type request struct {
 	dropped  bool              // the client no longer waits for it
 	progress map[int][]float64 // the values reported, by stream
 	acked    bool              // a subscription has been acknowledged
+	madeTask bool              // its response was a task of the extension
 }
 
 func (r *request) params(keys ...string) any { return jsonval.Get(r.Message["params"], keys...) }
+
+// capabilities returns those that a modern request declares.
+func (r *request) capabilities() jsonval.Object {
+	return jsonval.Map(r.params("_meta", spec.MetaCapabilities))
+}
 
 // maxSafeID is the largest integer that every JSON parser keeps.
 const maxSafeID = 1<<53 - 1
@@ -78,6 +84,7 @@ func (j *Judge) noteSent(e *wire.Event) {
 			req := &request{Message: m, event: e, progress: map[int][]float64{}}
 			j.carried[e.Seq], j.open = append(j.carried[e.Seq], req), append(j.open, req)
 			j.byID[jsonval.Key(m["id"])] = req
+			j.noteTaskRequest(req)
 			if token := req.params("_meta", "progressToken"); token != nil {
 				j.byToken[jsonval.Key(token)] = req
 			}
@@ -190,6 +197,12 @@ func (j *Judge) checkAbandoned(e *wire.Event) {
 		req.dropped = true
 	}
 	if e.ByClient {
+		return
+	}
+	if len(requests) == 1 && requests[0].madeTask {
+		// No rule says when a task must end, so this is only what the scenario expects.
+		ev := evidence{sent: sent, received: requests[0].response, err: e.Err}
+		j.report(spec.RuleExpect, ev, "%s gave no result: %s", jsonval.String(requests[0].params("name")), e.Note)
 		return
 	}
 	j.checkUnfinished(sent, e)

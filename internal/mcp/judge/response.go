@@ -25,6 +25,9 @@ func (j *Judge) checkResponse(req *request, e *wire.Event, m wire.Message) {
 	switch {
 	case m.Failed():
 		j.checkError(req, ev, m)
+		j.checkTaskError(req, ev, m)
+	case j.isAboutTask(req, m["result"]):
+		j.checkTaskResult(req, ev, jsonval.Map(m["result"]))
 	case m.Has("result"):
 		j.checkResult(req, ev, m["result"])
 	}
@@ -51,6 +54,15 @@ func (j *Judge) checkResult(req *request, ev evidence, result any) {
 		}
 		result = mended
 	}
+	j.checkShape(req, ev, method, result)
+	if _, isObject := result.(jsonval.Object); !isObject {
+		return
+	}
+	j.checkServerInfo(ev, method, result)
+	j.checkFeatures(req, ev, result)
+}
+
+func (j *Judge) checkShape(req *request, ev evidence, method string, result any) {
 	for _, p := range shape.Result(j.rev, method, result) {
 		path := arrayIndex.ReplaceAllString(p.Path, "[]")
 		switch {
@@ -66,13 +78,12 @@ func (j *Judge) checkResult(req *request, ev evidence, result any) {
 			j.report("message.result", ev.because(path), "%s: %s", method, p.Message)
 		}
 	}
-	if _, isObject := result.(jsonval.Object); !isObject {
-		return
-	}
+}
+
+func (j *Judge) checkServerInfo(ev evidence, method string, result any) {
 	if jsonval.Get(result, "_meta", spec.MetaServerInfo) == nil {
 		j.report("meta.server-info", ev, "the result of %s has no %s in _meta", method, spec.MetaServerInfo)
 	}
-	j.checkFeatures(req, ev, result)
 }
 
 func (j *Judge) checkVersion(req *request, ev evidence, result any) {

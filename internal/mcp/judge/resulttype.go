@@ -19,6 +19,8 @@ func (j *Judge) checkResultType(req *request, ev evidence, result jsonval.Object
 		j.report("result.type", ev, "%s: result.resultType is %s; want a string", method, describe(result, "resultType"))
 	case kind == "input_required":
 		j.report("result.type", ev, "%s: resultType is %q, but this method cannot ask for input", method, kind)
+	case kind == "task" && j.hasTasks():
+		j.report("tasks-extension.result-type", ev, "%s: resultType is %q, but only tools/call can make a task", method, kind)
 	case kind != "" && j.sharesExtension(req):
 		return nil, false
 	default:
@@ -35,10 +37,10 @@ func (j *Judge) checkResultType(req *request, ev evidence, result jsonval.Object
 	return mended, true
 }
 
-// sharesExtension reports whether the request declares an extension that the server may have too.
+// sharesExtension reports whether the request declares an extension that the runner does not know, and that the server may have too.
 func (j *Judge) sharesExtension(req *request) bool {
 	for id := range jsonval.Map(req.params("_meta", spec.MetaCapabilities, "extensions")) {
-		if !j.lacks("extensions", id) {
+		if id != spec.ExtensionTasks && !j.lacks("extensions", id) {
 			return true
 		}
 	}

@@ -30,6 +30,9 @@ func asksFor(filter any, member string) bool {
 // checkSubscription holds a modern notification to the subscription that it belongs to.
 func (j *Judge) checkSubscription(ev evidence, method string, params any) {
 	member, id := filterMember(method), jsonval.Get(params, "_meta", spec.MetaSubscription)
+	if method == taskNotification && j.hasTasks() {
+		member = "taskIds"
+	}
 	if member == "" && method != ackMethod {
 		return
 	}
@@ -66,5 +69,10 @@ func (j *Judge) checkSubscription(ev evidence, method string, params any) {
 	}
 	if !asksFor(filter, member) {
 		j.report("subscriptions.filter", ev, "%s came although the subscription did not ask for %s", method, member)
+		return
+	}
+	task, named := jsonval.Get(params, "taskId").(string)
+	if member == "taskIds" && named && !slices.Contains(jsonval.Array(filter, member), any(task)) {
+		j.report("subscriptions.filter", ev, "%s came for the task %s, which the subscription did not ask for", method, jsonval.Show(task))
 	}
 }

@@ -19,8 +19,11 @@ const (
 
 var timestamp = regexp.MustCompile(`^\d{4}-?\d\d-?\d\dT\d\d`)
 
-// checkTasks looks at the tasks that a result or a status notification describes.
+// checkTasks looks at the tasks of 2025-11-25 that a result or a status notification describes.
 func (j *Judge) checkTasks(ev evidence, method string, body any) {
+	if j.rev.Modern() {
+		return
+	}
 	tasks := []any{body}
 	switch method {
 	case "tools/call":
@@ -39,16 +42,21 @@ func (j *Judge) checkTasks(ev evidence, method string, body any) {
 		if !isTask {
 			continue
 		}
-		for _, member := range []string{"createdAt", "lastUpdatedAt"} {
-			if text, isString := jsonval.Get(task, member).(string); isString && !timestamp.MatchString(text) {
-				j.report("tasks.timestamps", ev, "%s is %s", member, jsonval.Show(text))
-			}
-		}
+		j.checkTaskTimes("tasks.timestamps", ev, task)
 		if method == "tasks/get" && jsonval.Get(task, "status") == "failed" && jsonval.String(task, "statusMessage") == "" {
 			j.report("tasks.status-message", ev, "a task has failed without a statusMessage")
 		}
 		if method == "tools/call" && isAnonymous(ev.sent) && len(id) < minTaskID {
 			j.report("tasks.id-entropy", ev, "the task id %s is short enough to guess, and nothing else ties the task to its client", jsonval.Show(id))
+		}
+	}
+}
+
+func (j *Judge) checkTaskTimes(rule string, ev evidence, task any) {
+	for _, member := range []string{"createdAt", "lastUpdatedAt"} {
+		text, isString := jsonval.Get(task, member).(string)
+		if isString && !timestamp.MatchString(text) {
+			j.report(rule, ev, "%s is %s", member, jsonval.Show(text))
 		}
 	}
 }

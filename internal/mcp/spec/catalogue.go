@@ -87,11 +87,11 @@ func (c *Catalogue) Rule(id string) *Rule {
 }
 
 // Count returns how many rules of a level a revision has that the runner
-// checks, and how many that it cannot.
+// checks, and how many that it cannot. Those of extensions are left out.
 func (c *Catalogue) Count(rev Revision, level Level) (checked, unseen int) {
 	for _, r := range c.rules {
 		switch {
-		case r.Level != level || !r.In(rev):
+		case r.Level != level || !r.In(rev) || r.Extension != "":
 		case r.Unseen == "":
 			checked++
 		default:

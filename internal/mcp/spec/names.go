@@ -34,6 +34,19 @@ const (
 	MetaSubscription = "io.modelcontextprotocol/subscriptionId"
 )
 
+// ExtensionTasks is the id of the extension that lets a modern server answer a call with a task.
+const ExtensionTasks = "io.modelcontextprotocol/tasks"
+
+// IsTaskMethod reports whether a method is one of the three that the tasks extension adds.
+func IsTaskMethod(method string) bool {
+	return method == "tasks/get" || method == "tasks/update" || method == "tasks/cancel"
+}
+
+// TaskHasEnded reports whether a task's status is one of those that it keeps.
+func TaskHasEnded(status string) bool {
+	return status == "completed" || status == "failed" || status == "cancelled"
+}
+
 // HTTP headers.
 const (
 	HeaderSession = "Mcp-Session-Id"

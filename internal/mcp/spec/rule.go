@@ -47,6 +47,8 @@ type Rule struct {
 	From   string              // the rule under which a release reported this fault, for the baselines of then
 	Unseen string              // why the runner cannot check it; "" if it does
 
+	Extension string // the id of the extension that it belongs to; "" for the core protocol
+
 	Clients []Rejection // the clients that are known to suffer from it
 	Fix     string      // how to write it so that they do not
 }
@@ -54,6 +56,12 @@ type Rule struct {
 // Binds reports whether the rule holds for a revision and transport.
 func (r *Rule) Binds(rev Revision, over Transport) bool {
 	return r.In(r.effective(rev, over)) && (r.Over == nil || slices.Contains(r.Over, over))
+}
+
+// BindsServer is Binds for one server. A rule of an extension holds only if its capabilities declare that.
+func (r *Rule) BindsServer(rev Revision, over Transport, capabilities map[string]any) bool {
+	extensions, _ := capabilities["extensions"].(map[string]any)
+	return r.Binds(rev, over) && (r.Extension == "" || extensions[r.Extension] != nil)
 }
 
 // In reports whether a revision has the rule.

@@ -122,3 +122,19 @@ func TestBindsGoesByRevisionAndTransport(t *testing.T) {
 		}
 	}
 }
+
+func TestARuleOfAnExtensionBindsOnlyAServerThatDeclaresIt(t *testing.T) {
+	rule := Rule{Since: V20260728, Extension: ExtensionTasks}
+	declaring := func(id string) map[string]any {
+		return map[string]any{"extensions": map[string]any{id: map[string]any{}}}
+	}
+	if !rule.BindsServer(V20260728, Stdio, declaring(ExtensionTasks)) {
+		t.Error("it does not bind a server that declares the extension")
+	}
+	if rule.BindsServer(V20260728, Stdio, declaring("com.example/other")) || rule.BindsServer(V20260728, Stdio, nil) {
+		t.Error("it binds a server that does not declare the extension")
+	}
+	if rule.BindsServer(V20251125, Stdio, declaring(ExtensionTasks)) {
+		t.Error("it binds in a revision that lacks it")
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/mcpconform/mcpconform/internal/mcp/client"
 	"github.com/mcpconform/mcpconform/internal/mcp/spec"
 	"github.com/mcpconform/mcpconform/internal/role"
 	"github.com/mcpconform/mcpconform/internal/schema/sample"
@@ -73,4 +74,36 @@ func (f *Facts) WhyNoTools() error {
 // HasAllTools reports whether every tool of the server is known. A server that declares none has none.
 func (f *Facts) HasAllTools() bool {
 	return !f.Locked && !slices.Contains(f.Unread, "tools") && f.Unending["tools/list"] == nil
+}
+
+// Declares reports whether the server declares an extension.
+func (f *Facts) Declares(extension string) bool {
+	return f.Revision.Modern() && jsonval.Get(f.Capabilities, "extensions", extension) != nil
+}
+
+// taskLifetime is how many milliseconds a server of 2025-11-25 is asked to keep a task.
+const taskLifetime = 600_000
+
+// AsTask returns what the params of a call must have besides if, in 2025-11-25, the tool runs only as a task.
+func (f *Facts) AsTask(tool jsonval.Object) jsonval.Object {
+	required := jsonval.Get(tool, "execution", "taskSupport") == "required"
+	if !required || f.Revision != spec.V20251125 || jsonval.Get(f.Capabilities, "tasks", "requests", "tools", "call") == nil {
+		return jsonval.Object{}
+	}
+	return jsonval.Object{"task": jsonval.Object{"ttl": taskLifetime}}
+}
+
+// ToolCall returns the request that calls a tool, and lets the server run it as a task. meta may be nil.
+func (f *Facts) ToolCall(name string, args, meta any) client.Request {
+	params := f.AsTask(f.Tools[name])
+	params["name"] = name
+	params["arguments"] = args
+	if meta != nil {
+		params["_meta"] = meta
+	}
+	req := client.Request{Method: "tools/call", Params: params}
+	if f.Declares(spec.ExtensionTasks) {
+		req.Extensions = []string{spec.ExtensionTasks}
+	}
+	return req
 }

@@ -155,6 +155,9 @@ func (s *Server) declared(revision string) Object {
 	if revision != "2025-11-25" {
 		delete(declared, "tasks")
 	}
+	if revision < modernRevision {
+		delete(declared, "extensions")
+	}
 	if revision == "2024-11-05" {
 		delete(declared, "completions")
 	}

@@ -35,6 +35,8 @@ func (r *Request) feature() (Object, *rpcError) {
 		return r.listen()
 	case r.Method() == "completion/complete" && r.serves("completions"):
 		return r.complete()
+	case family == "tasks" && r.servesTasks():
+		return r.workMethod()
 	case !r.serves(family):
 		return nil, r.noMethod()
 	case family == "tasks":

@@ -145,6 +145,8 @@ func (r *Request) headersMatch() bool {
 	switch r.Method() {
 	case "tools/call", "prompts/get":
 		mirrored["Mcp-Name"] = r.Param("name")
+	case "tasks/get", "tasks/update", "tasks/cancel":
+		mirrored["Mcp-Name"] = r.Param("taskId")
 	case "resources/read":
 		mirrored["Mcp-Name"] = r.Param("uri")
 	}

@@ -48,8 +48,22 @@ func (r *Request) listen() (Object, *rpcError) {
 	if uris != nil && jsonval.Get(s.Capabilities, "resources", "subscribe") == true {
 		granted["resourceSubscriptions"] = uris // no resource ever changes
 	}
+	ids := jsonval.Array(r.Param("notifications"), "taskIds")
+	if len(ids) > 0 && r.servesTasks() {
+		err := r.requireTasks()
+		if err != nil {
+			return nil, err
+		}
+		granted["taskIds"] = ids
+	}
 	s.mu.Lock()
 	r.sendOnSubscription("notifications/subscriptions/acknowledged", Object{"notifications": granted})
+	for _, id := range jsonval.Array(granted, "taskIds") {
+		known := r.visibleWork(id)
+		if known != nil {
+			r.sendOnSubscription("notifications/tasks", known.describe())
+		}
+	}
 	s.listeners = append(s.listeners, r)
 	s.mu.Unlock()
 

@@ -54,6 +54,7 @@ type Server struct {
 	released  chan struct{}
 	listeners []*Request
 	tasks     []*task
+	works     map[string]*work // the tasks of the extension
 }
 
 // Behaviour changes a server.

@@ -18,6 +18,7 @@ type Tool struct {
 
 	task   bool // it must run as a task, where the server has them
 	refuse func(*Request) *rpcError
+	plan   func(r *Request, args Object) *work // if it can be a task of the extension; it may return nil
 }
 
 func (t Tool) definition(r *Request) Object {
@@ -64,6 +65,12 @@ func (r *Request) callTool() (Object, *rpcError) {
 	}
 	if tool.task && r.serves("tasks") {
 		return r.startTask(tool)
+	}
+	if tool.plan != nil && r.servesTasks() && r.declaresTasks() {
+		planned := tool.plan(r, jsonval.Map(r.Param("arguments")))
+		if planned != nil {
+			return r.startWork(planned), nil
+		}
 	}
 	return tool.Call(r, jsonval.Map(r.Param("arguments"))), nil
 }

@@ -81,9 +81,10 @@ var (
 
 // Results that stand in for the ordinary one.
 var (
-	task = object{
+	taskStatus = enum{"working", "input_required", "completed", "failed", "cancelled"}
+	task       = object{
 		req("taskId", str),
-		req("status", enum{"working", "input_required", "completed", "failed", "cancelled"}),
+		req("status", taskStatus),
 		opt("statusMessage", str),
 		req("createdAt", str),
 		req("lastUpdatedAt", str),
