@@ -210,7 +210,8 @@ func (s *state) failUnlessJudged(reply *client.Reply, format string, args ...any
 	s.noteReply(reply)
 	s.review(false)
 	judged := slices.ContainsFunc(s.outcome.Findings, func(f session.Finding) bool {
-		return f.Rule.Level.Fails() && (f.Received == reply.Received || f.Rule.Extension == spec.ExtensionTasks)
+		aboutTask := f.Rule.Extension == spec.ExtensionTasks || f.Sent != nil && spec.IsTaskMethod(jsonval.String(f.Sent.Value, "method"))
+		return f.Rule.Level.Fails() && (f.Received == reply.Received || aboutTask)
 	})
 	if judged {
 		return errJudged

@@ -38,14 +38,20 @@ func TestFindsWhatCtagsFindsInPython(t *testing.T) {
 	compareWithCtags(t, files...)
 }
 
-// MCPCONFORM_TEST_SOURCES names folders of other code to compare on, parted as in PATH.
-func TestFindsWhatCtagsFindsInOtherCode(t *testing.T) {
-	folders := filepath.SplitList(os.Getenv("MCPCONFORM_TEST_SOURCES"))
-	if len(folders) == 0 {
-		t.Skip("MCPCONFORM_TEST_SOURCES is not set")
+func TestFindsWhatCtagsFindsInPackages(t *testing.T) {
+	peers := os.Getenv("MCPCONFORM_TEST_PEERS")
+	if peers == "" {
+		t.Skip("MCPCONFORM_TEST_PEERS is not set; see .ci/install")
 	}
-	for _, folder := range folders {
-		t.Run(filepath.Base(folder), func(t *testing.T) { compareWithCtags(t, "--languages=C,C++,Ruby,PHP,Kotlin", "-R", folder) })
+	for _, language := range []string{"Ruby", "PHP", "Kotlin"} {
+		t.Run(language, func(t *testing.T) {
+			folder := filepath.Join(peers, "sources", strings.ToLower(language))
+			_, err := os.Stat(folder)
+			if err != nil {
+				t.Skipf("needs the sources that .ci/install takes from Debian and npm: %v", err)
+			}
+			compareWithCtags(t, "--languages="+language, "-R", folder)
+		})
 	}
 }
 
