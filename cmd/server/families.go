@@ -38,13 +38,14 @@ func register(dispatcher *server.MCPServer, list string, config tools.Config) (f
 		names = defaultFamilies()
 	}
 	slices.Sort(names)
+	names = slices.Compact(names)
 	var stops []func()
 	stopAll := func() {
 		for _, stop := range slices.Backward(stops) {
 			stop()
 		}
 	}
-	for _, name := range slices.Compact(names) {
+	for _, name := range names {
 		add, ok := families()[name]
 		if !ok {
 			stopAll()
@@ -57,5 +58,6 @@ func register(dispatcher *server.MCPServer, list string, config tools.Config) (f
 		}
 		stops = append(stops, stop)
 	}
+	server.WithInstructions(instructions(names))(dispatcher)
 	return stopAll, nil
 }

@@ -10,29 +10,29 @@ import (
 
 const (
 	categories  = `"type": "string", "enum": ["preference", "lesson", "context", "relationship", "general"]`
-	importances = `"type": "integer", "minimum": 1, "maximum": 10, "description": "Multiplies the memory's score in searches."`
-	idProperty  = `"id": {"type": "string", "description": "As returned by store_memory, search_memory or list_memories."}`
-	filters     = `"category": {` + categories + `, "description": "Only this category."},
-	"project": {"type": "string", "maxLength": 4096, "description": "Only this project, spelled exactly."}`
-	paging = `"offset": {"type": "integer", "minimum": 0, "maximum": 2147483647, "default": 0, "description": "How many to skip."}, ` + reply.LimitProperty
+	importances = `"type": "integer", "minimum": 1, "maximum": 10`
+	idProperty  = `"id": {"type": "string"}`
+	filters     = `"category": {` + categories + `},
+	"project": {"type": "string", "maxLength": 4096}`
+	paging = `"offset": {"type": "integer", "minimum": 0, "maximum": 2147483647, "default": 0}, ` + reply.LimitProperty
 
 	searchInput = `{"type": "object", "additionalProperties": false, "required": ["query"], "properties": {
-	"query": {"type": "string", "description": "Words or a question. Any word may match. Also \"a phrase\" and prefix*. There are no other operators."},
+	"query": {"type": "string"},
 	` + filters + `, "limit": {"type": "integer", "minimum": 1, "maximum": 100, "default": 10},
 	` + paging + `}}`
 
 	storeInput = `{"type": "object", "additionalProperties": false, "required": ["content"], "properties": {
-	"content": {"type": "string", "description": "What to remember, at most 1 MiB. Only this is searched."},
+	"content": {"type": "string"},
 	"category": {` + categories + `, "default": "general"}, "importance": {` + importances + `, "default": 5},
-	"project": {"type": "string", "maxLength": 4096, "description": "The project that it belongs to, if any."}}}`
+	"project": {"type": "string", "maxLength": 4096}}}`
 
 	listInput = `{"type": "object", "additionalProperties": false, "properties": {` + filters + `,
 	"limit": {"type": "integer", "minimum": 1, "maximum": 200, "default": 50},
-	` + paging + `, "id": {"type": "string", "description": "Only this memory."},
+	` + paging + `, "id": {"type": "string"},
 	"contentOffset": {"type": "integer", "minimum": 0, "maximum": 2147483647}}}`
 
 	updateInput = `{"type": "object", "additionalProperties": false, "required": ["id"], "properties": {` + idProperty + `,
-	"content": {"type": "string", "description": "Replaces the whole text. At most 1 MiB."},
+	"content": {"type": "string"},
 	"category": {` + categories + `}, "importance": {` + importances + `}}}`
 
 	deleteInput = `{"type": "object", "additionalProperties": false, "required": ["id"], "properties": {` + idProperty + `}}`
@@ -43,7 +43,7 @@ const (
 	summaryProperties = `"id": {"type": "string"}, "content": {"type": "string"}, "category": {"type": "string"},
 	"importance": {"type": "integer"}, "project": {"type": ["string", "null"]}, "created_at": {"type": "string"}`
 	hitProperties  = summaryProperties + `, "retrieval_count": {"type": "integer"}`
-	pageProperties = `"count": {"type": "integer"}, "truncated": {"type": "boolean", "description": "The memories' size ended the reply before the limit."}`
+	pageProperties = `"count": {"type": "integer"}, "truncated": {"type": "boolean"}`
 
 	searchOutput = `{"type": "object", "required": ["count", "results"], "properties": {` + pageProperties + `, "results": {"type": "array",
 	"items": {"type": "object", "required": [` + summaryNames + `, "retrieval_count"], "properties": {` + hitProperties + `}}}}}`
@@ -67,22 +67,22 @@ func Register(s *server.MCPServer, config tools.Config) (stop func(), err error)
 	register.Tools(s, []register.Tool{
 		{
 			Name: "search_memory", Title: "Search memories",
-			Description: "Find stored memories, the most relevant and important first. Raises the retrieval count of those returned.",
+			Description: "Find memories by words, \"a phrase\" or prefix*, best first.",
 			Input:       searchInput, Output: searchOutput, Handler: answer(h.search),
 		},
 		{
 			Name: "store_memory", Title: "Store a memory",
-			Description: "Keep a note for later conversations. Returns its id. Duplicates are kept too, so search first if it may be known.",
+			Description: "Keep a note for later. Search first: duplicates are kept.",
 			Input:       storeInput, Output: storeOutput, Handler: answer(h.store),
 		},
 		{
 			Name: "list_memories", Title: "List memories", ReadOnly: true, Idempotent: true,
-			Description: "List stored memories, newest first.",
+			Description: "List memories, newest first.",
 			Input:       listInput, Output: listOutput, Handler: answer(h.list),
 		},
 		{
 			Name: "update_memory", Title: "Update a memory", Destructive: true,
-			Description: "Change a memory's content, category or importance. What is left out stays as it is.",
+			Description: "Replace the given fields of a memory.",
 			Input:       updateInput, Output: updateOutput, Handler: answer(h.update),
 		},
 		{

@@ -17,31 +17,31 @@ import (
 )
 
 const (
-	pidProperty    = `"pid": {"type": "integer", "minimum": -2147483648, "maximum": 4294967295, "description": "As returned by start_process."}`
-	timingProperty = `"verbose_timing": {"type": "boolean", "default": false, "description": "Add to the text when output came and why the wait ended."}`
-	waitProperties = `"wait_for": {"type": "string", "maxLength": 1000, "description": "Wait for this text in new output instead."}, ` + reply.LimitProperty
+	pidProperty    = `"pid": {"type": "integer", "minimum": -2147483648, "maximum": 4294967295}`
+	timingProperty = `"verbose_timing": {"type": "boolean", "default": false}`
+	waitProperties = `"wait_for": {"type": "string", "maxLength": 1000}, ` + reply.LimitProperty
 	closeProperty  = `"close_stdin": {"type": "boolean"}`
-	timeoutBounds  = `"type": "number", "minimum": 0, "description": "How long to wait, at most an hour. Running out ends the wait, not the process."`
+	timeoutBounds  = `"type": "number", "minimum": 0`
 
 	startInput = `{"type": "object", "additionalProperties": false, "required": ["command", "timeout_ms"], "properties": {
-	"command": {"type": "string", "minLength": 1, "maxLength": 100000, "description": "A shell command."},
+	"command": {"type": "string", "minLength": 1, "maxLength": 100000},
 	"timeout_ms": {` + timeoutBounds + `},
-	"shell": {"type": "string", "maxLength": 4096, "description": "Default: $SHELL, else /bin/sh; on Windows, cmd."},
-	"pty": {"type": "boolean", "default": false, "description": "Give it a terminal instead of pipes, for programs that buffer their output or prompt only on one."},
+	"shell": {"type": "string", "maxLength": 4096},
+	"pty": {"type": "boolean", "default": false},
 	"cwd": {"type": "string", "maxLength": 4096}, "env": {"type": "object", "additionalProperties": {"type": "string"}},
 	` + closeProperty + `, ` + waitProperties + `, ` + timingProperty + `}}`
 
 	interactInput = `{"type": "object", "additionalProperties": false, "required": ["pid"], "properties": {` + pidProperty + `,
-	"input": {"type": "string", "description": "One or more lines. A final newline is added if it is missing, except on a pty after a key such as Ctrl-C (\\u0003) or Ctrl-D (\\u0004)."},
+	"input": {"type": "string"},
 	"timeout_ms": {"default": 8000, ` + timeoutBounds + `},
-	"wait_for_prompt": {"type": "boolean", "default": true, "description": "false: return once the input is sent."},
-	"signal": {"type": "string", "maxLength": 16, "description": "Such as SIGINT."},
+	"wait_for_prompt": {"type": "boolean", "default": true},
+	"signal": {"type": "string", "maxLength": 16},
 	` + closeProperty + `, ` + waitProperties + `, ` + timingProperty + `}}`
 
 	readInput = `{"type": "object", "additionalProperties": false, "required": ["pid"], "properties": {` + pidProperty + `,
 	"timeout_ms": {"default": 5000, ` + timeoutBounds + `},
-	"offset": {"type": "integer", "minimum": -2147483647, "maximum": 2147483647, "default": 0, "description": "0: output not yet delivered. n: from line n, counted from 0. -n: from n lines before the end."},
-	"length": {"type": "integer", "minimum": 1, "maximum": 2147483647, "default": 1000, "description": "Most lines."},
+	"offset": {"type": "integer", "minimum": -2147483647, "maximum": 2147483647, "default": 0},
+	"length": {"type": "integer", "minimum": 1, "maximum": 2147483647, "default": 1000},
 	` + waitProperties + `, ` + timingProperty + `}}`
 
 	terminateInput = `{"type": "object", "additionalProperties": false, "required": ["pid"], "properties": {` + pidProperty + `}}`
@@ -52,11 +52,11 @@ const (
 const (
 	statusProperties = `"pid": {"type": "integer"}, "state": {"type": "string", "enum": ["waiting", "running", "exited"]},
 	"exitCode": {"type": "integer"}, "signal": {"type": "string"}, "prompt": {"type": "string"},
-	"detectedBy": {"type": "string", "enum": ["kernel", "text"], "description": "kernel is a fact, text a guess."}`
+	"detectedBy": {"type": "string", "enum": ["kernel", "text"]}`
 
 	resultOutput = `{"type": "object", "required": ["pid", "state", "output"], "properties": {` + statusProperties + `,
 	"output": {"type": "string"}, "timedOut": {"type": "boolean"}, "totalLines": {"type": "integer"},
-	"truncated": {"type": "boolean", "description": "More output follows, or some was dropped."},
+	"truncated": {"type": "boolean"},
 	"remainingLines": {"type": "integer"}, "droppedBytes": {"type": "integer"}}}`
 
 	terminateOutput = `{"type": "object", "required": ["pid", "found"], "properties": {` + statusProperties + `, "found": {"type": "boolean"}}}`
@@ -86,27 +86,27 @@ func Register(s *server.MCPServer, config tools.Config) (stop func(), err error)
 	register.Tools(s, []register.Tool{
 		{
 			Name: "start_process", Title: "Start a process", Destructive: true, OpenWorld: true,
-			Description: "Run a shell command or start a REPL. Returns its pid and output as soon as it exits or waits for input, or else at the timeout.",
+			Description: "Run a shell command or REPL. Returns on exit, at a prompt, at the text wait_for, or after timeout_ms, which does not end it.",
 			Input:       startInput, Output: resultOutput, Handler: task.IfSlow(withProgress(h.start)),
 		},
 		{
 			Name: "interact_with_process", Title: "Send input to a process", Destructive: true, OpenWorld: true,
-			Description: "Send input to a running process. Returns its new output as soon as it has read it all and waits for more, or exits, or else at the timeout.",
+			Description: "Send input, a signal or EOF to a process, and wait as start_process does.",
 			Input:       interactInput, Output: resultOutput, Handler: withProgress(h.interact),
 		},
 		{
 			Name: "read_process_output", Title: "Read a process's output", ReadOnly: true,
-			Description: "Get the output that has not been delivered yet, waiting for some while the process works. With an offset, look at earlier lines again.",
+			Description: "Read a process's new output. offset n: from line n; -n: the last n lines.",
 			Input:       readInput, Output: resultOutput, Handler: withProgress(h.read),
 		},
 		{
 			Name: "force_terminate", Title: "End a process", Destructive: true, Idempotent: true,
-			Description: "End a process from start_process and everything that it started. Its output stays readable.",
+			Description: "End a process and all that it started.",
 			Input:       terminateInput, Output: terminateOutput, Handler: h.terminate,
 		},
 		{
 			Name: "list_sessions", Title: "List processes", ReadOnly: true, Idempotent: true,
-			Description: "List the processes from start_process that have not exited or have background jobs, oldest first.",
+			Description: "List live processes and their background jobs.",
 			Input:       listInput, Output: listOutput, Handler: h.list,
 		},
 	})

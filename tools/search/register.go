@@ -10,28 +10,28 @@ import (
 )
 
 const startInput = `{"type": "object", "additionalProperties": false, "required": ["path", "pattern"], "properties": {
-	"path": {"type": "string", "minLength": 1, "maxLength": 4096, "description": "Folder or file to search, within the server's roots."},
-	"pattern": {"type": "string", "minLength": 1, "maxLength": 4096, "description": "For content, a regular expression (RE2). For files, part of a name, a whole name with its extension, a glob or a regular expression."},
-	"searchType": {"type": "string", "enum": ["files", "content"], "default": "files", "description": "Match file names, or lines within files."},
-	"filePattern": {"type": "string", "maxLength": 4096, "description": "Globs that files must fit, separated by | or commas. A leading ! excludes."},
-	"ignoreCase": {"type": "boolean", "default": true, "description": "Applies to pattern and filePattern."},
-	"literalSearch": {"type": "boolean", "default": false, "description": "Take pattern as plain text."},
-	"includeHidden": {"type": "boolean", "default": false, "description": "Also search files and folders whose names start with a dot."},
+	"path": {"type": "string", "minLength": 1, "maxLength": 4096},
+	"pattern": {"type": "string", "minLength": 1, "maxLength": 4096},
+	"searchType": {"type": "string", "enum": ["files", "content"], "default": "files"},
+	"filePattern": {"type": "string", "maxLength": 4096},
+	"ignoreCase": {"type": "boolean", "default": true},
+	"literalSearch": {"type": "boolean", "default": false},
+	"includeHidden": {"type": "boolean", "default": false},
 	"includeIgnored": {"type": "boolean"},
 	` + reply.LimitProperty + `,
-	"contextLines": {"type": "integer", "minimum": -1000, "maximum": 1000, "default": 5, "description": "Lines on each side of a content match. 0 or less: none."},
-	"maxResults": {"type": "integer", "minimum": 0, "maximum": 2147483647, "default": 0, "description": "Most matches in all. 0: no limit."},
-	"timeout_ms": {"type": "integer", "minimum": 0, "maximum": 2147483647, "description": "Time limit. 0: none. Default: 1500 for a whole file name, else none."},
-	"earlyTermination": {"type": "boolean", "default": true, "description": "When pattern is a whole file name, stop at the first such file."}}}`
+	"contextLines": {"type": "integer", "minimum": -1000, "maximum": 1000, "default": 5},
+	"maxResults": {"type": "integer", "minimum": 0, "maximum": 2147483647, "default": 0},
+	"timeout_ms": {"type": "integer", "minimum": 0, "maximum": 2147483647},
+	"earlyTermination": {"type": "boolean", "default": true}}}`
 
 const (
-	sessionProperty = `"sessionId": {"type": "string", "maxLength": 200, "description": "As returned by start_search."}`
+	sessionProperty = `"sessionId": {"type": "string", "maxLength": 200}`
 
 	moreInput = `{"type": "object", "additionalProperties": false, "required": ["sessionId"], "properties": {` + sessionProperty + `,
-	"offset": {"type": "integer", "minimum": -2147483647, "maximum": 2147483647, "default": 0, "description": "First row, counted from 0. -n: the last n rows, in place of length."},
-	"length": {"type": "integer", "minimum": 1, "maximum": 2147483647, "default": 100, "description": "Rows wanted. A page ends early at 2 MiB."},
+	"offset": {"type": "integer", "minimum": -2147483647, "maximum": 2147483647, "default": 0},
+	"length": {"type": "integer", "minimum": 1, "maximum": 2147483647, "default": 100},
 	` + reply.LimitProperty + `,
-	"wait_ms": {"type": "integer", "minimum": 0, "maximum": 60000, "default": 1000, "description": "How long to wait for a full page while the search runs."}}}`
+	"wait_ms": {"type": "integer", "minimum": 0, "maximum": 60000, "default": 1000}}}`
 
 	stopInput = `{"type": "object", "additionalProperties": false, "required": ["sessionId"], "properties": {` + sessionProperty + `}}`
 )
@@ -39,18 +39,18 @@ const (
 const (
 	stateProperties = `"sessionId": {"type": "string"},
 	"state": {"type": "string", "enum": ["running", "complete", "partial", "failed"]},
-	"reason": {"type": "string", "enum": ["timeout", "stopped", "maxResults", "exactMatch", "memory"], "description": "Why the result is partial."}`
+	"reason": {"type": "string", "enum": ["timeout", "stopped", "maxResults", "exactMatch", "memory"]}`
 
 	statusProperties = stateProperties + `, "totalMatches": {"type": "integer"}, "totalRows": {"type": "integer"}`
 	statusRequired   = `"sessionId", "state", "totalMatches", "totalRows"`
 
 	pageOutput = `{"type": "object", "required": [` + statusRequired + `, "rows"], "properties": {` + statusProperties + `,
 	"rows": {"type": "array", "items": {"type": "object", "required": ["file", "kind"], "properties": {
-		"file": {"type": "string"}, "part": {"type": "string", "description": "The sheet, or the part of a Word file other than its body."},
+		"file": {"type": "string"}, "part": {"type": "string"},
 		"line": {"type": "integer"}, "text": {"type": "string"},
 		"kind": {"type": "string", "enum": ["file", "match", "context"]}}}},
-	"nextOffset": {"type": "integer", "description": "Present while rows remain or the search runs."},
-	"warnings": {"type": "array", "items": {"type": "string"}, "description": "What could not be searched, and why."}}}`
+	"nextOffset": {"type": "integer"},
+	"warnings": {"type": "array", "items": {"type": "string"}}}}`
 
 	stopOutput = `{"type": "object", "required": ["sessionId", "found"], "properties": {` + stateProperties + `, "found": {"type": "boolean"}}}`
 
@@ -70,22 +70,22 @@ func Register(s *server.MCPServer, config tools.Config) (stop func(), err error)
 	register.Tools(s, []register.Tool{
 		{
 			Name: "start_search", Title: "Start a search", ReadOnly: true,
-			Description: "Search for files by name, or for lines within files, in the background. Returns a sessionId and the first rows, in path and line order. While nextOffset is present, read on with get_more_search_results.",
+			Description: "Find files by name (a part, glob or regex), or lines by regex with searchType content. filePattern takes globs; ! excludes. Read on while there is a nextOffset.",
 			Input:       startInput, Output: pageOutput, Handler: h.start,
 		},
 		{
 			Name: "get_more_search_results", Title: "Read search results", ReadOnly: true, Idempotent: true,
-			Description: "Read a page of a search's rows, waiting briefly if it is not yet full. Pass nextOffset as offset until it is absent. Rows can be read again.",
+			Description: "Read a search's rows from offset; -n gives the last n.",
 			Input:       moreInput, Output: pageOutput, Handler: h.more,
 		},
 		{
 			Name: "stop_search", Title: "Stop a search", Idempotent: true,
-			Description: "Stop a running search. The rows found so far stay readable.",
+			Description: "Stop a search. Its rows stay readable.",
 			Input:       stopInput, Output: stopOutput, Handler: h.stop,
 		},
 		{
 			Name: "list_searches", Title: "List searches", ReadOnly: true, Idempotent: true,
-			Description: "List the searches that are running or can still be read, oldest first.",
+			Description: "List the readable searches.",
 			Output:      listOutput, Handler: h.list,
 		},
 	})

@@ -23,19 +23,19 @@ const (
 	kinds = `"type": "string", "enum": ["function", "class", "interface", "method", "variable", "type"]`
 
 	input = `{"type": "object", "additionalProperties": false, "required": ["pattern"], "properties": {
-	"pattern": {"type": "string", "minLength": 1, "maxLength": 1000, "description": "A regex, or in fts mode a name or some words. Methods are named Owner.method."},
-	"mode": {"type": "string", "enum": ["regex", "fts"], "default": "regex", "description": "regex: any case, in path order. fts: best first; it splits camelCase and mends typos."},
+	"pattern": {"type": "string", "minLength": 1, "maxLength": 1000},
+	"mode": {"type": "string", "enum": ["regex", "fts"], "default": "regex"},
 	"kind": {` + kinds + `},
-	"filePattern": {"type": "string", "maxLength": 4096, "description": "Text that the file's path must hold, in any case. Not a glob."},
+	"filePattern": {"type": "string", "maxLength": 4096},
 	"limit": {"type": "integer", "minimum": 1, "maximum": 100, "default": 25},
-	"offset": {"type": "integer", "minimum": 0, "maximum": 2147483647, "default": 0, "description": "How many matches to pass over."},
+	"offset": {"type": "integer", "minimum": 0, "maximum": 2147483647, "default": 0},
 	` + reply.LimitProperty + `}}`
 
 	output = `{"type": "object", "required": ["totalMatches", "results", "searchMetrics", "_meta"], "properties": {
 	"totalMatches": {"type": "integer"},
 	"results": {"type": "array", "items": {"type": "object", "required": ["symbolId", "name", "kind", "file", "startLine", "endLine"], "properties": {
 		"symbolId": {"type": "string"}, "name": {"type": "string"}, "kind": {` + kinds + `}, "file": {"type": "string"},
-		"root": {"type": "string", "description": "What file is relative to, if there are several roots."},
+		"root": {"type": "string"},
 		"startLine": {"type": "integer", "minimum": 1}, "endLine": {"type": "integer", "minimum": 1},
 		"relevanceScore": {"type": "number", "minimum": 0, "maximum": 1}}}},
 	"corrections": {"type": "array", "items": {"type": "object", "required": ["original", "corrected"], "properties": {
@@ -45,7 +45,7 @@ const (
 		"tier": {"type": "string", "enum": ["regex", "substring", "bm25", "fuzzy"]}, "tookMs": {"type": "integer"}, "candidates": {"type": "integer"}}},
 	"_meta": {"type": "object", "required": ["totalItems", "returnedItems", "truncated"], "properties": {
 		"totalItems": {"type": "integer"}, "returnedItems": {"type": "integer"},
-		"truncated": {"type": "boolean", "description": "More matches follow; raise offset."}}}}}`
+		"truncated": {"type": "boolean"}}}}}`
 )
 
 // Register adds search_symbols to s, which must validate arguments against
@@ -57,9 +57,8 @@ func Register(s *server.MCPServer, config tools.Config) (stop func(), err error)
 	}
 	register.Tools(s, []register.Tool{{
 		Name: "search_symbols", Title: "Search symbols", ReadOnly: true, Idempotent: true,
-		Description: "Find where classes, functions, methods, types and variables are declared, by regex or by words. " +
-			"The first call builds an index, and later ones see every edit. Languages: " + strings.Join(parse.Languages(), ", ") + ".",
-		Input: input, Output: output,
+		Description: "Find declarations by regex, or by words in fts mode. filePattern is text, not a glob. Languages: " + strings.Join(parse.Languages(), ", ") + ".",
+		Input:       input, Output: output,
 		Handler: func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			a, err := e.search(ctx, query{
 				pattern: req.GetString("pattern", ""), filePattern: req.GetString("filePattern", ""),

@@ -22,21 +22,21 @@ const (
 	maxTimeoutMs     = 600_000
 
 	searchInput = `{"type": "object", "additionalProperties": false, "required": ["query"], "properties": {
-	"query": {"type": "string", "maxLength": 1000000, "description": "The question to answer from the web."},
-	"model": {"type": "string", "maxLength": 2048, "description": "An alias such as sonnet, opus or haiku, or a model's full name."},
-	"sessionId": {"type": "string", "maxLength": 2048, "description": "A conversation to go on with, from listSessions or an earlier _meta."},
-	"noSessionPersistence": {"type": "boolean", "description": "The CLI does not save the conversation, so it cannot be resumed."},
-	"workingDirectory": {"type": "string", "maxLength": 4096, "description": "Where the CLI runs. The default is the server's directory."},
-	"timeout": {"type": "number", "default": 120000, "description": "Milliseconds, cut to 600000. When they pass, the text so far is returned."},
-	"maxResponseLength": {"type": "integer", "minimum": 1, "maximum": 2147483647, "description": "The most words to ask for. The answer is not cut."},
-	"maxBudgetUsd": {"type": "number", "exclusiveMinimum": 0, "description": "The search stops once it has cost this many dollars."},
-	"effort": {"type": "string", "maxLength": 2048, "description": "low, medium, high, xhigh, max or ultracode, as the model allows."}}}`
+	"query": {"type": "string", "maxLength": 1000000},
+	"model": {"type": "string", "maxLength": 2048},
+	"sessionId": {"type": "string", "maxLength": 2048},
+	"noSessionPersistence": {"type": "boolean"},
+	"workingDirectory": {"type": "string", "maxLength": 4096},
+	"timeout": {"type": "number", "default": 120000},
+	"maxResponseLength": {"type": "integer", "minimum": 1, "maximum": 2147483647},
+	"maxBudgetUsd": {"type": "number", "exclusiveMinimum": 0},
+	"effort": {"type": "string", "maxLength": 2048}}}`
 
 	listOutput = `{"type": "object", "required": ["sessions"], "properties": {"sessions": {"type": "array", "items": {
 	"type": "object", "required": ["sessionId", "model", "createdAt", "lastUsedAt", "turnCount", "totalCostUsd"], "properties": {
 		"sessionId": {"type": "string"}, "model": {"type": "string"},
-		"createdAt": {"type": "integer", "description": "Milliseconds since 1970."},
-		"lastUsedAt": {"type": "integer", "description": "Milliseconds since 1970."},
+		"createdAt": {"type": "integer"},
+		"lastUsedAt": {"type": "integer"},
 		"turnCount": {"type": "integer"}, "totalCostUsd": {"type": "number"}}}}}}`
 )
 
@@ -46,8 +46,7 @@ func Register(s *server.MCPServer, config tools.Config) (stop func(), err error)
 	e := newEngine(config.Data)
 	register.Tools(s, []register.Tool{{
 		Name: "search", Title: "Search the web", OpenWorld: true, Input: searchInput,
-		Description: "Answer a question from the web, with source URLs, by running the Claude Code CLI. " +
-			"A call costs money or quota and may take minutes. Pass sessionId to ask a follow-up.",
+		Description: "Answer from the web, with sources, through Claude Code. Costs money and may take minutes. sessionId asks a follow-up.",
 		Handler: task.IfSlow(func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			start := time.Now()
 			defer progress.Heartbeat(ctx, s, req, e.heartbeat, "Searching")()
@@ -56,7 +55,7 @@ func Register(s *server.MCPServer, config tools.Config) (stop func(), err error)
 		}),
 	}, {
 		Name: "listSessions", Title: "List search conversations", ReadOnly: true, Idempotent: true, Output: listOutput,
-		Description: "List the web search conversations of the last 24 hours, most recent first, with their turns and cost.",
+		Description: "List the last day's web searches, with costs.",
 		Handler: func(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			start := time.Now()
 			list, err := e.sessions.list(start)
