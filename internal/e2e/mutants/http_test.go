@@ -137,6 +137,11 @@ func routingMutants() []mutant {
 		{rule, "no argument", streamable(jul26), "http/argument-header", excuses("Mcp-Param-Region", "", "params", "arguments", "region")},
 		{"http.header-encoding", "the argument is not decoded", streamable(jul26), "http/argument-header", encoded("Mcp-Param-Region")},
 		{rule, "a header is due without its argument", streamable(jul26), "http/argument-header", fake.Misread(`if .id == "mirrored" then .params.arguments.region //= "north" end`)},
+		{rule, "the prefix alone marks base64", streamable(jul26), "http/argument-header", rehead(func(req *http.Request) {
+			if req.Header.Get("Mcp-Param-Region") == "=?base64?bm9ydGg=" {
+				req.Header.Set("Mcp-Param-Region", "north")
+			}
+		})},
 		{rule, "an argument need not be encoded", streamable(jul26), "http/argument-header", rehead(func(req *http.Request) {
 			if req.Header.Get("Mcp-Param-Region") == "Zürich" {
 				req.Header.Set("Mcp-Param-Region", "=?base64?WsO8cmljaA==?=")

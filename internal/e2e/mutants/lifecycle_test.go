@@ -65,6 +65,7 @@ func discoveryMutants() []mutant {
 		{"meta.required", "the version has a default", stdio(jul26), "discovery/missing-version", fake.All(fake.Modern, fake.Misread(`if `+clientHas+` then `+version+` //= "2026-07-28" end`))},
 		{"meta.required", "the header stands in for the version", streamable(jul26), "discovery/missing-version", fake.Misread(`if ` + clientHas + ` then ` + version + ` //= "2026-07-28" end`)},
 		{"meta.required", "a missing version gets status 200", streamable(jul26), "discovery/missing-version", onID("no-version", fake.Status(200))},
+		{"meta.required", "_meta has a default", stdio(jul26), "discovery/missing-version", fake.All(fake.Modern, fake.Misread(`if .id == "no-meta" then `+version+` = "2026-07-28" | `+clientHas+` = {} end`))},
 		{"meta.server-info", "left out", stdio(jul26), "discovery/discover", fake.Always(fake.Rewrite(`del(.result._meta)`))},
 		{"result.type", "left out", stdio(jul26), "tools/list|input/(prompt|incomplete-retry)", fake.Always(fake.Rewrite(`del(.result.resultType)`))},
 		{"result.type", "an invented one", stdio(jul26), "tools/list", results("tools/list", `.resultType = "success"`)},

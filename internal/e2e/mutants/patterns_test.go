@@ -102,6 +102,7 @@ func inputMutants() []mutant {
 		{"input.bad-answer", "a number will do", stdio(jul26), "input/refused", fake.Misread(`if .id == "malformed-answer" then .params.inputResponses[] = {action: "accept"} end`)},
 		{"input.retry", "the roots are never read", stdio(jul26), roundTrip, fake.Misread(`del(.params.inputResponses.roots)`)},
 		{"input.retry", "its own state is refused", stdio(jul26), "input/state", fake.Misread(`if .params.requestState == "1" then .params.requestState = "lost" end`)},
+		{"input.retry", "a prompt never reads its answers", stdio(jul26), "input/prompt", fake.Misread(`if .method == "prompts/get" then del(.params.inputResponses) end`)},
 		{"input.state-integrity", "not verified", stdio(jul26), "input/tampered-state", fake.Misread(`if .params.requestState then .params.requestState |= rtrimstr("-TAMPERED") end`)},
 		{"input.ask-again", "a missing answer is an error", stdio(jul26), retry, unasked("false", failing(-32602))},
 		{"input.ask-again", "any answer will do", stdio(jul26), retry, unasked("false", `.result |= {_meta, resultType: "complete", content: []}`)},

@@ -158,8 +158,10 @@ func (r *Request) headersMatch() bool {
 		if strings.ContainsFunc(got, func(c rune) bool { return c > '~' }) {
 			return false
 		}
-		if encoded, ok := strings.CutPrefix(got, "=?base64?"); ok {
-			decoded, _ := base64.StdEncoding.DecodeString(strings.TrimSuffix(encoded, "?=")) // what is garbled does not match
+		encoded, hasPrefix := strings.CutPrefix(got, "=?base64?")
+		encoded, hasSuffix := strings.CutSuffix(encoded, "?=")
+		if hasPrefix && hasSuffix {
+			decoded, _ := base64.StdEncoding.DecodeString(encoded) // what is garbled does not match
 			got = string(decoded)
 		}
 		if got != jsonval.String(want) {
