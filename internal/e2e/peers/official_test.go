@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"go.yaml.in/yaml/v3"
@@ -48,6 +49,7 @@ func TestOfficialSuitePassesTheReferenceServer(t *testing.T) {
 			for _, name := range unscored[revision] {
 				officialPass(t, filepath.Join(results, "server-"+name))
 			}
+			wantMapped(t, results)
 		})
 	}
 }
@@ -77,16 +79,8 @@ func officialPass(t *testing.T, results string) bool {
 		t.Errorf("%s left %d result files; want 1", scenario, len(files))
 		return false
 	}
-	data, err := os.ReadFile(files[0])
-	if err != nil {
-		t.Fatal(err)
-	}
-	var checks []struct{ ID, Status, ErrorMessage string }
-	if err := json.Unmarshal(data, &checks); err != nil {
-		t.Fatal(err)
-	}
 	good, bad := 0, 0
-	for _, c := range checks {
+	for _, c := range readChecks(t, files[0]) {
 		switch c.Status {
 		case "SUCCESS":
 			good++
@@ -100,6 +94,45 @@ func officialPass(t *testing.T, results string) bool {
 		t.Errorf("%s checked nothing", scenario)
 	}
 	return good > 0 && bad == 0
+}
+
+type officialCheck struct{ ID, Status, ErrorMessage string }
+
+func readChecks(t *testing.T, file string) (checks []officialCheck) {
+	t.Helper()
+	data, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := json.Unmarshal(data, &checks); err != nil {
+		t.Fatal(err)
+	}
+	return checks
+}
+
+// wantMapped keeps the manual complete when a new version of the suite adds a check.
+func wantMapped(t *testing.T, results string) {
+	t.Helper()
+	const name = "docs/official-suite.md"
+	page, err := os.ReadFile(filepath.Join(product.Source(t), name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var mapped string
+	for line := range strings.Lines(string(page)) {
+		cells := strings.Split(line, "|")
+		if len(cells) > 2 {
+			mapped += cells[2]
+		}
+	}
+	files, _ := filepath.Glob(filepath.Join(results, "*", "checks.json"))
+	for _, file := range files {
+		for _, c := range readChecks(t, file) {
+			if !strings.Contains(mapped, "`"+c.ID+"`") {
+				t.Errorf("%s lacks the check %s of %s", name, c.ID, filepath.Base(filepath.Dir(file)))
+			}
+		}
+	}
 }
 
 // startReference serves the reference server's fixtures until the test ends.
