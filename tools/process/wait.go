@@ -101,17 +101,43 @@ func (s *session) searchAnswer(text, input string) *textSearch {
 	return search
 }
 
+// A line editor scrolls a line that is wider than the terminal, so only the end of its echo is as it was typed.
+const (
+	minRedrawn = 64       // bytes of the shortest line that may be scrolled
+	intactEnd  = 16       // bytes at its end that are shown as they are
+	maxRedrawn = 64 << 10 // bytes that the scrolling may add
+)
+
+// echoLength returns how much of the start of output repeats the input. known is false while more of that may follow.
+func echoLength(output, input string) (length int, known bool) {
+	if strings.HasPrefix(output, input) {
+		return len(input), true
+	}
+	if strings.HasPrefix(input, output) {
+		return 0, false
+	}
+	typed, _, _ := strings.Cut(input, "\r\n")
+	shown, _, ended := strings.Cut(output, "\n")
+	switch {
+	case len(typed) < minRedrawn:
+		return 0, true
+	case !ended:
+		return 0, len(output) >= len(input)+maxRedrawn
+	case strings.Contains(shown, typed[len(typed)-intactEnd:]):
+		return len(shown) + 1, true
+	}
+	return 0, true
+}
+
 // foundIn looks at what is new since its last call.
 func (t *textSearch) foundIn(h *history) bool {
 	t.from = max(t.from, h.start)
 	if t.echo != "" {
-		start := string(h.slice(t.from, len(t.echo)))
-		switch {
-		case start == t.echo:
-			t.from += int64(len(start))
-		case strings.HasPrefix(t.echo, start):
-			return false // the rest of the echo may follow
+		length, known := echoLength(string(h.slice(t.from, len(t.echo)+maxRedrawn)), t.echo)
+		if !known {
+			return false
 		}
+		t.from += int64(length)
 		t.echo = ""
 	}
 	for h.end-t.from >= int64(len(t.text)) {
