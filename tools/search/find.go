@@ -3,6 +3,7 @@ package search
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"github.com/mcpconform/mcpconform/tools/internal/walk"
 )
@@ -68,6 +69,10 @@ func (p *plan) fallBack(loose *runnersUp, out findings) error {
 	loose.blocks = append(loose.blocks, loose.rows.take())
 	switch {
 	case loose.blocks[0].rows == 0:
+		// A pattern without these may be meant for the files' text, since searchType is easy to forget.
+		if !strings.ContainsAny(p.pattern, "*./") {
+			out.note(`Only the names of files were searched. Set searchType to "content" to search their text.`)
+		}
 	case loose.reading == atAnyDepth:
 		out.note("No file has that path from the folder searched, so these have it at another depth.")
 	default:

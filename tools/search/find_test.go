@@ -94,21 +94,26 @@ func TestAnEmptyResultSaysWhatWasPassedOver(t *testing.T) {
 	}
 	const hidden, ignored = "hidden: .git/, .github/. Set includeHidden", "built/. Set includeIgnored"
 	const all = `,"includeHidden":true,"includeIgnored":true`
+	const names = `Set searchType to "content"`
 	check(`"app"`)
-	check(`"nothing"` + all)
+	check(`"*.rs"` + all)
+	check(`"needle"`+all, names)
 	check(`"*.log"`, hidden, "built/, debug.log. Set includeIgnored")
 	check(`".secret"`, "hidden: .git/.", ".secret, built/. Set includeIgnored")
-	check(`"secret"`, hidden, ignored, ".secret. Set includeHidden and includeIgnored")
+	check(`"secret"`, names, hidden, ignored, ".secret. Set includeHidden and includeIgnored")
 	check(`"vite.config"`, "as a part", hidden, ignored)
 	check(`"lib/u.ts"`+all, "at another depth")
-	check(`"lib"`+all, "fits folders: src/lib/.")
-	check(`"app","filePattern":"*.go"`+all, "filePattern: app.tsx.")
+	check(`"lib"`+all, names, "fits folders: src/lib/.")
+	check(`"app","filePattern":"*.go"`+all, names, "filePattern: app.tsx.")
 	check(`"needle","searchType":"content","filePattern":"*.png"`+all, "and 13 more", "binary: image.png.")
 	check(`"needle","searchType":"content"`)
+	check(`"needle(x)","searchType":"content"`+all, "Set literalSearch", "binary: image.png.")
+	check(`"needle(x)","searchType":"content","literalSearch":true`+all, "binary: image.png.")
+	check(`"(needle)","searchType":"content"`)
 	if err := os.Symlink("src", "link"); err != nil {
 		t.Skipf("no symlinks here: %v", err)
 	}
-	check(`"nothing"`+all, "links: link.")
+	check(`"nothing"`+all, names, "links: link.")
 }
 
 func FuzzNamePatterns(f *testing.F) {

@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"runtime"
+	"strings"
 	"sync"
 
 	"github.com/mcpconform/mcpconform/tools/internal/walk"
@@ -73,6 +74,9 @@ func (p *plan) searchContent(ctx context.Context, out findings) error {
 		return err
 	}
 	if !p.omitted.unwanted.Load() {
+		if !p.literal && strings.ContainsAny(p.pattern, `([{*+?^$|\`) {
+			out.note("The pattern was read as a regular expression. Set literalSearch to find the text as it is.")
+		}
 		p.omitted.explain(out)
 	}
 	return walkErr

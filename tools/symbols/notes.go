@@ -57,7 +57,7 @@ func (e *engine) whyNothing(q query, a *answer) []string {
 		return []string{e.filePatternNote(q.filePattern)}
 	case a.Metrics.Candidates > 0:
 		return []string{fmt.Sprintf("Without kind and filePattern, the number of matches is %d.", a.Metrics.Candidates)}
-	case !q.ranked && (strings.ContainsAny(q.pattern, " #") || strings.Contains(q.pattern, "::") || strings.Contains(q.pattern, "->")):
+	case !q.ranked && (strings.ContainsAny(q.pattern, " #.") || strings.Contains(q.pattern, "::") || strings.Contains(q.pattern, "->")):
 		return []string{`A regex is matched with names such as Owner.method. For words, or a name with its package, use mode "fts".`}
 	}
 	return nil

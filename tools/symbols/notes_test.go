@@ -20,6 +20,7 @@ func TestAnEmptyAnswerSaysWhy(t *testing.T) {
 		{pattern: "F", filePattern: "api/"}:        "No file that is searched",
 		{pattern: "F", kind: "class"}:              "the number of matches is 1",
 		{pattern: "p::F"}:                          `use mode "fts"`,
+		{pattern: "web.F"}:                         `use mode "fts"`,
 	} {
 		if a := p.ask(q); a.TotalMatches != 0 || !strings.Contains(strings.Join(a.Notes, " "), want) {
 			t.Errorf("%+v: got %+v, want %s", q, a, want)
