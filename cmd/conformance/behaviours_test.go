@@ -79,7 +79,7 @@ func behaviours() fake.Catalogue {
 		"stuck":         fake.AtStart(func() { touch("ready"); time.Sleep(longer) }),
 		"stuck-at-echo": fake.OnTool("echo", func(*fake.Reply) { touch("ready") }, fake.Drop),
 	})
-	return withOverviews(withOAuth(all))
+	return withTasks(withOverviews(withOAuth(all)))
 }
 
 // deafAfterEcho loses every reply after a call of echo, as when a tool's child reads the server's stdin.

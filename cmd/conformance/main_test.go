@@ -54,7 +54,7 @@ func runScripts(t *testing.T, dir string) {
 		Dir: dir, Deadline: deadline, RequireUniqueNames: true,
 		Setup: func(e *testscript.Env) error {
 			// These wait for many hangs and restarts of a server.
-			if tb := e.T().(testing.TB); slices.Contains([]string{"fuzz-sequences", "fuzz-hangs", "call-silence"}, path.Base(tb.Name())) {
+			if tb := e.T().(testing.TB); slices.Contains([]string{"fuzz-sequences", "fuzz-hangs", "fuzz-tasks", "call-silence"}, path.Base(tb.Name())) {
 				testkit.SkipUnlessFull(tb)
 			}
 			e.Setenv("CLAUDE_CLI_PATH", filepath.Join(e.WorkDir, "no-such-claude"))

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/mcpconform/mcpconform/internal/mcp/client"
 	"github.com/mcpconform/mcpconform/internal/text/suggest"
@@ -81,8 +82,9 @@ func (s *state) takeBackground(in invocation) (*pending, error) {
 
 func awaitCommand() *command {
 	return &command{
-		name: "await", params: []param{optional("-any", toggle), optional("-timeout", duration), arg("NAME", label)},
-		doc:     "Wait for the request or call that was sent with `-bg NAME`, and set `.` as that command would have.",
+		name: "await", params: []param{optional("-any", toggle), optional("-slow", toggle), optional("-timeout", duration), arg("NAME", label)},
+		doc: "Wait for the request or call that was sent with `-bg NAME`, and set `.` as that command would have. " +
+			"<br>`-slow` skips the scenario if a `call` has become a task that outlasts the timeout.",
 		negated: "it must fail", passive: true,
 		lint: (*linter).endBackground,
 		run: func(s *state, in invocation) error {
@@ -92,9 +94,29 @@ func awaitCommand() *command {
 			}
 			maps.Copy(p.in.values, in.values)
 			p.in.negated = p.in.negated || in.negated
+			if in.has("-slow") && p.tool != "" {
+				err = s.skipIfTaskIsSlow(p.call, p.in.timeout(s.env.Timeout))
+				if err != nil {
+					return err
+				}
+			}
 			return s.finish(p, p.in)
 		},
 	}
+}
+
+// skipIfTaskIsSlow waits for a call to end. Tasks are made for long work, so the protocol sets them no deadline.
+func (s *state) skipIfTaskIsSlow(call *client.Call, timeout time.Duration) error {
+	c := s.session.Client
+	_, err := c.PeekFinal(s.ctx, call, timeout)
+	switch {
+	case err == nil:
+		return nil
+	case client.TimedOut(err) && call.Task() != nil:
+		c.Drop(s.ctx, call)
+		return skip(fmt.Sprintf("the task takes longer than %v; --timeout gives it more time", timeout))
+	}
+	return c.Abandon(call, err)
 }
 
 func cancelCommand() *command {

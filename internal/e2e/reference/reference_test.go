@@ -66,6 +66,21 @@ func TestReferenceServer(t *testing.T) {
 	}
 }
 
+// TestReferenceServer would also pass if these scenarios were all skipped.
+func TestTasksAreJudged(t *testing.T) {
+	t.Parallel()
+	const atLeast = 10
+	rep, err := mcpconform.Run(t.Context(), mcpconform.Config{
+		Command: []string{product.Build(t, product.Server), exerciseTools}, Run: "^protocol/tasks-extension/", Revision: "2026-07-28", Strict: true,
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if rep.ExitCode() != 0 || rep.Summary.Pass < atLeast {
+		t.Errorf("want no failure, and %d passes or more; got %+v", atLeast, rep.Results)
+	}
+}
+
 func TestEveryToolWorksInEveryClient(t *testing.T) {
 	t.Parallel()
 	const everyFamily = "--tools=exercise,memory,process,search,symbols,websearch"

@@ -30,12 +30,13 @@ type Task struct {
 	State jsonval.Object // as it was last described
 	Last  *Reply         // the reply to the latest poll, or else the one that made it
 
-	client   *Client
-	call     *Call
-	working  time.Time         // when the latest poll that found it unfinished was sent
-	answered map[string]string // by key, the questions that have had their answer and are still listed
-	refusals int
-	updates  int
+	client    *Client
+	call      *Call
+	working   time.Time         // when the latest poll that found it unfinished was sent
+	answered  map[string]string // by key, the questions that have had their answer and are still listed
+	described bool              // State has come from a poll, and so has all that goes with its status
+	refusals  int
+	updates   int
 }
 
 // taskIn returns the task that a call's reply has made, or nil.
@@ -104,7 +105,7 @@ func (t *Task) Lost() bool {
 		return !t.Ended() && t.Status() != "working" && t.Status() != "input_required"
 	}
 	lasting := []int64{spec.CodeInvalidParams, spec.CodeMethodNotFound, spec.CodeMissingCapability, spec.CodeHeaderMismatch}
-	return t.refusals == maxRefusals || slices.Contains(lasting, t.Last.Message.Code())
+	return t.refusals >= maxRefusals || slices.Contains(lasting, t.Last.Message.Code())
 }
 
 func (t *Task) polled() bool { return t.Last != &t.call.reply }
@@ -143,6 +144,7 @@ func (t *Task) Poll(ctx context.Context, deadline time.Time) error {
 		return nil
 	}
 	t.refusals = 0
+	t.described = true
 	t.State = jsonval.Map(reply.Message["result"])
 	if !t.Ended() {
 		t.working = reply.Sent.Time
@@ -203,7 +205,7 @@ func (t *Task) WhyLost() string {
 func (t *Task) finish(ctx context.Context, began time.Time, timeout time.Duration) (*Reply, error) {
 	deadline := began.Add(timeout)
 	// The reply that makes a task need not hold its result, even if it has ended already.
-	for looked := false; !t.polled() || !t.Ended(); looked = true {
+	for looked := false; !t.described || !t.Ended(); looked = true {
 		if t.polled() && t.Lost() {
 			return t.unfinished(t.WhyLost()), nil
 		}

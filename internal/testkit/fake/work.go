@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"time"
 
 	"github.com/mcpconform/mcpconform/internal/text/jsonval"
 )
@@ -15,12 +16,13 @@ const (
 	endless = 10
 )
 
-// work is a task of the extension. It moves on only when it is polled, so that no test depends on a clock.
+// work is a task of the extension. It moves on only when it is polled, so that few tests depend on a clock.
 type work struct {
 	id, owner, status string
 
-	polls   int    // how many more find it working; negative for all
-	asks    Object // the open questions
+	polls   int       // how many more find it working; negative for all
+	until   time.Time // it is working at least until then
+	asks    Object    // the open questions
 	result  Object
 	failure Object // in place of the result
 }
@@ -57,6 +59,15 @@ func Tasks(s *Server) {
 // AsTask returns a tool that runs as a task for a client that declares the extension.
 func AsTask(tool Tool) Tool {
 	tool.plan = func(r *Request, args Object) *work { return &work{polls: 1, result: tool.Call(r, args)} }
+	return tool
+}
+
+// AsSlowTask is AsTask for a task that lasts as long as the argument seconds says.
+func AsSlowTask(tool Tool) Tool {
+	tool.plan = func(r *Request, args Object) *work {
+		seconds, _ := jsonval.Int(args, "seconds")
+		return &work{until: time.Now().Add(time.Duration(seconds) * time.Second), result: tool.Call(r, args)}
+	}
 	return tool
 }
 
@@ -153,6 +164,7 @@ func (w *work) advance() {
 	case w.hasEnded():
 	case len(w.asks) > 0:
 		w.status = "input_required"
+	case time.Now().Before(w.until):
 	case w.polls != 0:
 		w.polls--
 	case w.failure != nil:

@@ -75,6 +75,13 @@ func blocking() fake.Behaviour {
 	}))
 }
 
+// sleepsAsTask has the tasks extension, and runs its slow tool as a task.
+func sleepsAsTask() fake.Behaviour {
+	tool := declare("sleep seconds:integer", "Wait for some seconds.", func(*fake.Request, callArgs) fake.Object { return fake.Text("Done.") })
+	fewerPolls := fake.On("tasks/get", fake.Rewrite(`if .result then .result.pollIntervalMs = 100 end`))
+	return fake.All(serving(fake.AsSlowTask(tool)), fake.Tasks, fewerPolls)
+}
+
 func legalSlowServers() []design {
 	const modern = spec.V20260728
 	reporting := func() fake.Behaviour { return (&sleeper{reports: true}).server() }
@@ -92,6 +99,8 @@ func legalSlowServers() []design {
 		{name: "modern silence", server: silent(), profile: slowProfile, revision: modern, lacks: both, skips: unseen},
 		{name: "silence over HTTP", server: silent(), profile: slowProfile, overHTTP: true, lacks: both, skips: unseen},
 		{name: "modern silence over HTTP", server: silent(), profile: slowProfile, overHTTP: true, revision: modern, lacks: both, skips: noStream},
+		{name: "tasks", server: sleepsAsTask(), profile: slowProfile, revision: modern, has: both},
+		{name: "tasks over HTTP", server: sleepsAsTask(), profile: slowProfile, overHTTP: true, revision: modern, has: both},
 		{name: "commands in prose", server: proseRunner(&launcher{}), profile: proseProfile},
 		{name: "commands in JSON", server: jsonRunner(&launcher{noShell: true}), profile: jsonProfile, revision: modern},
 		{name: "commands in Spanish", server: clippingRunner(&launcher{}), profile: clipProfile},
@@ -107,10 +116,13 @@ func timeoutsMutants() []mutant {
 	}
 	prose := withFault(proseRunner, proseProfile)
 	json := withFault(jsonRunner, jsonProfile)
+	// An update without answers is acknowledged, and changes nothing.
+	deafTask := fake.All(sleepsAsTask(), fake.Misread(`if .method == "tasks/cancel" then .method = "tasks/update" end`))
 	return []mutant{
 		{"after-cancel", "no reply", slow("keeps its lock", &sleeper{takesTurns: true, keepsTurn: true})},
 		{"cancel", "progress", slow("works on", &sleeper{reports: true, ignoresCancel: true})},
 		{"cancel", "child of the command", prose("lets the command run on", ignoresCancel)},
+		{"cancel", "the task has the status", design{name: "ignores tasks/cancel", server: deafTask, profile: slowProfile, revision: spec.V20260728}},
 		{"long-call", "deadline exceeded", slow("gives up after a second", &sleeper{givesUp: true})},
 		{"meanwhile", "another request got no reply", design{name: "has one thread", server: blocking(), profile: slowProfile}},
 		{"outlives", "after the server ended", withFault(instantTerminal, instantProfile)("leaves its commands", leavesCommandsBehind)},
