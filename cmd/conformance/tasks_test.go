@@ -14,6 +14,8 @@ import (
 func withTasks(all fake.Catalogue) fake.Catalogue {
 	const working = `if .result.status == "completed" then .result |= (del(.result) | .status = "working") end`
 	const refusal = `del(.result) | .error = {code: 429, message: "too many polls"}`
+	const news = `{jsonrpc, method: "notifications/tasks", params: {taskId: %s, status: "cancelled",
+		createdAt: "2026-07-28T00:00:00Z", lastUpdatedAt: "2026-07-28T00:00:00Z", ttlMs: null}}`
 	var polls atomic.Int64
 	isFirstPoll := func(r *fake.Reply) bool { return r.Method == "tasks/get" && polls.Add(1) == 1 }
 
@@ -28,6 +30,9 @@ func withTasks(all fake.Catalogue) fake.Catalogue {
 		fake.On("tools/call", fake.Rewrite(`.result.status = "completed"`)),
 		fake.When(isFirstPoll, fake.Rewrite(refusal)),
 	)
+	all["tells-of-cancel"] = fake.On("tasks/cancel", fake.Add(fmt.Sprintf(news, ".params.taskId")))
+	all["tells-of-another"] = fake.On("tasks/cancel", fake.Add(fmt.Sprintf(news, `"that-of-another-call"`)))
+	all["anyone-listens"] = fake.Misread(`if .method == "subscriptions/listen" then .params._meta["io.modelcontextprotocol/clientCapabilities"].extensions["io.modelcontextprotocol/tasks"] = {} end`)
 	all["find-once"] = findOnce()
 	all["task-output"] = onNegativeLimit(`if .result.result.structuredContent then .result.result.structuredContent.total = null end`)
 	all["task-hang"] = onNegativeLimit(working)

@@ -44,6 +44,11 @@ func (j *Judge) checkSubscription(ev evidence, method string, params any) {
 			candidates = j.carried[ev.received.Exchange]
 		}
 		i := slices.IndexFunc(candidates, func(r *request) bool { return isListen(r) && !r.dropped })
+		// The extension does not forbid news of a task in the course of a request that it relates to.
+		relates := func(r *request) bool { return j.concernsTask(r, jsonval.String(params, "taskId")) }
+		if i < 0 && method == taskNotification && id == nil && slices.ContainsFunc(candidates, relates) {
+			return
+		}
 		if i < 0 {
 			j.report("subscriptions.filter", ev, "%s came outside any subscription", method)
 			return

@@ -60,6 +60,18 @@ func (j *Judge) taskNamedBy(req *request) *task {
 	return j.tasks.byID[jsonval.String(req.params("taskId"))]
 }
 
+// concernsTask reports whether a request names a task, has made it, or may be about to.
+func (j *Judge) concernsTask(req *request, id string) bool {
+	t := j.tasks.byID[id]
+	switch {
+	case !req.declaresTasks():
+		return false
+	case req.Method() == "tools/call":
+		return t == nil || t.call == req
+	}
+	return spec.IsTaskMethod(req.Method()) && req.params("taskId") == id
+}
+
 func (j *Judge) noteTaskRequest(req *request) {
 	t := j.taskNamedBy(req)
 	if t == nil || !req.declaresTasks() {
