@@ -17,6 +17,8 @@ func secondEffects() map[string][]string {
 		"elicitation.url/a bare path":                  {"input.declared"},
 		// It shows an id under which it does not keep the task.
 		"tasks.id-entropy/a counter": {"tasks.lifecycle"},
+		// Its way of reading a token also refuses a made-up one with the wrong status.
+		"auth.token-validation/any signature, and 400 for what is no JWT": {"auth.invalid-token"},
 		// It accepts a DELETE from any Origin.
 		"http.session-ended/DELETE does nothing": {"http.origin"},
 		// A call whose stream is to be resumed never gets its result.

@@ -163,7 +163,7 @@ func tasksExtensionMutants() []mutant {
 		{"input", "no question is listed", local, "input", taskIn("input_required", `.inputRequests = {}`)},
 		{"input", "questions while working", local.silently(), "input", taskIn("input_required", `.status = "working"`)},
 		{"input", "one answer does for two", local, "partial-input", misread(method("tasks/update")+` and .params.inputResponses.first != null`, `.params.inputResponses.second = {}`)},
-		{"input-keys", "the next question takes the key", local, "partial-input", taskIn("input_required", `if .inputRequests.first == null then .inputRequests.first = (.inputRequests.second | .params.message = "And?") end`)},
+		{"input-keys", "the next question takes the key", local, "partial-input", taskIn("input_required", `if (.inputRequests | keys) == ["second"] then .inputRequests.first = (.inputRequests.second | .params.message = "And?") end`)},
 		{"stale-input", "an unknown key is refused", local, "input", accepted("tasks/update", `if $request.params.inputResponses["mcpconform-never-asked"] then `+failing(-32602)+` end`)},
 		{"stale-input", "any key will do", local, "input", misread(method("tasks/update"), `.params.inputResponses.confirm = {}`)},
 		{"ack", "the task comes back", local, "cancel", results("tasks/cancel", `. + {taskId: $request.params.taskId, status: "cancelled"}`)},

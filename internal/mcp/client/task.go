@@ -99,14 +99,16 @@ func (t *Task) Status() string { return jsonval.String(t.State, "status") }
 // Ended reports whether the task was last seen to have ended.
 func (t *Task) Ended() bool { return spec.TaskHasEnded(t.Status()) }
 
-// Lost reports whether the server has failed to describe the task, so that Last is an error or has no status.
+// Lost reports whether the server has failed to describe the task, so that Last is an error, has no status or is about another task.
 func (t *Task) Lost() bool {
 	if !t.Last.Message.Failed() {
-		return !t.Ended() && t.Status() != "working" && t.Status() != "input_required"
+		return t.isMistaken() || !t.Ended() && t.Status() != "working" && t.Status() != "input_required"
 	}
 	lasting := []int64{spec.CodeInvalidParams, spec.CodeMethodNotFound, spec.CodeMissingCapability, spec.CodeHeaderMismatch}
 	return t.refusals >= maxRefusals || slices.Contains(lasting, t.Last.Message.Code())
 }
+
+func (t *Task) isMistaken() bool { return jsonval.Has(t.State, "taskId") && t.State["taskId"] != t.ID }
 
 func (t *Task) polled() bool { return t.Last != &t.call.reply }
 
@@ -197,6 +199,9 @@ func (t *Task) Answer(ctx context.Context) (whyNot string, err error) {
 func (t *Task) WhyLost() string {
 	if t.Last.Message.Failed() {
 		return "could not be followed: tasks/get failed with " + jsonval.Show(t.Last.Message["error"])
+	}
+	if t.isMistaken() {
+		return "could not be followed: tasks/get described the task " + jsonval.Show(t.State["taskId"])
 	}
 	return "could not be followed: its status is " + jsonval.Show(t.State["status"])
 }
