@@ -77,7 +77,7 @@ func settings() map[string]setting {
 		"roles/ranking.md":  {files: []string{"p.yaml", "s/help.txtar"}, after: runSaved + `; conformance run --profile p.yaml s -- server`},
 		"secrets.md":        {before: `export TOKEN=a-long-enough-token`},
 		"stand-in.md":       {files: []string{"cli.yaml", "s/cli.txtar"}, after: `conformance run --profile cli.yaml s -- server`},
-		"tutorial.md":       {files: []string{"known.yaml", "scenarios/todo.txtar"}, after: `test -s golden/todo/rows.json; test -s report.html`},
+		"tutorial.md":       {files: []string{"known.yaml", "scenarios/todo.txtar"}, before: `mkdir project`, after: `test -s ../golden/todo/rows.json; test -s report.html`},
 		"server/search.md":  {files: []string{""}},
 		"server/README.md":  {files: []string{"", "", "", ""}, before: `mkdir project`},
 	}
@@ -86,7 +86,7 @@ func settings() map[string]setting {
 var (
 	block = regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
 	// The other commands build, install, test or serve, as CI and other tests do.
-	runnable = regexp.MustCompile(`^(bin/)?(conformance|server (index|--root)) `)
+	runnable = regexp.MustCompile(`^(bin/)?(conformance|server (index|--root)) |^cd project\n`)
 	// These need a third-party server or an issuer, which internal/e2e/peers and cmd/conformance have.
 	testedElsewhere = regexp.MustCompile(`mcp-ripgrep|conformance login|--oauth-|--token-command`)
 	address         = regexp.MustCompile(`--url \S+`)

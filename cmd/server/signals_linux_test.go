@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -31,9 +32,13 @@ func eventually(t *testing.T, what string, holds func() bool) {
 
 func TestNoCommandOutlivesTheServer(t *testing.T) {
 	program := product.Build(t, product.Server)
+	// A program inherits the signals that nohup or a shell has had this one ignore, but not those that it catches.
+	ignored := make(chan os.Signal, 1)
+	signal.Notify(ignored, syscall.SIGHUP, syscall.SIGQUIT)
+	defer signal.Stop(ignored)
 	// SIGPIPE stands for a client that has stopped reading.
-	for signal, status := range map[syscall.Signal]int{syscall.SIGHUP: 0, syscall.SIGQUIT: 0, syscall.SIGPIPE: 1, syscall.SIGKILL: -1} {
-		t.Run(signal.String(), func(t *testing.T) {
+	for sent, status := range map[syscall.Signal]int{syscall.SIGHUP: 0, syscall.SIGQUIT: 0, syscall.SIGPIPE: 1, syscall.SIGKILL: -1} {
+		t.Run(sent.String(), func(t *testing.T) {
 			root := t.TempDir()
 			server := exec.Command(program, "--tools=process", "--root", root, "--data", root)
 			server.Dir = root
@@ -57,15 +62,16 @@ func TestNoCommandOutlivesTheServer(t *testing.T) {
 				return len(pids) == 3
 			})
 
-			if signal == syscall.SIGPIPE {
+			if sent == syscall.SIGPIPE {
 				err = out.Close()
 				call(3, "list_sessions", "")
 			} else {
-				err = server.Process.Signal(signal)
+				err = server.Process.Signal(sent)
 			}
 			if err != nil {
 				t.Fatal(err)
 			}
+			defer time.AfterFunc(time.Minute, func() { _ = server.Process.Kill() }).Stop() // the status then shows it
 			err = server.Wait()
 			if server.ProcessState.ExitCode() != status {
 				t.Errorf("the server ended with %v; want the status %d", err, status)
