@@ -47,9 +47,9 @@ func TestFromAGitURL(t *testing.T) {
 		sh.run(filepath.Join(bin, "conformance"), "init", "--", filepath.Join(bin, "server"), "--data", t.TempDir())
 		sh.run("go", "get", module+"@"+tag)
 		write(t, filepath.Join(sh.dir, "scenarios", "wrong.txtar"), "# The server has no tools.\n\nconnect\nlist tools\nexpect length == 0\n")
-		out, status := sh.try("go", "test", "-vet=off", "-v", "-run", "TestScenarios", "./scenarios")
-		wantMatch(t, out, `--- PASS: TestScenarios/\S*first`)
-		wantMatch(t, out, `--- FAIL: TestScenarios/\S*wrong`)
+		out, status := sh.try("go", "test", "-vet=off", "-v", "-run", "TestServer", "./scenarios")
+		wantMatch(t, out, `--- PASS: TestServer/\S*first`)
+		wantMatch(t, out, `--- FAIL: TestServer/\S*wrong`)
 		if status != 1 {
 			t.Errorf("go test exited with %d; want 1", status)
 		}

@@ -7,7 +7,7 @@ func said(edit string) string { return ".content[0].text |= (" + edit + ")" }
 func webMutants() []mutant {
 	return []mutant{
 		result("leaves out the cost", "websearch/answer", web, `del(._meta.totalCostUsd)`),
-		result("counts a turn twice", "websearch/cost", web, `._meta.totalCostUsd *= 2`),
+		result("counts a turn twice", "websearch/cost", web, `if ._meta.totalCostUsd then ._meta.totalCostUsd *= 2 end`),
 		arguments("ignores the budget", "websearch/parameters", web, `del(.maxBudgetUsd)`),
 		arguments("prefers its own model", "websearch/resolution", web, `del(.model)`),
 		arguments("strips shell syntax", "websearch/text-stays-text", web, `.query |= gsub("[$;]"; "")`),
