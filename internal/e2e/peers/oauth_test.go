@@ -113,7 +113,8 @@ func TestOAuthLoginAtTheTypeScriptRouter(t *testing.T) {
 
 	rep := u.run("report", 0, "--update", "--call-read-only")
 	t.Logf("verdict: %s %+v", rep.Server.Name, rep.Summary)
-	wantOutcome(t, rep, "outlive", report.Warn) // the SDK does not prime its streams
+	wantPassed(t, rep, "^outlive$")
+	wantOutcome(t, rep, "protocol/http/response", report.Warn) // the SDK does not prime its streams
 	wantPassed(t, rep, "/auth/(challenge|issuer|every-request|expired-token|query-token|session-owner)$")
 	d.wantIssued(t, 1, "access_token", "refresh_token")
 	u.failOnPurpose("whoami")

@@ -32,7 +32,7 @@ func verdicts() []trial {
 		{"run --run jsonrpc/burst" + longTimeout, "http", "ping", "endless-body", 2, "the runner's limit"},
 		{ping + longTimeout, "http", "ping", "endless-header", 2, "headers of a response are larger than 1 MiB"},
 		{ping + longTimeout, "stdio", "ping", "notifications", 2, tooMany},
-		{ping + longTimeout, "http", "ping", "requests", 1, "(?s)" + tooMany + ".*ping reuses the id"},
+		{ping + longTimeout, "http", "ping", "requests", 1, "(?s)ping reuses the id.*" + tooMany},
 		{ping + longTimeout, "stdio", "ping", "garbage", 1, "stdout has a line that is not a message"},
 		{ping + longTimeout, "stdio", "ping", "fat-garbage", 1, `is not a message: "x+… \(20971522 bytes\)`},
 		{ping + longTimeout, "stdio", "none", "stderr", 0, conforms},
