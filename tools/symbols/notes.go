@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -49,6 +50,9 @@ func foreignNote(paths []string) string {
 	return fmt.Sprintf("Left out, files %s: %s. Search their text instead.", index.Foreign, strings.Join(languages, ", "))
 }
 
+// joinsWords finds what stands between words, or between a package and a name. A dot before anything but a letter is the regex's own.
+var joinsWords = regexp.MustCompile(`[ #]|::|->|\.\pL`)
+
 // whyNothing explains an answer without matches, where the query gives a reason.
 func (e *engine) whyNothing(q query, a *answer) []string {
 	searched := func(f *file) bool { return f.LeftOut == "" && strings.Contains(f.lower, q.filePattern) }
@@ -57,7 +61,7 @@ func (e *engine) whyNothing(q query, a *answer) []string {
 		return []string{e.filePatternNote(q.filePattern)}
 	case a.Metrics.Candidates > 0:
 		return []string{fmt.Sprintf("Without kind and filePattern, the number of matches is %d.", a.Metrics.Candidates)}
-	case !q.ranked && (strings.ContainsAny(q.pattern, " #.") || strings.Contains(q.pattern, "::") || strings.Contains(q.pattern, "->")):
+	case !q.ranked && joinsWords.MatchString(q.pattern):
 		return []string{`A regex is matched with names such as Owner.method. For words, or a name with its package, use mode "fts".`}
 	}
 	return nil

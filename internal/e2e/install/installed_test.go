@@ -44,7 +44,7 @@ func TestFromAGitURL(t *testing.T) {
 	t.Run("another module", func(t *testing.T) {
 		sh := shell{t, t.TempDir(), sh.env}
 		sh.run("go", "mod", "init", "example.com/user")
-		sh.run(filepath.Join(bin, "conformance"), "init", "--", filepath.Join(bin, "server"), "--data", t.TempDir())
+		sh.run(filepath.Join(bin, "conformance"), "init", "--", filepath.Join(bin, "server"), "--tools=exercise")
 		sh.run("go", "get", module+"@"+tag)
 		write(t, filepath.Join(sh.dir, "scenarios", "wrong.txtar"), "# The server has no tools.\n\nconnect\nlist tools\nexpect length == 0\n")
 		out, status := sh.try("go", "test", "-vet=off", "-v", "-run", "TestServer", "./scenarios")

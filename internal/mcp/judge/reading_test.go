@@ -20,6 +20,7 @@ func TestWhatAModernResultDraws(t *testing.T) {
 		{`{}`, `"resultType":null,"content":[{"type":"text","text":"","_meta":{"a b":1}}],` + meta + `}`, "result.type meta.key-format"},
 		{`{}`, `"resultType":"task","taskId":"t",` + meta + `}`, "result.type"},
 		{`{"extensions":{"io.modelcontextprotocol/tasks":{}}}`, `"resultType":"task","taskId":"t",` + meta + `}`, ""},
+		{`{"extensions":{"io.modelcontextprotocol/tasks":{}}}`, `"resultType":"job","content":[],` + meta + `}`, "result.type"},
 		{`{}`, done + meta + `,"tracestate":"a=1,, b=2"}`, ""},
 		{`{}`, done + meta + `,"tracestate":"a"}`, "meta.trace"},
 		{`{}`, done + meta + `,"baggage":"a=1,,b=2"}`, "meta.trace"},

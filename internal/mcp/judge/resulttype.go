@@ -21,7 +21,7 @@ func (j *Judge) checkResultType(req *request, ev evidence, result jsonval.Object
 		j.report("result.type", ev, "%s: resultType is %q, but this method cannot ask for input", method, kind)
 	case kind == "task" && j.hasTasks():
 		j.report("tasks-extension.result-type", ev, "%s: resultType is %q, but only tools/call can make a task", method, kind)
-	case kind != "" && j.sharesExtension(req):
+	case kind != "" && j.mayBeOfExtension(req, kind):
 		return nil, false
 	default:
 		j.report("result.type", ev, "%s: resultType is %s, and no extension that could define it is declared by both the request and the server", method, jsonval.Show(kind))
@@ -37,10 +37,11 @@ func (j *Judge) checkResultType(req *request, ev evidence, result jsonval.Object
 	return mended, true
 }
 
-// sharesExtension reports whether the request declares an extension that the runner does not know, and that the server may have too.
-func (j *Judge) sharesExtension(req *request) bool {
+// mayBeOfExtension reports whether the request declares an extension that could define the kind of result, and that the server may have too.
+func (j *Judge) mayBeOfExtension(req *request, kind string) bool {
 	for id := range jsonval.Map(req.params("_meta", spec.MetaCapabilities, "extensions")) {
-		if id != spec.ExtensionTasks && !j.lacks("extensions", id) {
+		couldDefine := id != spec.ExtensionTasks || kind == "task"
+		if couldDefine && !j.lacks("extensions", id) {
 			return true
 		}
 	}
