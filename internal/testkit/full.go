@@ -1,4 +1,4 @@
-// Package testkit holds the switch between a quick run of the tests and a full one, and a browser.
+// Package testkit holds the switch between a quick run of the tests and a full one, a browser, and Go's source.
 // The packages below it are servers and programs for tests to use.
 package testkit
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcpconform/mcpconform/internal/testkit"
 	"github.com/mcpconform/mcpconform/internal/testkit/product"
 )
 
@@ -24,7 +25,7 @@ type searchRow struct {
 func TestSearchEqualsRipgrep(t *testing.T) {
 	trees := []struct{ name, root string }{
 		{"node_modules", resolved(t, installed(t, "node_modules"))},
-		{"go", goSource(t)},
+		{"go", testkit.GoSource(t)},
 	}
 	server := product.Build(t, product.Server)
 	for _, tree := range trees {

@@ -93,13 +93,6 @@ func (d *driver) search(args arguments, page func(reply []byte)) string {
 
 func countRows(reply []byte) int { return bytes.Count(reply, []byte(`"kind":`)) }
 
-func goSource(tb testing.TB) string {
-	tb.Helper()
-	out, err := exec.Command("go", "env", "GOROOT").Output()
-	must(tb, err)
-	return resolved(tb, filepath.Join(strings.TrimSpace(string(out)), "src"))
-}
-
 func resolved(tb testing.TB, path string) string {
 	tb.Helper()
 	path, err := filepath.EvalSymlinks(path)

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mcpconform/mcpconform/internal/testkit"
 	"github.com/mcpconform/mcpconform/internal/testkit/product"
 )
 
@@ -33,7 +34,7 @@ func BenchmarkSearch(b *testing.B) {
 		{name: "glob", pattern: "*_test.go", files: true},
 		{name: "no-prefilter", pattern: `\w{30}\s\w{10}`},
 	}
-	root := goSource(b)
+	root := testkit.GoSource(b)
 	commander := driveDesktopCommander(b, root)
 	reference := driveReference(b, product.Build(b, product.Server), "search", root)
 	var out bytes.Buffer

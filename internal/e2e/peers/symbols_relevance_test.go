@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcpconform/mcpconform/internal/testkit"
 	"github.com/mcpconform/mcpconform/internal/testkit/product"
 )
 
@@ -22,7 +23,7 @@ func BenchmarkSymbolRelevance(b *testing.B) {
 	}
 	server := product.Build(b, product.Server)
 	drivers := map[string]*driver{
-		"go":     driveReference(b, server, "symbols", goSource(b)),
+		"go":     driveReference(b, server, "symbols", testkit.GoSource(b)),
 		"python": driveReference(b, server, "symbols", strings.TrimSpace(string(python))),
 		"zod":    driveReference(b, server, "symbols", filepath.Join(peers, "node_modules", "zod", "src")),
 	}

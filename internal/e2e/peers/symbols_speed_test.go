@@ -12,13 +12,14 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mcpconform/mcpconform/internal/testkit"
 	"github.com/mcpconform/mcpconform/internal/testkit/product"
 )
 
 // BenchmarkSymbolIndex times the first call on Go's source tree, which builds the
 // index, beside ctags -R. A figure is the median of the rounds. Use -benchtime=3x.
 func BenchmarkSymbolIndex(b *testing.B) {
-	root, server := goSource(b), product.Build(b, product.Server)
+	root, server := testkit.GoSource(b), product.Build(b, product.Server)
 	var ours, ratios, reloads []float64
 	for b.Loop() {
 		start := time.Now()
@@ -47,7 +48,7 @@ func BenchmarkSymbolIndex(b *testing.B) {
 // the share found in the top three and the p95 time, freshness check included. Use -benchtime=1x.
 func BenchmarkSymbolQueries(b *testing.B) {
 	root := filepath.Join(b.TempDir(), "src") // a copy, since files are added
-	must(b, os.CopyFS(root, os.DirFS(goSource(b))))
+	must(b, os.CopyFS(root, os.DirFS(testkit.GoSource(b))))
 	random := rand.New(rand.NewPCG(1, 2))
 	names := sampleNames(b, root, random, 500)
 	d := driveReference(b, product.Build(b, product.Server), "symbols", root)

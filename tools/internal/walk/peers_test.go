@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/mcpconform/mcpconform/internal/testkit"
 )
 
 func need(t testing.TB, program string) {
@@ -141,13 +143,9 @@ func compareWithRipgrep(t *testing.T, root string, opts Options) {
 	compare(t, got, want)
 }
 
-func goSource(t testing.TB) string {
-	return filepath.Join(strings.TrimSpace(run(t, "", "", "go", "env", "GOROOT")), "src")
-}
-
 func TestAgreesWithRipgrep(t *testing.T) {
 	need(t, "rg")
-	t.Run("Go's source", func(t *testing.T) { compareWithRipgrep(t, goSource(t), Options{}) })
+	t.Run("Go's source", func(t *testing.T) { compareWithRipgrep(t, testkit.GoSource(t), Options{}) })
 	t.Run("random trees", func(t *testing.T) {
 		g := generator{rand.New(rand.NewPCG(3, 4)), commonAtoms(), []string{".gitignore", ".ignore", ".rgignore", ".git/info/exclude"}}
 		root := filepath.Join(plant(t, g.forest(80)), "r")
@@ -164,7 +162,7 @@ func TestAgreesWithRipgrep(t *testing.T) {
 // includes starting the process.
 func BenchmarkGoSource(b *testing.B) {
 	need(b, "rg")
-	root := goSource(b)
+	root := testkit.GoSource(b)
 	var ours, theirs time.Duration
 	for b.Loop() {
 		start := time.Now()

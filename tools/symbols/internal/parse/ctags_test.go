@@ -5,7 +5,6 @@ package parse
 import (
 	"bytes"
 	"encoding/json"
-	"go/build"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +13,8 @@ import (
 	"testing"
 
 	sitter "github.com/smacker/go-tree-sitter"
+
+	"github.com/mcpconform/mcpconform/internal/testkit"
 )
 
 type tag struct {
@@ -56,7 +57,7 @@ func TestFindsWhatCtagsFindsInPackages(t *testing.T) {
 }
 
 func TestFindsWhatCtagsFindsInC(t *testing.T) {
-	compareWithCtags(t, "--languages=C,C++", "-R", filepath.Join(build.Default.GOROOT, "src"))
+	compareWithCtags(t, "--languages=C,C++", "-R", testkit.GoSource(t))
 }
 
 func TestFindsWhatCtagsFindsInHeaders(t *testing.T) {

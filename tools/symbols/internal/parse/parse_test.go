@@ -2,7 +2,6 @@ package parse
 
 import (
 	"fmt"
-	"go/build"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +10,8 @@ import (
 	"unicode/utf16"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/mcpconform/mcpconform/internal/testkit"
 )
 
 // An example's symbols are written "kind name lines", parted by commas. A + before the
@@ -113,7 +114,7 @@ func TestLanguage(t *testing.T) {
 func TestOutlineKeepsEverySymbol(t *testing.T) {
 	var files []string
 	for _, dir := range []string{"go/*", "net/http", "reflect", "unicode"} {
-		found, _ := filepath.Glob(filepath.Join(build.Default.GOROOT, "src", dir, "*.go"))
+		found, _ := filepath.Glob(filepath.Join(testkit.GoSource(t), dir, "*.go"))
 		files = append(files, found...)
 	}
 	if len(files) == 0 {
