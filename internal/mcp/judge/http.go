@@ -60,6 +60,8 @@ func (j *Judge) checkStatus(e *wire.Event) {
 		if e.Code != http.StatusAccepted {
 			j.streams.unaccepted[e.Exchange] = e
 		}
+	case !slices.ContainsFunc(j.carried[e.Exchange], func(r *request) bool { return !r.dropped }):
+		// A cancelled request is owed no answer, and whether its status is seen at all depends on timing.
 	case media != wire.MediaJSON && media != wire.MediaStream:
 		j.report("http.content-type", ev, "a request got status %d with the Content-Type %q", e.Code, e.Header.Get("Content-Type"))
 	}

@@ -81,3 +81,20 @@ func TestAWrongIDIsNotLaidOnAnOlderRequest(t *testing.T) {
 		t.Errorf("the findings are %+v; want only robust.reply-id", findings)
 	}
 }
+
+func TestAnEmptyAnswerNeedsNoLabelOnceTheRequestIsCancelled(t *testing.T) {
+	for cancelledID, want := range map[string]string{"1": "", "2": "http.content-type"} {
+		var log wire.Transcript
+		call := log.Add(&wire.Event{Kind: wire.Sent, Verb: http.MethodPost, Data: []byte(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`)})
+		log.Add(&wire.Event{Kind: wire.Sent, Verb: http.MethodPost, Data: []byte(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":` + cancelledID + `}}`)})
+		log.Add(&wire.Event{Kind: wire.Status, Exchange: call.Seq, Code: http.StatusOK})
+		events, _ := log.Since(0)
+		var got []string
+		for _, f := range New(spec.Builtin(), spec.V20251125, spec.HTTP, Known{}).Review(events, false) {
+			got = append(got, f.Rule.ID)
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("after the request %s is cancelled, the findings are %q; want %q", cancelledID, got, want)
+		}
+	}
+}
