@@ -31,6 +31,21 @@ jobs:
       - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run
 
+  # Each mutant under the whole protocol suite.
+  mutants:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    env:
+      MCPCONFORM_TEST_FULL: "1"
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v7
+        with:
+          go-version-file: go.mod
+      - run: go test -timeout=20m ./internal/e2e/mutants -run TestMutants -whole
+
   # Most tests need Linux. These are the ones that .ci/wine runs, and the README's first command.
   systems:
     strategy:

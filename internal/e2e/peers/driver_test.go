@@ -56,7 +56,7 @@ func drive(tb testing.TB, env []string, command ...string) *driver {
 	defer stdout.Close()
 
 	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Env = slices.Concat(os.Environ(), env, []string{"CLAUDE_CLI_PATH=" + standIn})
+	cmd.Env = slices.Concat(os.Environ(), env, []string{"CLAUDE_CLI_PATH=" + standIn, "GOGC="}) // memory is measured as users have it
 	cmd.Dir = dir
 	cmd.Stdin = stdin
 	cmd.Stdout = stdout

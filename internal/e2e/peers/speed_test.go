@@ -22,7 +22,7 @@ func measure(tb testing.TB, dir, want string, command ...string) cost {
 	cmd.Dir = dir
 	cmd.Stdout = &out
 	cmd.Stderr = &out
-	cmd.Env = append(cmd.Environ(), "CLAUDE_CLI_PATH=/bin/false")
+	cmd.Env = append(cmd.Environ(), "CLAUDE_CLI_PATH=/bin/false", "GOGC=")
 	began := time.Now()
 	must(tb, cmd.Start())
 	// The peak that wait reports would include that of the parent and of the children.

@@ -58,7 +58,7 @@ func (p programs) try(t *testing.T, tr trial, interrupt bool) string {
 	cmd.Dir = dir
 	cmd.Stdout = &out
 	cmd.Stderr = &out
-	cmd.Env = append(cmd.Environ(), tag.Env(), "CLAUDE_CLI_PATH=/bin/false", "GITHUB_ACTIONS=", "GOMEMLIMIT=")
+	cmd.Env = append(cmd.Environ(), tag.Env(), "CLAUDE_CLI_PATH=/bin/false", "GITHUB_ACTIONS=", "GOMEMLIMIT=", "GOGC=")
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}

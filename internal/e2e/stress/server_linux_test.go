@@ -97,7 +97,7 @@ func startTarget(t *testing.T) *target {
 		must(t, os.WriteFile(filepath.Join(s.root, fileName(client)), []byte(source), 0o600))
 	}
 	s.cmd = exec.Command(program, "--http", "127.0.0.1:0", "--root", s.root, "--data", t.TempDir(), "--tools", "search,memory,symbols,process")
-	s.cmd.Env = append(os.Environ(), "MCPCONFORM_TOKEN="+stressToken, "CLAUDE_CLI_PATH="+os.DevNull, "SHELL=/bin/sh")
+	s.cmd.Env = append(os.Environ(), "MCPCONFORM_TOKEN="+stressToken, "CLAUDE_CLI_PATH="+os.DevNull, "SHELL=/bin/sh", "GOGC=")
 	s.cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL} // in case the test is killed
 	pipe, err := s.cmd.StderrPipe()
 	must(t, err)
