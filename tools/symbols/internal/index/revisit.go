@@ -16,20 +16,24 @@ const maxRevisits = 32
 // revisit is scan for only the changed paths, which are files or new folders. It lists their
 // parents, so that the same ignore rules decide. If it is not complete, a scan must follow.
 func (t *Tree) revisit(ctx context.Context, changed map[string]bool) (stale []*walk.File, complete bool) {
-	parents := map[string]bool{}
+	parents := map[string]map[string]bool{} // the changed names in each
 	for path := range changed {
-		parents[filepath.Dir(path)] = true
+		parent := filepath.Dir(path)
+		if parents[parent] == nil {
+			parents[parent] = map[string]bool{}
+		}
+		parents[parent][filepath.Base(path)] = true
 	}
 	if len(parents) > maxRevisits || len(changed) > 0 && len(t.unreadable) > 0 {
 		return nil, false
 	}
 	complete = true
 	found := map[string]*walk.File{}
-	for parent := range parents {
+	for parent, names := range parents {
 		walk.Walk(ctx, parent, walk.Options{
 			Skip: func(rel string, isDir bool) bool {
 				entry, _, _ := strings.Cut(rel, "/")
-				return !changed[filepath.Join(parent, entry)] || t.skips(filepath.Join(parent, rel), isDir)
+				return !names[entry] || t.skips(filepath.Join(parent, rel), isDir)
 			},
 			Problem: func(string, error) { complete = false },
 		}, func(f *walk.File) bool {

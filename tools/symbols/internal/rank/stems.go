@@ -37,7 +37,9 @@ func (n *Names) fillFTS() (err error) {
 			return err
 		}
 		const create = "CREATE VIRTUAL TABLE words USING fts5(word, content='', columnsize=0, detail=none, tokenize='porter ascii')"
-		if err := errors.Join(fts5.Register(n.fts), n.fts.Exec(create)); err != nil {
+		// A look-up reads a page word by word, so small pages are quicker.
+		const smallPages = "INSERT INTO words (words, rank) VALUES ('pgsz', 256)"
+		if err := errors.Join(fts5.Register(n.fts), n.fts.Exec(create), n.fts.Exec(smallPages)); err != nil {
 			return err
 		}
 	}
