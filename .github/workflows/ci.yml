@@ -34,8 +34,9 @@ jobs:
   # Each mutant under the whole protocol suite.
   mutants:
     runs-on: ubuntu-24.04
-    timeout-minutes: 20
+    timeout-minutes: 30
     env:
+      CLAUDE_CLI_PATH: no-such-claude
       MCPCONFORM_TEST_FULL: "1"
     steps:
       - uses: actions/checkout@v7

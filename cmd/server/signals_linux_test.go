@@ -32,7 +32,7 @@ func eventually(t *testing.T, what string, holds func() bool) {
 
 func TestNoCommandOutlivesTheServer(t *testing.T) {
 	program := product.Build(t, product.Server)
-	// A program inherits the signals that nohup or a shell has had this one ignore, but not those that it catches.
+	// Under nohup or in the background these signals are ignored, and the server would inherit that. Catching them here prevents it.
 	ignored := make(chan os.Signal, 1)
 	signal.Notify(ignored, syscall.SIGHUP, syscall.SIGQUIT)
 	defer signal.Stop(ignored)

@@ -97,7 +97,7 @@ func (c *Client) PeekTask(ctx context.Context, call *Call, timeout time.Duration
 func (t *Task) Status() string { return jsonval.String(t.State, "status") }
 
 // Ended reports whether the task was last seen to have ended.
-func (t *Task) Ended() bool { return spec.TaskHasEnded(t.Status()) }
+func (t *Task) Ended() bool { return spec.TaskHasEnded(t.Status()) && !t.isMistaken() }
 
 // Lost reports whether the server has failed to describe the task, so that Last is an error, has no status or is about another task.
 func (t *Task) Lost() bool {
