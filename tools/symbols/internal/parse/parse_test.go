@@ -112,9 +112,10 @@ func TestLanguage(t *testing.T) {
 }
 
 func TestOutlineKeepsEverySymbol(t *testing.T) {
+	source := testkit.GoSource(t)
 	var files []string
 	for _, dir := range []string{"go/*", "net/http", "reflect", "unicode"} {
-		found, _ := filepath.Glob(filepath.Join(testkit.GoSource(t), dir, "*.go"))
+		found, _ := filepath.Glob(filepath.Join(source, dir, "*.go"))
 		files = append(files, found...)
 	}
 	if len(files) == 0 {
