@@ -19,7 +19,8 @@ const proxyFlag = "-be-mutant"
 
 // mutant is one fault in one tool, and the scenario that must catch it.
 type mutant struct {
-	name, scenario, tool string
+	name, scenario string
+	tool           string // or several, with spaces between them
 	// jq that rewrites the arguments and the structured result, or the whole of a result
 	// in prose. The client's arguments are in $args.
 	onArguments, onResult string
@@ -66,8 +67,9 @@ func TestMutantsAreCaught(t *testing.T) {
 	for _, m := range mutants() {
 		scenarios = append(scenarios, regexp.QuoteMeta(m.scenario))
 		// A quick run tries only the first mutant of each tool.
-		quick := !seen[m.tool]
-		seen[m.tool] = true
+		tool, _, _ := strings.Cut(m.tool, " ")
+		quick := !seen[tool]
+		seen[tool] = true
 		t.Run(m.name, func(t *testing.T) {
 			if !quick {
 				testkit.SkipUnlessFull(t)
@@ -104,6 +106,8 @@ func run(t *testing.T, server string, m mutant, scenarios string) *mcpconform.Re
 	}
 	rep, err := mcpconform.Run(t.Context(), mcpconform.Config{
 		Command: []string{self, proxyFlag, m.name, server},
+		// With many cores, the searches that must be seen running would end too soon.
+		Env:     []string{"GOMAXPROCS=2"},
 		Profile: "reference", Revision: string(spec.V20251125), Run: "^(" + scenarios + ")$",
 	})
 	if err != nil {

@@ -10,6 +10,8 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/mcpconform/mcpconform/internal/text/jq"
@@ -76,7 +78,8 @@ func (p *proxy) request(frame jsonval.Object) (err error) {
 	if p.drop != "" && frame["method"] == p.drop {
 		frame["method"] = "notifications/unheard"
 	}
-	if frame["method"] != "tools/call" || params["name"] != p.tool {
+	name, _ := params["name"].(string)
+	if frame["method"] != "tools/call" || !slices.Contains(strings.Fields(p.tool), name) {
 		return nil
 	}
 	args := params["arguments"]

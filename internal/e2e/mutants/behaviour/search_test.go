@@ -18,6 +18,7 @@ func searchMutants() []mutant {
 		result("overlaps its pages", "search/page-sizes", more, `if .nextOffset and $args.length == 7 then .nextOffset -= 1 end`),
 		result("gives no next offset while running", "search/streaming", more, `if .state == "running" then del(.nextOffset) end`),
 		result("calls a stopped search complete", "search/stop-running", more, claimComplete),
+		arguments("stops nothing", "search/any/stop", "stop_search", `.sessionId = "another"`),
 		result("calls a limited search complete", "search/max-results", more, claimComplete),
 		result("hides an early end", "search/exact-name", more, claimComplete),
 		result("counts lines from 0", "search/regexps", more, `.rows |= map(if .line then .line -= 1 end)`),
@@ -37,6 +38,7 @@ func searchMutants() []mutant {
 		arguments("ignores includeIgnored", "search/passed-over", start, `del(.includeIgnored)`),
 		arguments("searches the whole root", "search/relative-path", start, `.path = "."`),
 		arguments("ignores maxBytes", "search/max-bytes", more, `del(.maxBytes)`),
+		result("holds its rows back", "search/any/first-page", start+" "+more, `if .state == "running" then .rows = [] | .nextOffset = 0 end`),
 	}
 }
 
