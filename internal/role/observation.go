@@ -196,16 +196,20 @@ func (o *Observation) Value() jsonval.Object {
 	}
 	cutWords := slices.DeleteFunc(slices.Clone(o.words), func(word string) bool { return !cutWord.MatchString(word) })
 	last := o.replies[len(o.replies)-1]
+	ms := jsonval.Object{
+		"reply": int(o.firstReply.Milliseconds()), "firstResult": int(o.firstResult.Milliseconds()),
+		"end": int(max(o.end, o.lastResult).Milliseconds()), "saidEnded": nil,
+	}
+	if o.end != 0 {
+		ms["saidEnded"] = int(o.end.Milliseconds())
+	}
 	value := jsonval.Object{
 		"found": array(o.found), "repeats": array(o.repeats), "cuts": o.cuts,
 		"text": strings.Join(texts, "\n"), "failed": o.replies[0].Failed, "items": o.items, "replies": len(o.replies),
 		"largestPage": o.largestPage, "limits": set(o.limits), "stuck": o.isStuck && len(last.Markers()) > 0, "error": nil,
 		"words": set(o.words), "lastWords": set(slices.Concat(o.lastWords, cutWords)), "numbers": set(o.numbers),
 		"handle": o.handle, "waiting": o.waiting, "running": nil, "resultsWhileRunning": o.resultsWhileRunning,
-		"ms": jsonval.Object{
-			"reply": int(o.firstReply.Milliseconds()), "firstResult": int(o.firstResult.Milliseconds()),
-			"end": int(max(o.end, o.lastResult).Milliseconds()),
-		},
+		"ms": ms,
 	}
 	if last.Failed {
 		value["error"] = last.Text

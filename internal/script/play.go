@@ -224,7 +224,11 @@ func (s *state) observe(p *play, in invocation) (*role.Observation, error) {
 			return s.holds(in.get("-until"))
 		}
 	}
-	err = observed.Follow(s.ctx, s.callOperation, goal)
+	// A short -timeout only ends the wait for more results; it does not hurry the server's replies.
+	readOn := func(op *role.Operation, vars jq.Vars) (*reply.Reply, error) {
+		return s.callOperationWithin(op, vars, max(timeout, s.env.Timeout))
+	}
+	err = observed.Follow(s.ctx, readOn, goal)
 	s.sent = p.call.Sent // beside the last reply, it shows best what was asked
 	return observed, err
 }
@@ -237,13 +241,16 @@ func (s *state) startOperation(op *role.Operation, vars jq.Vars) (*client.Call, 
 	return s.session.Client.Start(s.env.Facts.ToolCall(op.Tool, args, nil)), nil
 }
 
-// callOperation is a role.Caller.
 func (s *state) callOperation(op *role.Operation, vars jq.Vars) (*reply.Reply, error) {
+	return s.callOperationWithin(op, vars, s.env.Timeout)
+}
+
+func (s *state) callOperationWithin(op *role.Operation, vars jq.Vars, timeout time.Duration) (*reply.Reply, error) {
 	call, err := s.startOperation(op, vars)
 	if err != nil {
 		return nil, err
 	}
-	return s.awaitOperation(op, call, s.env.Timeout+op.Wait(vars))
+	return s.awaitOperation(op, call, timeout+op.Wait(vars))
 }
 
 // awaitOperation cancels a call that takes too long. The protocol sets no deadline,

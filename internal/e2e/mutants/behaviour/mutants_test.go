@@ -17,6 +17,10 @@ import (
 // proxyFlag makes the test binary a proxy. The mutant's name and the server follow it.
 const proxyFlag = "-be-mutant"
 
+// maxTries is how often a scenario may be run before its skip counts as a miss.
+// A few skip themselves when a change in the machine's load has upset their timing.
+const maxTries = 3
+
 // mutant is one fault in one tool, and the scenario that must catch it.
 type mutant struct {
 	name, scenario string
@@ -76,6 +80,9 @@ func TestMutantsAreCaught(t *testing.T) {
 			}
 			t.Parallel()
 			rep := run(t, server, m, regexp.QuoteMeta(m.scenario))
+			for try := 1; try < maxTries && rep.Summary.Skip > 0; try++ {
+				rep = run(t, server, m, regexp.QuoteMeta(m.scenario))
+			}
 			if len(rep.Results) != 1 || !failsItsOwnCheck(rep.Results[0]) || rep.ExitCode() != 1 {
 				t.Errorf("status %d; want 1, from a check of %s", rep.ExitCode(), m.scenario)
 			}

@@ -47,6 +47,7 @@ const (
 	garblesAccents
 	holdsResultsBack
 	ignoresStop
+	refusesStop
 	sharesResults
 	hidesUnknownSearch
 	repeatsAcrossPages
@@ -66,6 +67,8 @@ type finder struct {
 	firstLineOnly                   bool
 	remembersFiles                  bool // it lists a folder only once
 	fault                           searchFault
+	stopDelay                       time.Duration // how late the stop of a search in the background takes effect
+	readDelay                       time.Duration // how long it takes to give a page of that search
 
 	mu      sync.Mutex
 	listed  map[string][]string

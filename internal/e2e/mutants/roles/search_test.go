@@ -1,6 +1,10 @@
 package roles
 
-import "github.com/mcpconform/mcpconform/internal/testkit/fake"
+import (
+	"time"
+
+	"github.com/mcpconform/mcpconform/internal/testkit/fake"
+)
 
 const (
 	grepProfile  = `roles: {search: {content: {tool: grep, args: '{pattern: $pattern, path: $dir, maxResults: $limit}'}}}`
@@ -68,6 +72,7 @@ func legalSearches() []design {
 		{name: "parts of names", server: substringFinder(&finder{}), profile: `roles: {search: {names: {tool: locate, args: '{name: $name, dir: $dir}'}}}`},
 		{name: "consuming reads", server: consumingSearch(&finder{}), profile: consumingProfile},
 		{name: "offsets", server: offsetSearch(&finder{regexp: true}), profile: offsetProfile},
+		{name: "stops late", server: offsetSearch(&finder{stopDelay: 2 * time.Second}), profile: offsetProfile},
 		{name: "cursors", server: cursorSearch(&finder{}), profile: cursorProfile},
 		{
 			name: "pages by itself", server: selfPagingSearch(&finder{}), profile: selfPagingProfile,
@@ -96,6 +101,10 @@ func searchMutants() []mutant {
 		{"every-match", `is \["last","middle","top"\]`, grep("stops at a depth", staysShallow)},
 		{"every-match", `"hay"`, grep("lists files without a match", listsEveryFile)},
 		{"first-page", "only as the search ended", consuming("holds results back", holdsResultsBack)},
+		{"first-page", "only as the search ended", design{
+			name:   "holds results back, and gives pages slowly",
+			server: offsetSearch(&finder{fault: holdsResultsBack, readDelay: 250 * time.Millisecond}), profile: offsetProfile,
+		}},
 		{"folder", `"above"`, grep("searches the whole project", searchesParent)},
 		{"large-file", "missed without a word", grep("skips large files in silence", skipsLargeFiles)},
 		{"large-file", "missed without a word", echoing("skips large files, and echoes", skipsLargeFiles)},
@@ -118,6 +127,7 @@ func searchMutants() []mutant {
 		{"odd-patterns", `\["two words"\]`, grep("drops spaces", splitsPatternAtSpaces)},
 		{"special-signs", "forbidden signs", grep("refuses brackets", refusesBrackets)},
 		{"stop", "still running", consuming("ignores a stop", ignoresStop)},
+		{"stop", "was refused: cannot stop", offsets("refuses a stop", refusesStop)},
 		{"two-at-once", "two searches", offsets("has one buffer", sharesResults)},
 		{"unicode", "garbled", grep("reads UTF-8 as Latin-1", garblesAccents)},
 		{"unknown-search", "same reply", offsets("gives an empty page", hidesUnknownSearch)},
