@@ -32,6 +32,7 @@ func playCommand() *command {
 			"<br>`-if` does nothing, and leaves `.` as it is, unless a condition holds. " +
 			"<br>`-want` is how many results to wait for, if the server does not say when it has ended. " +
 			"<br>`-until` stops reading as soon as a condition holds. A ranking query is repeated until then, or until the timeout. " +
+			"<br>`-timeout` is how long to wait for the next result. A reply may take that long, or the run's `--timeout` if that is longer. " +
 			"<br>`-once` does not read on. " +
 			"<br>`-any` also accepts a call that fails, or that the tool's schema does not allow. " +
 			"<br>`-each` plays once for each output of JQ, and `-together` does that all at once. `.` becomes an array.",
@@ -204,7 +205,9 @@ func (s *state) observe(p *play, in invocation) (*role.Observation, error) {
 	}
 	s.setResult(nil) // a failure from here on has nothing to do with an earlier reply
 	timeout := in.timeout(s.env.Timeout)
-	first, err := s.awaitOperation(p.op, p.call, timeout+p.op.Wait(p.vars))
+	// A short -timeout only ends the wait for more results; it does not hurry the server's replies.
+	forReply := max(timeout, s.env.Timeout)
+	first, err := s.awaitOperation(p.op, p.call, forReply+p.op.Wait(p.vars))
 	if err != nil {
 		return nil, err
 	}
@@ -224,9 +227,8 @@ func (s *state) observe(p *play, in invocation) (*role.Observation, error) {
 			return s.holds(in.get("-until"))
 		}
 	}
-	// A short -timeout only ends the wait for more results; it does not hurry the server's replies.
 	readOn := func(op *role.Operation, vars jq.Vars) (*reply.Reply, error) {
-		return s.callOperationWithin(op, vars, max(timeout, s.env.Timeout))
+		return s.callOperationWithin(op, vars, forReply)
 	}
 	err = observed.Follow(s.ctx, readOn, goal)
 	s.sent = p.call.Sent // beside the last reply, it shows best what was asked

@@ -13,10 +13,12 @@ import (
 
 const runTimeout = 3 * time.Second
 
-// longPoll is a search whose handle is its pattern. Reading the results for "tortoise" takes longer than the run's timeout.
+// longPoll is a search whose handle is its pattern. It takes 100 ms to start. Reading the results
+// for "tortoise" takes longer than the run's timeout.
 func longPoll() fake.Behaviour {
 	s := newSearches(&finder{readDelay: 100 * time.Millisecond})
 	start := func(_ *fake.Request, a callArgs) fake.Object {
+		time.Sleep(100 * time.Millisecond)
 		if err := s.start(a.text("pattern"), a.text("path"), a.text("pattern"), 0); err != nil {
 			return fake.Failure(err.Error())
 		}
@@ -35,7 +37,7 @@ func longPoll() fake.Behaviour {
 	)
 }
 
-func TestTheTimeoutOfAPlayCoversItsLaterReads(t *testing.T) {
+func TestAPlayWaitsForAReplyAsLongAsEitherTimeoutAllows(t *testing.T) {
 	testkit.SkipUnlessFull(t)
 	t.Parallel()
 	scenario := filepath.Join(t.TempDir(), "patient.txtar")
@@ -43,6 +45,7 @@ func TestTheTimeoutOfAPlayCoversItsLaterReads(t *testing.T) {
 # needs: role:search.content
 write . '["a"] | marked_files("tortoise")'
 connect
+play -once -timeout 1ms '{pattern: "hare"}'
 play -timeout 1m -until 'has_found("a")' '{pattern: "tortoise"}'
 expect .found == '["a"]'
 `), 0o600)
