@@ -33,6 +33,14 @@ func TestFollowing(t *testing.T) {
 			[]string{`{"id": 1, "next": "c1", "hits": ["zqaqz"]}`, `{"next": null, "hits": ["zqbqz"]}`}, `.repeats == [] and .running == false`,
 		},
 		{
+			"results that come after an empty page came during the work", Search, "content", inBackground, 2,
+			[]string{`{"id": 1, "next": "c1", "hits": ["zqaqz"]}`, `{"next": "c1", "hits": []}`, `{"next": null, "hits": ["zqbqz"]}`}, `.resultsWhileRunning`,
+		},
+		{
+			"full pages after the work has ended did not", Search, "content", inBackground, 2,
+			[]string{`{"id": 1, "status": "running"}`, `{"next": "c1", "hits": ["zqaqz"]}`, `{"next": null, "hits": ["zqbqz"]}`}, `.found == ["a", "b"] and .resultsWhileRunning == false`,
+		},
+		{
 			"a read that fails is kept", Search, "content", inBackground, 1,
 			[]string{`{"id": 1}`, "!expired"}, `.failed == false and .error == "expired"`,
 		},

@@ -84,7 +84,8 @@ func awaitCommand() *command {
 	return &command{
 		name: "await", params: []param{optional("-any", toggle), optional("-slow", toggle), optional("-timeout", duration), arg("NAME", label)},
 		doc: "Wait for the request or call that was sent with `-bg NAME`, and set `.` as that command would have. " +
-			"<br>`-slow` skips the scenario if a `call` has become a task that outlasts the timeout.",
+			"<br>`-slow` skips the scenario if a `call` has become a task that outlasts the timeout. " +
+			"<br>After a `play`, `-timeout` means what it does there.",
 		negated: "it must fail", passive: true,
 		lint: (*linter).endBackground,
 		run: func(s *state, in invocation) error {

@@ -11,7 +11,7 @@ import (
 	"github.com/mcpconform/mcpconform/internal/testkit/fake"
 )
 
-const runTimeout = 3 * time.Second
+const runTimeout = 6 * time.Second
 
 // longPoll is a search whose handle is its pattern. It takes 100 ms to start. Reading the results
 // for "tortoise" takes longer than the run's timeout.
