@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -87,6 +88,25 @@ func (m minimal) name() string {
 	return strings.Join(strings.Fields(m.server+"/"+string(m.transport)+" "+m.options+" "+m.revision), ",")
 }
 
+// scenarios returns the regexp that selects the scenarios to run. The Python SDK has a race, which docs/sdks.md
+// describes: one scenario crashes a session in a few runs only, so no outcome can be expected of it.
+func (m minimal) scenarios(t *testing.T) string {
+	t.Helper()
+	hasRace := (m.server == "python" || m.server == "fast") && strings.Contains(m.options, "sessions")
+	if m.only != "" || !hasRace {
+		return m.only
+	}
+	all, err := mcpconform.List(mcpconform.Config{Suites: []string{"protocol"}})
+	must(t, err)
+	var names []string
+	for _, s := range all {
+		if s.Name != "protocol/cancel/at-once" {
+			names = append(names, regexp.QuoteMeta(s.Name))
+		}
+	}
+	return "^(" + strings.Join(names, "|") + ")$"
+}
+
 // sdkServer returns the command for a minimal server, which serves HTTP if a port is added to it.
 func sdkServer(t *testing.T, server string) []string {
 	t.Helper()
@@ -114,7 +134,7 @@ func (m minimal) run(t *testing.T) *report.Report {
 	t.Helper()
 	cfg := config.Config{
 		Command: append(sdkServer(t, m.server), strings.Fields(m.options)...), Env: []string{"HOME=" + t.TempDir()},
-		Suites: []string{"protocol"}, Run: m.only, Revision: m.revision, CallReadOnly: true,
+		Suites: []string{"protocol"}, Run: m.scenarios(t), Revision: m.revision, CallReadOnly: true,
 	}
 	if m.transport == spec.HTTP {
 		address := freeAddress(t)
