@@ -38,6 +38,7 @@ type follower struct {
 	vars        jq.Vars
 	paged       map[string]bool // the results on its pages so far
 	isNewPlace  bool            // the server has named the place in vars, and it has not been read
+	dryPlace    any             // of the last read that had no new result, once there were results
 }
 
 // Follow reads on from the first reply, if the role has an operation for that.
@@ -168,10 +169,12 @@ func (o *Observation) cannotFollow(goal Goal, op *Operation) error {
 
 func (f *follower) take(ctx context.Context, r *reply.Reply) error {
 	o := f.observation
+	earlier := len(o.found)
 	names, err := o.add(ctx, f.op, r, time.Since(o.began))
 	if err != nil {
 		return err
 	}
+	f.noteWork(earlier)
 	// A page that is read a second time repeats itself, which is no fault.
 	if f.isNewPlace {
 		o.noteRepeats(names, f.paged)
@@ -181,6 +184,19 @@ func (f *follower) take(ctx context.Context, r *reply.Reply) error {
 	}
 	f.notePage(names)
 	return nil
+}
+
+// noteWork sees that a server was still working after its first results, even one that tells of no state: a read
+// that had nothing new has more when it is repeated. More at another place shows only that there are pages.
+func (f *follower) noteWork(earlier int) {
+	o := f.observation
+	place := []any{f.vars["cursor"], f.vars["offset"]}
+	switch {
+	case len(o.found) > earlier:
+		o.resultsWhileRunning = o.resultsWhileRunning || jsonval.Equal(place, f.dryPlace)
+	case earlier > 0:
+		f.dryPlace = place
+	}
 }
 
 // notePage remembers the results of a page, and counts on from them if its reply named no offset.

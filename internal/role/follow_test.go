@@ -13,6 +13,8 @@ import (
 func TestFollowing(t *testing.T) {
 	const anything = `{"properties": {"q": {}, "id": {}, "at": {}, "n": {"default": 25}}}`
 	inBackground := map[string]string{"content": "{q: $pattern}", "more": "{id: $handle, at: $cursor}"}
+	byOffset := map[string]string{"content": "{q: $pattern}", "more": "{id: $handle, at: $offset}"}
+	byHandle := map[string]string{"content": "{q: $pattern}", "more": "{id: $handle}"}
 	tests := []struct {
 		name, role, first string
 		args              map[string]string
@@ -39,6 +41,18 @@ func TestFollowing(t *testing.T) {
 		{
 			"full pages after the work has ended did not", Search, "content", inBackground, 2,
 			[]string{`{"id": 1, "status": "running"}`, `{"next": "c1", "hits": ["zqaqz"]}`, `{"next": null, "hits": ["zqbqz"]}`}, `.found == ["a", "b"] and .resultsWhileRunning == false`,
+		},
+		{
+			"nor did a page that follows an empty one at another place", Search, "content", inBackground, 2,
+			[]string{`{"id": 1, "next": "c1", "hits": ["zqaqz"]}`, `{"next": "c2", "hits": []}`, `{"next": null, "hits": ["zqbqz"]}`}, `.found == ["a", "b"] and .resultsWhileRunning == false`,
+		},
+		{
+			"nor one that follows a second reading of the first", Search, "content", byOffset, 2,
+			[]string{`{"id": 1, "hits": ["zqaqz"]}`, `{"hits": ["zqaqz"]}`, `{"hits": ["zqbqz"], "done": true}`}, `.found == ["a", "b"] and .resultsWhileRunning == false`,
+		},
+		{
+			"a list that is given whole each time grew during the work", Search, "content", byHandle, 2,
+			[]string{`{"id": 1, "hits": ["zqaqz"]}`, `{"hits": ["zqaqz"]}`, `{"hits": ["zqaqz", "zqbqz"], "done": true}`}, `.resultsWhileRunning`,
 		},
 		{
 			"a read that fails is kept", Search, "content", inBackground, 1,

@@ -39,7 +39,6 @@ type Observation struct {
 
 	firstReply, firstResult, lastResult, end time.Duration
 	resultsWhileRunning                      bool
-	ranDry                                   bool // a reply after the first result had no new one
 }
 
 // Observe begins an observation with the reply to a call that was sent at began, and came after took.
@@ -89,7 +88,6 @@ func (o *Observation) add(ctx context.Context, op *Operation, r *reply.Reply, at
 		return nil, err
 	}
 	o.largestPage = max(o.largestPage, len(names))
-	earlier := len(o.found)
 	for _, name := range names {
 		if !o.seen[name] {
 			o.seen[name] = true
@@ -101,11 +99,6 @@ func (o *Observation) add(ctx context.Context, op *Operation, r *reply.Reply, at
 	if r.Failed {
 		return names, nil
 	}
-	// A server that tells of no state shows in this way that it was still working when it gave its first results.
-	hasNews := len(o.found) > earlier
-	o.resultsWhileRunning = o.resultsWhileRunning || o.ranDry && hasNews
-	o.ranDry = o.ranDry || earlier > 0 && !hasNews
-
 	running, known := r.Running()
 	if op.Reads("done") {
 		done, err := op.Read(ctx, "done", r, o.vars)

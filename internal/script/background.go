@@ -85,7 +85,7 @@ func awaitCommand() *command {
 		name: "await", params: []param{optional("-any", toggle), optional("-slow", toggle), optional("-timeout", duration), arg("NAME", label)},
 		doc: "Wait for the request or call that was sent with `-bg NAME`, and set `.` as that command would have. " +
 			"<br>`-slow` skips the scenario if a `call` has become a task that outlasts the timeout. " +
-			"<br>After a `play`, `-timeout` means what it does there.",
+			"<br>For a `play`, `-timeout` is how long to wait for the next result.",
 		negated: "it must fail", passive: true,
 		lint: (*linter).endBackground,
 		run: func(s *state, in invocation) error {

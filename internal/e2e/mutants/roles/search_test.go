@@ -1,8 +1,12 @@
 package roles
 
 import (
+	"regexp"
+	"testing"
 	"time"
 
+	"github.com/mcpconform/mcpconform"
+	"github.com/mcpconform/mcpconform/internal/testkit"
 	"github.com/mcpconform/mcpconform/internal/testkit/fake"
 )
 
@@ -131,5 +135,27 @@ func searchMutants() []mutant {
 		{"two-at-once", "two searches", offsets("has one buffer", sharesResults)},
 		{"unicode", "garbled", grep("reads UTF-8 as Latin-1", garblesAccents)},
 		{"unknown-search", "same reply", offsets("gives an empty page", hidesUnknownSearch)},
+	}
+}
+
+// slowPages holds its results back and tells of no state, so its fault looks like a slow search that streams.
+func slowPages() fake.Behaviour {
+	return cursorSearch(&finder{fault: holdsResultsBack, readDelay: 250 * time.Millisecond})
+}
+
+func TestSlowPagesAreNotTakenForEarlyResults(t *testing.T) {
+	testkit.SkipUnlessFull(t)
+	t.Parallel()
+	rep := run(t, mcpconform.Config{
+		Command: fake.Command(t, "slow pages"), Profile: saveProfile(t, "version: 1\n"+cursorProfile),
+		Run: "^search/any/first-page$", Revision: "2025-11-25",
+	})
+	if len(rep.Results) != 1 {
+		t.Fatalf("got %d results; the notes are %q", len(rep.Results), rep.Notes)
+	}
+	// On a busy machine the search may last so much longer than the paging that the fault shows.
+	want := regexp.MustCompile(`(?s)^skip .*to tell|^fail .*only as the search ended`)
+	if got := describe(rep.Results[0]); !want.MatchString(got) {
+		t.Errorf("got %s; want it to match %s", got, want)
 	}
 }
