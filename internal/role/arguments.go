@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"strconv"
 
 	"github.com/mcpconform/mcpconform/internal/schema"
@@ -151,7 +152,9 @@ func (op *Operation) Carrier(ctx context.Context, variable string) schema.Proper
 	return schema.Property{}
 }
 
-// limits returns the whole numbers that a call has as arguments, also by the defaults in the tool's schema.
+var nameOfTime = regexp.MustCompile(`(?i:time|wait|delay|second|milli)|(_ms|[a-z]Ms)$`)
+
+// limits returns the whole numbers that a call has as arguments, also by the defaults in the tool's schema, apart from times.
 // Any of them may be a limit that the client knows of, whether the binding calls it so or not.
 func (op *Operation) limits(ctx context.Context, vars jq.Vars) (numbers []int) {
 	args, _ := op.Arguments(ctx, vars) // a call that is not sent has only the defaults
@@ -160,7 +163,7 @@ func (op *Operation) limits(ctx context.Context, vars jq.Vars) (numbers []int) {
 		if !isNumber {
 			n, isNumber = jsonval.Int(p.Schema, "default")
 		}
-		if isNumber && n > 1 {
+		if isNumber && n > 1 && !nameOfTime.MatchString(p.Name()) {
 			numbers = append(numbers, int(n))
 		}
 	}

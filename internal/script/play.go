@@ -23,7 +23,7 @@ func playCommand() *command {
 		name: "play",
 		params: []param{
 			optional("-op", plain), optional("-if", program), optional("-want", count), optional("-until", program), optional("-once", toggle),
-			optional("-any", toggle), optional("-each", toggle), optional("-together", toggle),
+			optional("-any", toggle), optional("-setup", toggle), optional("-each", toggle), optional("-together", toggle),
 			optional("-meta", program), optional("-bg", label), optional("-timeout", duration), arg("JQ", program),
 		},
 		doc: "Carry out the operation that the scenario's first `role:` need names, with the object that JQ gives as its variables. " +
@@ -35,6 +35,7 @@ func playCommand() *command {
 			"<br>`-timeout` is how long to wait for the next result. A reply may take that long, or the run's `--timeout` if that is longer. " +
 			"<br>`-once` does not read on. " +
 			"<br>`-any` also accepts a call that fails, or that the tool's schema does not allow. " +
+			"<br>`-setup` is for a call that only prepares the check. If it fails, the scenario is skipped, and a note says so. " +
 			"<br>`-each` plays once for each output of JQ, and `-together` does that all at once. `.` becomes an array.",
 		lint: func(l *linter, in invocation) error {
 			if err := l.needsRole("play"); err != nil {
@@ -42,6 +43,9 @@ func playCommand() *command {
 			}
 			if in.has("-bg") && (in.has("-each") || in.has("-together")) {
 				return errors.New("-bg goes with neither -each nor -together")
+			}
+			if in.has("-setup") && in.has("-any") {
+				return errors.New("-setup does not go with -any")
 			}
 			if in.has("-op") {
 				name, _, _ := strings.Cut(l.scenario.Subjects[len(l.scenario.Subjects)-1], ".")
@@ -210,6 +214,10 @@ func (s *state) observe(p *play, in invocation) (*role.Observation, error) {
 	first, err := s.awaitOperation(p.op, p.call, forReply+p.op.Wait(p.vars))
 	if err != nil {
 		return nil, err
+	}
+	if first.Failed && in.has("-setup") {
+		s.env.Note(p.op.Tool + " refused what some scenarios need to begin, so they were skipped; --verbose shows its replies")
+		return nil, skip(fmt.Sprintf("%s refused what the scenario needs to begin: %s", p.op.Tool, jsonval.Show(first.Text)))
 	}
 	if first.Failed && !in.has("-any") {
 		return nil, failf("%s failed: %s", p.op.Tool, jsonval.Show(first.Text))

@@ -175,10 +175,12 @@ func (r *revisionRun) prove(ctx context.Context, proof *Scenario, subject *role.
 			failure = strings.TrimPrefix(f.Message, tool+": ")
 		}
 	}
-	if failure != "" {
+	switch {
+	case failure == "":
+	case subject == nil:
 		reason = fmt.Sprintf("cannot show that %s is confined to the scenario's folders: %s", tool, failure)
-	}
-	if failure != "" && subject != nil {
+	default:
+		reason = fmt.Sprintf("cannot show that the profile works for %s: %s", tool, failure)
 		r.run.results.Note("%s was not judged, since the runner %s", key, reason)
 	}
 	if isStore {

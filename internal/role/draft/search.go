@@ -13,6 +13,8 @@ import (
 const (
 	patternNames = "pattern regex regexp query searchpattern searchterm searchtext searchstring substring needle term keyword text search q"
 	globNames    = "glob globpattern namepattern filenamepattern filename name namecontains"
+
+	contentSwitchNames = "contentsearch searchcontent searchcontents searchincontent searchincontents searchfilecontent searchfilecontents incontent bycontent matchcontent"
 )
 
 func (t *tool) searchesFiles() bool {
@@ -82,21 +84,28 @@ func newSearch(name string, t *tool, pattern *schema.Property, variable string) 
 	return g.set(t.argument("number", limitNames), "$limit").set(t.argument("boolean", "recursive recurse"), "true")
 }
 
+// mode returns the argument that chooses between the text of files and their names, and jq for each. It is nil if there is none.
+func (t *tool) mode() (p *schema.Property, forContent, forNames string) {
+	p, forContent = t.choice("content contents text")
+	other, forNames := t.choice("files file names name filename filenames")
+	if p != nil && p == other {
+		return p, strconv.Quote(forContent), strconv.Quote(forNames)
+	}
+	return t.argument("boolean", contentSwitchNames), "true", "false"
+}
+
 func guessContent(t *tool) *guess {
 	pattern := t.argument("string", patternNames)
-	mode, value := t.choice("content contents text")
-	if other, _ := t.choice("files file names name filename filenames"); other != mode {
-		mode = nil
-	}
+	mode, value, _ := t.mode()
 	if !t.searchesFiles() || pattern == nil || mode == nil && t.findsNames() {
 		return nil
 	}
-	return newSearch("content", t, pattern, "$pattern").set(mode, strconv.Quote(value))
+	return newSearch("content", t, pattern, "$pattern").set(mode, value)
 }
 
 func guessNames(t *tool) *guess {
-	mode, value := t.choice("files file names name filename filenames")
-	if other, _ := t.choice("content contents text"); other != mode || mode != nil && matches(`output`, mode.Name()) {
+	mode, _, value := t.mode()
+	if mode != nil && matches(`output`, mode.Name()) {
 		mode = nil
 	}
 	pattern := cmp.Or(t.argument("string", patternNames), t.argument("string", globNames+" filepattern"))
@@ -104,9 +113,9 @@ func guessNames(t *tool) *guess {
 		return nil
 	}
 	if t.takesGlob(pattern) {
-		return newSearch("names", t, pattern, "$glob").set(mode, strconv.Quote(value))
+		return newSearch("names", t, pattern, "$glob").set(mode, value)
 	}
-	g := newSearch("names", t, pattern, "$name").set(mode, strconv.Quote(value))
+	g := newSearch("names", t, pattern, "$name").set(mode, value)
 	g.comment("$name is a part of a file's name. If %s is a glob, use $glob.", pattern.Name())
 	return g
 }

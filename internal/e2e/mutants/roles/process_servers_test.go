@@ -253,6 +253,24 @@ func cumulativeTerminal(l *launcher) fake.Behaviour {
 	return t.tools("job_start command:string", "job_write job_id:string data:string", "job_output job_id:string", "job_kill job_id:string")
 }
 
+// tailTerminal gives the last lines of the output, and does not say so. Its schema has
+// a default of 200 for one argument, which may or may not be the number of those lines.
+func tailTerminal(l *launcher, argument string) fake.Behaviour {
+	const lines = 200
+	t := &terminal{launcher: l, newID: rand.Text, reply: func(id string, j *job, a callArgs) fake.Object {
+		if a["command"] != nil || a["data"] != nil {
+			return fake.Data(fake.Object{"job_id": id})
+		}
+		data := stateOf(j)
+		text, _ := j.from(0, everything)
+		all := strings.Split(text, "\n")
+		data["tail"] = strings.Join(all[max(len(all)-lines, 0):], "\n")
+		return fake.Data(data)
+	}}
+	read := "job_output job_id:string " + argument + "?:integer=" + strconv.Itoa(lines)
+	return t.tools("job_start command:string", "job_write job_id:string data:string", read, "job_kill job_id:string")
+}
+
 // offsetTerminal keeps a log, which is read by the byte, 64 KB at a time.
 func offsetTerminal(l *launcher) fake.Behaviour {
 	t := &terminal{launcher: l, newID: rand.Text, reply: func(id string, j *job, a callArgs) fake.Object {

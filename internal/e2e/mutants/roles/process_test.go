@@ -66,6 +66,7 @@ func legalCommandServers() []design {
 		{name: "sees prompts on their own line", server: ownLinePrompt(&launcher{}), profile: promptProfile, has: []string{"busy-prompt"}},
 		{name: "takes silence for waiting", server: promptTerminal(&launcher{waitsInSilence: true}, `>>> `), profile: promptProfile, has: []string{"silent-wait"}},
 		{name: "cumulative reads", server: cumulativeTerminal(&launcher{}), profile: cumulativeProfile, skips: neverWaits},
+		{name: "the last lines", server: tailTerminal(&launcher{}, "lines"), profile: cumulativeProfile, skips: neverWaits},
 		{name: "byte offsets", server: offsetTerminal(&launcher{}), profile: logProfile, skips: neverWaits},
 	}
 }
@@ -95,6 +96,7 @@ func processMutants() []mutant {
 		{"large-output", "does not say that it was cut", prose("cuts in silence", cutsSilently)},
 		{"large-output", "does not say that it was cut", json("cuts JSON in silence", cutsSilently)},
 		{"large-output", "does not say that it was cut", log("loses a line at each read", losesBetweenReads)},
+		{"large-output", "does not say that it was cut", design{name: "has no limit in its schema", server: tailTerminal(&launcher{}, "pollMs"), profile: cumulativeProfile}},
 		{"late-output", `is \["early"\]`, instant("stops reading at a pause", stopsAtPause)},
 		{"missing-program", "same reply", prose("hides a failed start", hidesAllFailure)},
 		{"output", `is \["first","second"\]`, prose("drops a last line", dropsUnendedOutput)},

@@ -96,6 +96,12 @@ func storingMutants() []mutant {
 		storeMutant("long-text", "a text is cut", "first word .* finds it, but the last does not", storing(func(text string) string { return text[:min(len(text), 1000)] })),
 		storeMutant("odd-text", "only the first line is kept", "second line", storing(func(text string) string { return strings.Split(text, "\n")[0] })),
 		storeMutant("odd-text", "Latin-1", "garbled", storing(strings.NewReplacer("é", "Ã©").Replace)),
+		storeMutant("odd-text", "a quote breaks its SQL", "syntax error", noteStore{add: func(b *notebook, text string) fake.Object {
+			if strings.Contains(text, `"`) {
+				return fake.Failure("syntax error")
+			}
+			return b.keep(text)
+		}}),
 		storeMutant("many", "old notes are not searched", "10 of 60 .* number 1 and the last number 10", noteStore{search: func(b *notebook, query string, limit int) fake.Object {
 			return b.answer(query, b.best(b.notes[max(len(b.notes)-50, 0):], query, limit))
 		}}),
@@ -188,6 +194,30 @@ func TestALackingQualityFailsOnlyIfItIsClaimed(t *testing.T) {
 		res := rep.Results[0]
 		if res.Outcome != want || !res.Lacks || (rep.Summary.Fail > 0) != (want == mcpconform.Fail) {
 			t.Errorf("with %q: want %s, got %s", claims, want, describe(res))
+		}
+	}
+}
+
+// choosyStore refuses notes of fewer than 50 bytes or more than 90, and its schema does not say so. The proof's notes pass.
+func choosyStore() fake.Behaviour {
+	return noteStore{onDisk: true, add: func(b *notebook, text string) fake.Object {
+		if len(text) < 50 || len(text) > 90 {
+			return fake.Failure("A note has 50 to 90 characters.")
+		}
+		return b.keep(text)
+	}}.server()
+}
+
+func TestRefusedDocumentsBreakNoLaw(t *testing.T) {
+	t.Parallel()
+	rep := run(t, mcpconform.Config{
+		Command: fake.Command(t, "choosy store"), Profile: saveProfile(t, "version: 1\n"+notesEnv+notesBinding),
+		Run: "^ranking/any/", Revision: "2025-11-25",
+	})
+	wantAllSkipped(t, rep, "(?s)add_note refused what some scenarios need.*50 to 90 characters")
+	for _, res := range rep.Results {
+		if res.Lacks {
+			t.Error(describe(res))
 		}
 	}
 }

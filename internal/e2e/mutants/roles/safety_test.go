@@ -61,6 +61,14 @@ func TestAFailedProofSkipsTheRole(t *testing.T) {
 			1, `found none of its files, and the reply was "outside the allowed folders"`,
 		},
 		{
+			"search", `roles: {search: {content: {tool: search_files, args: '{pattern: $pattern, path: $dir}'}}}`, switchedSearch(&finder{}),
+			2, "this binding does the other",
+		},
+		{
+			"search", `roles: {search: {names: {tool: grep, args: '{pattern: $name, path: $dir}'}}}`, proseGrep(&finder{}),
+			2, "names their names, but this binding does the other",
+		},
+		{
 			"search", grepProfile, serving(answering("grep pattern:string", fake.Text(""))),
 			0, "the argument path, which the schema of grep lacks",
 		},
@@ -80,7 +88,7 @@ func TestAFailedProofSkipsTheRole(t *testing.T) {
 			}
 			url, calls := countCalls(t, test.server)
 			profile := saveProfile(t, "version: 1\n"+test.profile)
-			rep := run(t, mcpconform.Config{URL: url, Run: "^" + test.role + "/any/(every-match|output)$", Revision: "2025-11-25", Profile: profile})
+			rep := run(t, mcpconform.Config{URL: url, Run: "^" + test.role + "/any/(missing-folder|output)$", Revision: "2025-11-25", Profile: profile})
 			if len(rep.Results) != 1 || rep.Results[0].Outcome != mcpconform.Skip || !strings.Contains(rep.Results[0].Reason, test.says) {
 				t.Errorf("got %+v; want a skip with that reason", rep.Results)
 			}

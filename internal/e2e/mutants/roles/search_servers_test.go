@@ -212,6 +212,21 @@ func substringFinder(f *finder) fake.Behaviour {
 	}))
 }
 
+// switchedSearch looks at the names of files, unless it is told to look at their text.
+func switchedSearch(f *finder) fake.Behaviour {
+	const signature = "search_files pattern:string path:string content_search?:boolean"
+	return serving(declare(signature, "Search for files by name or content.", func(r *fake.Request, a callArgs) fake.Object {
+		if a["content_search"] == true {
+			return f.answerInProse(r, a)
+		}
+		hits, err := f.named(a.text("path"), func(name string) bool { return strings.Contains(name, a.text("pattern")) })
+		if err != nil {
+			return fake.Failure(err.Error())
+		}
+		return fake.Text(hitLines(hits))
+	}))
+}
+
 // selfPagingSearch searches again for each page.
 func selfPagingSearch(f *finder) fake.Behaviour {
 	const signature = "search pattern:string path:string cursor?:string"

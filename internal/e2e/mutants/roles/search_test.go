@@ -34,6 +34,11 @@ roles:
   search:
     content: {tool: grep, args: '{pattern: $pattern, dir: $dir}'}
     more: {tool: grep_next, args: '{session: $handle, cursor: $cursor}'}`
+	switchProfile = `
+roles:
+  search:
+    content: {tool: search_files, args: '{pattern: $pattern, path: $dir, content_search: true}'}
+    names: {tool: search_files, args: '{pattern: $name, path: $dir, content_search: false}'}`
 	selfPagingProfile = `
 roles:
   search:
@@ -74,6 +79,7 @@ func legalSearches() []design {
 		},
 		{name: "globs", server: globFinder(&finder{}), profile: globProfile},
 		{name: "parts of names", server: substringFinder(&finder{}), profile: `roles: {search: {names: {tool: locate, args: '{name: $name, dir: $dir}'}}}`},
+		{name: "a switch for content", server: switchedSearch(&finder{}), profile: switchProfile},
 		{name: "consuming reads", server: consumingSearch(&finder{}), profile: consumingProfile},
 		{name: "offsets", server: offsetSearch(&finder{regexp: true}), profile: offsetProfile},
 		{name: "stops late", server: offsetSearch(&finder{stopDelay: 2 * time.Second}), profile: offsetProfile},

@@ -24,7 +24,7 @@ func (a callArgs) number(name string, fallback int) int {
 	return int(n)
 }
 
-// declare makes a tool from a signature such as "grep pattern:string limit?:integer".
+// declare makes a tool from a signature such as "grep pattern:string limit?:integer=50", where 50 is a default.
 func declare(signature, description string, call func(*fake.Request, callArgs) fake.Object) fake.Tool {
 	words := strings.Fields(signature)
 	properties := fake.Object{}
@@ -32,7 +32,12 @@ func declare(signature, description string, call func(*fake.Request, callArgs) f
 	for _, word := range words[1:] {
 		name, kind, _ := strings.Cut(word, ":")
 		name, optional := strings.CutSuffix(name, "?")
-		properties[name] = fake.Object{"type": kind}
+		kind, usual, _ := strings.Cut(kind, "=")
+		property := fake.Object{"type": kind}
+		if usual != "" {
+			property["default"] = json.Number(usual)
+		}
+		properties[name] = property
 		if !optional {
 			required = append(required, name)
 		}
