@@ -141,10 +141,8 @@ func (o *Observation) newFollower(ctx context.Context, goal Goal) (*follower, er
 	f.vars["handle"] = o.handle
 	delete(f.vars, "limit") // there it would be the size of a page
 	delete(f.vars, "seconds")
-	takesPlace := op.Takes("offset") || op.Takes("cursor")
-	o.isStuck = op.Role() == Process && takesPlace
-	// A read that takes a place has only the size of a page, which excuses no loss.
-	if op.Role() == Process && !takesPlace {
+	if op.Role() == Process {
+		o.isStuck = op.Takes("offset") || op.Takes("cursor")
 		o.limits = append(o.limits, op.limits(ctx, f.vars)...)
 	}
 	if err := f.advance(ctx, o.op, first); err != nil {

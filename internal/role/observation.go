@@ -34,6 +34,7 @@ type Observation struct {
 	cuts             int // the replies that hold part of a marker
 
 	largestPage int   // the most results in one reply
+	lastPage    int   // the results in the last reply
 	limits      []int // that the call had
 	isStuck     bool  // reads take a place, and no reply has named one
 
@@ -87,7 +88,8 @@ func (o *Observation) add(ctx context.Context, op *Operation, r *reply.Reply, at
 	if err != nil {
 		return nil, err
 	}
-	o.largestPage = max(o.largestPage, len(names))
+	o.lastPage = len(names)
+	o.largestPage = max(o.largestPage, o.lastPage)
 	for _, name := range names {
 		if !o.seen[name] {
 			o.seen[name] = true
@@ -206,7 +208,7 @@ func (o *Observation) Value() jsonval.Object {
 	value := jsonval.Object{
 		"found": array(o.found), "repeats": array(o.repeats), "cuts": o.cuts,
 		"text": strings.Join(texts, "\n"), "failed": o.replies[0].Failed, "items": o.items, "replies": len(o.replies),
-		"largestPage": o.largestPage, "limits": set(o.limits), "stuck": o.isStuck && len(last.Markers()) > 0, "error": nil,
+		"largestPage": o.largestPage, "lastPage": o.lastPage, "limits": set(o.limits), "stuck": o.isStuck && len(last.Markers()) > 0, "error": nil,
 		"words": set(o.words), "lastWords": set(slices.Concat(o.lastWords, cutWords)), "numbers": set(o.numbers),
 		"handle": o.handle, "waiting": o.waiting, "running": nil, "resultsWhileRunning": o.resultsWhileRunning,
 		"ms": ms,

@@ -61,7 +61,9 @@ type mutant struct {
 }
 
 func TestMain(m *testing.M) {
-	servers := fake.Catalogue{"scribbler": scribbler, "long poll": longPoll(), "slow pages": slowPages(), "choosy store": choosyStore()}
+	servers := fake.Catalogue{
+		"scribbler": scribbler, "long poll": longPoll(), "slow pages": slowPages(), "choosy store": choosyStore(), "ASCII store": asciiStore(),
+	}
 	for _, r := range roles() {
 		for _, d := range r.designs() {
 			servers[r.name+"/"+d.name] = d.server

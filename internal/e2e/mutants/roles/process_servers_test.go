@@ -1,12 +1,14 @@
 package roles
 
 import (
+	"context"
 	"crypto/rand"
 	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcpconform/mcpconform/internal/testkit/fake"
@@ -269,6 +271,27 @@ func tailTerminal(l *launcher, argument string) fake.Behaviour {
 	}}
 	read := "job_output job_id:string " + argument + "?:integer=" + strconv.Itoa(lines)
 	return t.tools("job_start command:string", "job_write job_id:string data:string", read, "job_kill job_id:string")
+}
+
+// ringTerminal keeps only the last 1,000 lines, and gives them once, in pages whose size is in its schema.
+func ringTerminal(l *launcher) fake.Behaviour {
+	var given atomic.Int64
+	t := &terminal{launcher: l, newID: rand.Text, reply: func(id string, j *job, a callArgs) fake.Object {
+		if a["command"] != nil {
+			given.Store(0)
+			waitUntil(context.Background(), time.Minute, j.ended)
+			return fake.Data(fake.Object{"job_id": id})
+		}
+		text, _ := j.from(0, everything)
+		all := strings.Split(text, "\n")
+		page := stretch(all[max(len(all)-1000, 0):], int(given.Load()), 100)
+		given.Add(int64(len(page)))
+		data := stateOf(j)
+		data["output"] = strings.Join(page, "\n")
+		return fake.Data(data)
+	}}
+	return t.tools("job_start command:string lines?:integer=100", "job_write job_id:string data:string",
+		"job_output job_id:string lines?:integer=100", "job_kill job_id:string")
 }
 
 // offsetTerminal keeps a log, which is read by the byte, 64 KB at a time.

@@ -97,6 +97,7 @@ func processMutants() []mutant {
 		{"large-output", "does not say that it was cut", json("cuts JSON in silence", cutsSilently)},
 		{"large-output", "does not say that it was cut", log("loses a line at each read", losesBetweenReads)},
 		{"large-output", "does not say that it was cut", design{name: "has no limit in its schema", server: tailTerminal(&launcher{}, "pollMs"), profile: cumulativeProfile}},
+		{"large-output", "only 999 of 20000", design{name: "has only the size of a page in its schema", server: ringTerminal(&launcher{}), profile: cumulativeProfile}},
 		{"late-output", `is \["early"\]`, instant("stops reading at a pause", stopsAtPause)},
 		{"missing-program", "same reply", prose("hides a failed start", hidesAllFailure)},
 		{"output", `is \["first","second"\]`, prose("drops a last line", dropsUnendedOutput)},

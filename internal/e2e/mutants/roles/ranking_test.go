@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode"
 
 	"github.com/mcpconform/mcpconform"
 	"github.com/mcpconform/mcpconform/internal/testkit"
@@ -99,6 +100,12 @@ func storingMutants() []mutant {
 		storeMutant("odd-text", "a quote breaks its SQL", "syntax error", noteStore{add: func(b *notebook, text string) fake.Object {
 			if strings.Contains(text, `"`) {
 				return fake.Failure("syntax error")
+			}
+			return b.keep(text)
+		}}),
+		storeMutant("found", "every note gets the same key", "UNIQUE", noteStore{add: func(b *notebook, text string) fake.Object {
+			if len(b.notes) > 0 {
+				return fake.Failure("UNIQUE constraint failed")
 			}
 			return b.keep(text)
 		}}),
@@ -217,6 +224,32 @@ func TestRefusedDocumentsBreakNoLaw(t *testing.T) {
 	wantAllSkipped(t, rep, "(?s)add_note refused what some scenarios need.*50 to 90 characters")
 	for _, res := range rep.Results {
 		if res.Lacks {
+			t.Error(describe(res))
+		}
+	}
+}
+
+// asciiStore fails on the very texts that three qualities are about.
+func asciiStore() fake.Behaviour {
+	return noteStore{onDisk: true, add: func(b *notebook, text string) fake.Object {
+		if strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
+			return fake.Failure("cannot encode")
+		}
+		return b.keep(text)
+	}}.server()
+}
+
+func TestAQualityIsLackingIfItsOwnTextIsRefused(t *testing.T) {
+	t.Parallel()
+	rep := run(t, mcpconform.Config{
+		Command: fake.Command(t, "ASCII store"), Profile: saveProfile(t, "version: 1\n"+notesEnv+notesBinding),
+		Run: "^ranking/any/(accents|other-alphabets|unspaced-scripts)$", Revision: "2025-11-25",
+	})
+	if len(rep.Results) != 3 {
+		t.Fatalf("got %d results; the notes are %q", len(rep.Results), rep.Notes)
+	}
+	for _, res := range rep.Results {
+		if !res.Lacks || !strings.Contains(res.Reason, "cannot encode") {
 			t.Error(describe(res))
 		}
 	}
