@@ -50,7 +50,7 @@ func TestDraftedProfilesGetAVerdict(t *testing.T) {
 			cfg.Profile = filepath.Join(t.TempDir(), "profile.yaml")
 			must(t, os.WriteFile(cfg.Profile, []byte(strings.Replace(text, "\nenv:\n", "\nenv:\n  "+server.addEnv+"\n", 1)), 0o600))
 			cfg.Env = nil
-			if !strings.Contains(text, "HOME:") {
+			if !strings.Contains(text, "\n  HOME:") {
 				cfg.Env = []string{"HOME=" + t.TempDir()}
 			}
 			cfg.Run = "/any/"

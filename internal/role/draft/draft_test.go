@@ -59,3 +59,50 @@ func TestWhatCouldDoHarmIsOnlySuggested(t *testing.T) {
 		}
 	}
 }
+
+// listed writes a tool whose arguments are required strings.
+func listed(name, description string, arguments ...string) string {
+	properties := jsonval.Object{}
+	var required []any
+	for _, argument := range arguments {
+		properties[argument] = jsonval.Object{"type": "string"}
+		required = append(required, argument)
+	}
+	schema := jsonval.Object{"type": "object", "properties": properties, "required": required}
+	return string(jsonval.Encode(jsonval.Object{"name": name, "description": description, "inputSchema": schema}))
+}
+
+func TestWhatADraftSays(t *testing.T) {
+	tests := map[string]struct{ tools, lines []string }{
+		"going through folders is no search of their text": {
+			[]string{listed("search_files", "Search for files that fit a pattern. It searches through all subfolders.", "pattern", "path")},
+			[]string{"    names: {tool: search_files"},
+		},
+		"going through files is": {
+			[]string{listed("search_files", "Search for files. It searches through all the files of a folder.", "pattern", "path")},
+			[]string{"    content: {tool: search_files"},
+		},
+		"each note gets a file of its own": {
+			[]string{
+				listed("create_note", "Create a note.", "content", "filename"), listed("search_notes", "Search the notes.", "query"),
+				listed("delete_note", "Delete a note.", "filename"),
+			},
+			[]string{
+				`    add: {tool: create_note, args: '{filename: ($id + ".md"), content: $text}'}`,
+				`    remove: {tool: delete_note, args: '{filename: ($id + ".md")}'}`,
+			},
+		},
+		"a store that is only suggested comes with its isolation": {
+			[]string{listed("context_save", "Save a context.", "value"), listed("context_search", "Search the contexts.", "query")},
+			[]string{"# dir: $WORK", "# env:", "#   HOME: $DATA", "    # add: "},
+		},
+	}
+	for name, test := range tests {
+		text := draftOf(t, "["+strings.Join(test.tools, ",")+"]")
+		for _, line := range test.lines {
+			if !strings.Contains(text, "\n"+line) {
+				t.Errorf("%s: no line begins with %q in\n%s", name, line, text)
+			}
+		}
+	}
+}

@@ -79,6 +79,9 @@ func guessCommand(name string, t *tool, background *schema.Property) *guess {
 		g.set(command, `$command | splits(" ")`)
 	case rest != nil && isArray(*rest):
 		g.set(command, `($command | split(" ")[0])`).set(rest, `$command | split(" ")[1:][]`)
+		if !rest.Required {
+			g.comment("The command is split at its spaces. If %s takes a whole shell command, give it $command and leave out %s.", command.Name(), rest.Name())
+		}
 	default:
 		g.set(command, "$command")
 	}

@@ -14,6 +14,7 @@ const (
 	queryNames = "query q search searchquery searchterm text term keyword keywords question"
 	textNames  = "text content observations contents body memory note document documents information fact value entry data"
 	idNames    = "id docid documentid noteid memoryid key name slug title ids"
+	fileNames  = "filename filepath notepath path file"
 	// storeNouns tell a store of texts from a service whose records matter to others, such as tickets or mail.
 	storeNouns = `memor|\bnotes?\b|\bdoc(ument)?s?\b|entit|knowledge|\bfacts?\b|\bnodes?\b|snippet|remember|recall|\bindex|passage|\bentr(y|ies)\b|\btexts?\b`
 )
@@ -32,7 +33,7 @@ func (d *Draft) guessRanking() {
 	if add.tool.says(storeNouns) && jsonval.Get(add.tool.definition, "annotations", "openWorldHint") != true {
 		return
 	}
-	add.comment("This role writes. Remove the # from its lines if the server can be given an empty store of its own.")
+	add.comment("This role writes. If the server can be given an empty store of its own, remove the # from its lines, and from any for dir and env above.")
 	for _, g := range []*guess{add, query, remove} {
 		if g != nil {
 			g.disabled = true
@@ -49,6 +50,10 @@ func guessAdd(t *tool) *guess {
 	// An id that the server would make by itself is left to it, since its form is unknown.
 	if id := t.argument("string", idNames); id != nil && (id.Required || id.Schema["format"] == nil && id.Schema["pattern"] == nil) {
 		g.set(id, "$id")
+	}
+	// With one made-up name, each note would replace the last.
+	if file := t.argument("string", fileNames); file != nil && file.Required {
+		g.set(file, `($id + ".md")`)
 	}
 	if !t.says(storeNouns) {
 		g.doubts += 2
@@ -78,10 +83,10 @@ func guessRemove(t *tool, add *guess) *guess {
 	}
 	target, variable := &t.arguments[i], "$handle"
 	for _, p := range add.tool.arguments {
-		if strings.Contains(add.values[pathOf(p)], "$id") {
+		if value := strings.Trim(add.values[pathOf(p)], "[]"); strings.Contains(value, "$id") {
 			own := strings.TrimSuffix(reply.Plain(p.Name()), "s")
 			if j := slices.IndexFunc(t.arguments, func(p schema.Property) bool { return matches(own+`s?$`, reply.Plain(p.Name())) }); j >= 0 {
-				target, variable = &t.arguments[j], "$id"
+				target, variable = &t.arguments[j], value
 			}
 		}
 	}

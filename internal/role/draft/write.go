@@ -40,6 +40,14 @@ type writer struct{ strings.Builder }
 
 func (w *writer) line(format string, args ...any) { fmt.Fprintf(w, format+"\n", args...) }
 
+// setting writes a line, as a comment unless it is to take effect.
+func (w *writer) setting(isActive bool, line string) {
+	if !isActive {
+		line = "# " + line
+	}
+	w.line("%s", line)
+}
+
 // comment writes a server's words on one line, so that they cannot become keys.
 func (w *writer) comment(indent, text string) {
 	w.line("%s# %s", indent, strings.Map(func(r rune) rune {
@@ -122,7 +130,7 @@ func (d *Draft) writeIsolation(w *writer, server Server) {
 		w.comment("", "This keeps the server to scratch folders, as the built-in profile "+server.Known.Name+" does.")
 		writeKnown(w, server.Known)
 	default:
-		d.writeFolders(w, server.Command, stores)
+		d.writeFolders(w, server.Command)
 	}
 }
 
@@ -150,39 +158,46 @@ func writeKnown(w *writer, known *profile.Profile) {
 	}
 }
 
-func (d *Draft) writeFolders(w *writer, command []string, stores bool) {
+func (d *Draft) writeFolders(w *writer, command []string) {
 	if slices.ContainsFunc(d.tools, func(t *tool) bool { return t.says(`^list allowed director`) }) {
 		w.line("")
 		w.comment("", "The server reads only the folders that it is given, so this adds the scenario's to its command.")
+		w.comment("", "If the server wants a flag before a folder, put that first in the list.")
 		w.line("args: [$WORK]")
 	}
-	if stores || d.wantsWork {
+	stores, mayStore := d.binds(role.Ranking), len(d.of(role.Ranking)) > 0
+	if mayStore || d.wantsWork {
 		w.line("")
-		line := "dir: $WORK"
-		if needsOwnFolder(command) {
+		needsOwn := needsOwnFolder(command)
+		if needsOwn {
 			w.comment("", "The command seems to need the current folder. If it does not, this keeps the server's files out of it.")
-			line = "# " + line
 		}
-		w.line("%s", line)
+		w.setting(!needsOwn && (stores || d.wantsWork), "dir: $WORK")
 	}
-	if !stores {
+	if !mayStore {
 		return
 	}
 	w.comment("", "Each scenario needs an empty store. If a variable says where the server keeps its data, set it")
 	w.comment("", "here too, as in  DB_PATH: $DATA/store.db. The runner checks this before it runs the ranking role.")
-	w.line("env:")
-	for _, name := range []string{"HOME", "USERPROFILE", "XDG_DATA_HOME"} {
-		w.line("  %s: $DATA", name)
+	w.setting(stores, "env:")
+	for _, variable := range storeVariables(filepath.Base(command[0])) {
+		w.setting(stores, "  "+variable)
 	}
+}
+
+// storeVariables returns the lines of env that move a server's data to $DATA.
+func storeVariables(program string) []string {
+	lines := []string{"HOME: $DATA", "USERPROFILE: $DATA", "XDG_DATA_HOME: $DATA"}
 	// Without their caches, launchers would download the server again for each scenario.
-	switch program := filepath.Base(command[0]); {
+	switch {
 	case strings.HasPrefix(program, "np"):
-		w.line("  npm_config_cache: $USER_HOME/.npm\n  npm_config_userconfig: $USER_HOME/.npmrc")
+		return append(lines, "npm_config_cache: $USER_HOME/.npm", "npm_config_userconfig: $USER_HOME/.npmrc")
 	case strings.HasPrefix(program, "uv"):
-		w.line("  UV_CACHE_DIR: $USER_HOME/.cache/uv\n  UV_PYTHON_INSTALL_DIR: $USER_HOME/.local/share/uv/python")
+		return append(lines, "UV_CACHE_DIR: $USER_HOME/.cache/uv", "UV_PYTHON_INSTALL_DIR: $USER_HOME/.local/share/uv/python")
 	case strings.HasPrefix(program, "python"):
-		w.line("  PYTHONUSERBASE: $USER_HOME/.local")
+		return append(lines, "PYTHONUSERBASE: $USER_HOME/.local")
 	}
+	return lines
 }
 
 // needsOwnFolder reports whether a command would not start from another folder. Relative paths of files are made absolute anyway.
