@@ -142,7 +142,8 @@ func (o *Observation) newFollower(ctx context.Context, goal Goal) (*follower, er
 	delete(f.vars, "limit") // there it would be the size of a page
 	delete(f.vars, "seconds")
 	if op.Role() == Process {
-		o.isStuck = op.Takes("offset") || op.Takes("cursor")
+		o.isPaged = op.Takes("offset") || op.Takes("cursor")
+		o.isStuck = o.isPaged
 		o.limits = append(o.limits, op.limits(ctx, f.vars)...)
 	}
 	if err := f.advance(ctx, o.op, first); err != nil {

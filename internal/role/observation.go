@@ -36,7 +36,8 @@ type Observation struct {
 	largestPage int   // the most results in one reply
 	lastPage    int   // the results in the last reply
 	limits      []int // that the call had
-	isStuck     bool  // reads take a place, and no reply has named one
+	isPaged     bool  // the reads of a command take a place
+	isStuck     bool  // they do, and no reply has named one
 
 	firstReply, firstResult, lastResult, end time.Duration
 	resultsWhileRunning                      bool
@@ -208,7 +209,8 @@ func (o *Observation) Value() jsonval.Object {
 	value := jsonval.Object{
 		"found": array(o.found), "repeats": array(o.repeats), "cuts": o.cuts,
 		"text": strings.Join(texts, "\n"), "failed": o.replies[0].Failed, "items": o.items, "replies": len(o.replies),
-		"largestPage": o.largestPage, "lastPage": o.lastPage, "limits": set(o.limits), "stuck": o.isStuck && len(last.Markers()) > 0, "error": nil,
+		"largestPage": o.largestPage, "lastPage": o.lastPage, "limits": set(o.limits),
+		"paged": o.isPaged, "stuck": o.isStuck && len(last.Markers()) > 0, "error": nil,
 		"words": set(o.words), "lastWords": set(slices.Concat(o.lastWords, cutWords)), "numbers": set(o.numbers),
 		"handle": o.handle, "waiting": o.waiting, "running": nil, "resultsWhileRunning": o.resultsWhileRunning,
 		"ms": ms,

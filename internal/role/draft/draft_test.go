@@ -82,14 +82,25 @@ func TestWhatADraftSays(t *testing.T) {
 			[]string{listed("search_files", "Search for files. It searches through all the files of a folder.", "pattern", "path")},
 			[]string{"    content: {tool: search_files"},
 		},
+		"so is a search in a folder that gives lines": {
+			[]string{listed("search_files", "Search in a directory for a regex. Gives the file name of each match.", "pattern", "path")},
+			[]string{"    content: {tool: search_files"},
+		},
+		"a store is preferred to a tool that writes files": {
+			[]string{
+				listed("save_document", "Save a document.", "content", "path"), listed("store_memory", "Store a memory.", "content"),
+				listed("search_memory", "Search the memories.", "query"),
+			},
+			[]string{"    add: {tool: store_memory"},
+		},
 		"each note gets a file of its own": {
 			[]string{
-				listed("create_note", "Create a note.", "content", "filename"), listed("search_notes", "Search the notes.", "query"),
-				listed("delete_note", "Delete a note.", "filename"),
+				listed("create_note", "Create a note.", "content", "path"), listed("search_notes", "Search the notes.", "query"),
+				listed("delete_note", "Delete a note.", "path"),
 			},
 			[]string{
-				`    add: {tool: create_note, args: '{filename: ($id + ".md"), content: $text}'}`,
-				`    remove: {tool: delete_note, args: '{filename: ($id + ".md")}'}`,
+				`    add: {tool: create_note, args: '{path: ($id + ".md"), content: $text}'}`,
+				`    remove: {tool: delete_note, args: '{path: ($id + ".md")}'}`,
 			},
 		},
 		"a store that is only suggested comes with its isolation": {

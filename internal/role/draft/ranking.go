@@ -33,7 +33,7 @@ func (d *Draft) guessRanking() {
 	if add.tool.says(storeNouns) && jsonval.Get(add.tool.definition, "annotations", "openWorldHint") != true {
 		return
 	}
-	add.comment("This role writes. If the server can be given an empty store of its own, remove the # from its lines, and from any for dir and env above.")
+	add.comment("This role writes. If the server can be given an empty store of its own, remove the # from its lines, and from any lines of env above.")
 	for _, g := range []*guess{add, query, remove} {
 		if g != nil {
 			g.disabled = true
@@ -54,6 +54,7 @@ func guessAdd(t *tool) *guess {
 	// With one made-up name, each note would replace the last.
 	if file := t.argument("string", fileNames); file != nil && file.Required {
 		g.set(file, `($id + ".md")`)
+		g.doubts += 2 // it may write any file, and not to the store
 	}
 	if !t.says(storeNouns) {
 		g.doubts += 2
@@ -77,18 +78,22 @@ func guessRemove(t *tool, add *guess) *guess {
 	if !t.usesStore() || !t.named("delete remove forget") || t.named("all observation collection") {
 		return nil
 	}
+	g := newGuess(role.Ranking, "remove", t)
+	// Best is the name that add gave the document, in the same form.
+	for _, p := range add.tool.arguments {
+		value := strings.Trim(add.values[pathOf(p)], "[]")
+		if !strings.Contains(value, "$id") {
+			continue
+		}
+		own := strings.TrimSuffix(reply.Plain(p.Name()), "s")
+		i := slices.IndexFunc(t.arguments, func(p schema.Property) bool { return matches(own+`s?$`, reply.Plain(p.Name())) })
+		if i >= 0 {
+			return g.set(&t.arguments[i], value)
+		}
+	}
 	i := slices.IndexFunc(t.arguments, func(p schema.Property) bool { return matches(`(id|key|name|slug|title)s?$`, p.Name()) })
 	if i < 0 {
 		return nil
 	}
-	target, variable := &t.arguments[i], "$handle"
-	for _, p := range add.tool.arguments {
-		if value := strings.Trim(add.values[pathOf(p)], "[]"); strings.Contains(value, "$id") {
-			own := strings.TrimSuffix(reply.Plain(p.Name()), "s")
-			if j := slices.IndexFunc(t.arguments, func(p schema.Property) bool { return matches(own+`s?$`, reply.Plain(p.Name())) }); j >= 0 {
-				target, variable = &t.arguments[j], value
-			}
-		}
-	}
-	return newGuess(role.Ranking, "remove", t).set(target, variable)
+	return g.set(&t.arguments[i], "$handle")
 }

@@ -33,7 +33,8 @@ func (t *tool) searchesFiles() bool {
 
 // findsNames reports whether a search is for the names of files, and not for what is in them.
 func (t *tool) findsNames() bool {
-	if t.named("grep rg ripgrep content text code") || t.says(`\b(search|find)\w* (in|inside|within|through) (\w+ ){0,2}(files?|code\w*|text|contents?)\b`) {
+	looksInside := t.says(`\b(search|find)\w* (in|inside|within|through) `) && !t.says(`through (\w+ ){0,2}sub-?(director|folder)`)
+	if t.named("grep rg ripgrep content text code") || looksInside {
 		return false
 	}
 	byName := t.says(`file ?names?|by (their )?name|whose names?|names? (match|contain)`)

@@ -169,8 +169,11 @@ func (d *Draft) writeFolders(w *writer, command []string) {
 	if mayStore || d.wantsWork {
 		w.line("")
 		needsOwn := needsOwnFolder(command)
-		if needsOwn {
+		switch {
+		case needsOwn:
 			w.comment("", "The command seems to need the current folder. If it does not, this keeps the server's files out of it.")
+		case !stores && !d.wantsWork:
+			w.comment("", "For the ranking role, this keeps the server's files out of the current folder.")
 		}
 		w.setting(!needsOwn && (stores || d.wantsWork), "dir: $WORK")
 	}

@@ -273,25 +273,31 @@ func tailTerminal(l *launcher, argument string) fake.Behaviour {
 	return t.tools("job_start command:string", "job_write job_id:string data:string", read, "job_kill job_id:string")
 }
 
-// ringTerminal keeps only the last 1,000 lines, and gives them once, in pages whose size is in its schema.
-func ringTerminal(l *launcher) fake.Behaviour {
+// ringTerminal keeps only the last lines, and gives them in pages of 100, as its schema says.
+// A read with an offset names the next one, unless its page is the last. Other reads give each line once.
+func ringTerminal(l *launcher, kept int) fake.Behaviour {
 	var given atomic.Int64
 	t := &terminal{launcher: l, newID: rand.Text, reply: func(id string, j *job, a callArgs) fake.Object {
 		if a["command"] != nil {
 			given.Store(0)
 			waitUntil(context.Background(), time.Minute, j.ended)
-			return fake.Data(fake.Object{"job_id": id})
+			return fake.Data(fake.Object{"job_id": id, "next_offset": 0})
 		}
 		text, _ := j.from(0, everything)
 		all := strings.Split(text, "\n")
-		page := stretch(all[max(len(all)-1000, 0):], int(given.Load()), 100)
+		offset := a.number("offset", int(given.Load()))
+		page := stretch(all[max(len(all)-kept, 0):], offset, 100)
 		given.Add(int64(len(page)))
 		data := stateOf(j)
 		data["output"] = strings.Join(page, "\n")
+		data["next_offset"] = nil
+		if offset+100 < min(len(all), kept) {
+			data["next_offset"] = offset + 100
+		}
 		return fake.Data(data)
 	}}
 	return t.tools("job_start command:string lines?:integer=100", "job_write job_id:string data:string",
-		"job_output job_id:string lines?:integer=100", "job_kill job_id:string")
+		"job_output job_id:string offset?:integer lines?:integer=100", "job_kill job_id:string")
 }
 
 // offsetTerminal keeps a log, which is read by the byte, 64 KB at a time.

@@ -1,6 +1,12 @@
 package roles
 
-import "github.com/mcpconform/mcpconform/internal/testkit/fake"
+import (
+	"testing"
+
+	"github.com/mcpconform/mcpconform"
+	"github.com/mcpconform/mcpconform/internal/testkit"
+	"github.com/mcpconform/mcpconform/internal/testkit/fake"
+)
 
 const (
 	proseProfile = `roles: {process: {run: {tool: run_command, args: '{command: $command, cwd: $dir}'}}}`
@@ -35,6 +41,11 @@ roles:
     input: {tool: job_write, args: '{job_id: $handle, data: $text}'}
     read: {tool: job_output, args: '{job_id: $handle}'}
     stop: {tool: job_kill, args: '{job_id: $handle}'}`
+	ringProfile = `
+roles:
+  process:
+    start: {tool: job_start, args: '{command: $command}'}
+    read: {tool: job_output, args: '{job_id: $handle, offset: $offset}'}`
 	logProfile = `
 roles:
   process:
@@ -97,7 +108,8 @@ func processMutants() []mutant {
 		{"large-output", "does not say that it was cut", json("cuts JSON in silence", cutsSilently)},
 		{"large-output", "does not say that it was cut", log("loses a line at each read", losesBetweenReads)},
 		{"large-output", "does not say that it was cut", design{name: "has no limit in its schema", server: tailTerminal(&launcher{}, "pollMs"), profile: cumulativeProfile}},
-		{"large-output", "only 999 of 20000", design{name: "has only the size of a page in its schema", server: ringTerminal(&launcher{}), profile: cumulativeProfile}},
+		{"large-output", "only 999 of 20000", design{name: "has only the size of a page in its schema", server: ringTerminal(&launcher{}, 1000), profile: cumulativeProfile}},
+		{"large-output", "only 999 of 20000", design{name: "has only that, and takes offsets", server: ringTerminal(&launcher{}, 1000), profile: ringProfile}},
 		{"late-output", `is \["early"\]`, instant("stops reading at a pause", stopsAtPause)},
 		{"missing-program", "same reply", prose("hides a failed start", hidesAllFailure)},
 		{"output", `is \["first","second"\]`, prose("drops a last line", dropsUnendedOutput)},
@@ -110,5 +122,18 @@ func processMutants() []mutant {
 		{"state", "no longer had its state", prompts("has one input for all", sendsInputToNewest)},
 		{"stop", "child of the command", instant("kills only the shell", killsOnlyLeader)},
 		{"unknown-command", "same reply", instant("gives an empty reply", hidesUnknownCommand)},
+	}
+}
+
+func TestOutputMayBeCutAtTheNumberOfLinesInTheSchema(t *testing.T) {
+	skipWithoutShell(t)
+	testkit.SkipUnlessFull(t)
+	t.Parallel()
+	commands := &launcher{}
+	t.Cleanup(commands.stopAll)
+	cfg := processRole().config(t, design{server: ringTerminal(commands, 100), profile: cumulativeProfile, overHTTP: true})
+	cfg.Run += "large-output$"
+	if rep := run(t, cfg); rep.Summary != (mcpconform.Summary{Pass: 1}) {
+		t.Errorf("got %+v; want a pass", rep.Results)
 	}
 }
