@@ -78,12 +78,16 @@ func TestWhatADraftSays(t *testing.T) {
 			[]string{listed("search_files", "Search for files that fit a pattern. It searches through all subfolders.", "pattern", "path")},
 			[]string{"    names: {tool: search_files"},
 		},
+		"nor is keeping within them": {
+			[]string{listed("search_files", "Search for files that fit a pattern. It only searches within allowed directories.", "pattern", "path")},
+			[]string{"    names: {tool: search_files"},
+		},
 		"going through files is": {
 			[]string{listed("search_files", "Search for files. It searches through all the files of a folder.", "pattern", "path")},
 			[]string{"    content: {tool: search_files"},
 		},
 		"so is a search in a folder that gives lines": {
-			[]string{listed("search_files", "Search in a directory for a regex. Gives the file name of each match.", "pattern", "path")},
+			[]string{listed("search_files", "Search in a directory for a regex. Gives the file name and line of each match.", "pattern", "path")},
 			[]string{"    content: {tool: search_files"},
 		},
 		"a store is preferred to a tool that writes files": {
@@ -96,12 +100,20 @@ func TestWhatADraftSays(t *testing.T) {
 		"each note gets a file of its own": {
 			[]string{
 				listed("create_note", "Create a note.", "content", "path"), listed("search_notes", "Search the notes.", "query"),
-				listed("delete_note", "Delete a note.", "path"),
+				listed("delete_folder", "Delete a folder.", "path"), listed("delete_note", "Delete a note.", "path"),
+				listed("add_to_daily_note", "Add a text to today's note.", "content"),
 			},
 			[]string{
 				`    add: {tool: create_note, args: '{path: ($id + ".md"), content: $text}'}`,
 				`    remove: {tool: delete_note, args: '{path: ($id + ".md")}'}`,
 			},
+		},
+		"nothing is deleted by a made-up value, unless add uses it too": {
+			[]string{
+				listed("create_note", "Create a note.", "content", "path", "vault"), listed("search_notes", "Search the notes.", "query"),
+				listed("delete_note", "Delete a note.", "confirm_path", "path", "vault"),
+			},
+			[]string{"    # It would delete by a made-up confirm_path.", `    # remove: {tool: delete_note, args: '{path: ($id + ".md"), `},
 		},
 		"a store that is only suggested comes with its isolation": {
 			[]string{listed("context_save", "Save a context.", "value"), listed("context_search", "Search the contexts.", "query")},

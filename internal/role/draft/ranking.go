@@ -29,6 +29,13 @@ func (d *Draft) guessRanking() {
 		return
 	}
 	remove := best(d.tools, func(t *tool) *guess { return guessRemove(t, add) })
+	if remove != nil {
+		unknown := slices.DeleteFunc(slices.Clone(remove.madeUp), func(name string) bool { return slices.Contains(add.madeUp, name) })
+		if len(unknown) > 0 {
+			remove.disabled = true
+			remove.comment("It would delete by a made-up %s. Correct that, and then remove the #.", strings.Join(unknown, " and "))
+		}
+	}
 	d.add(add, query, remove)
 	if add.tool.says(storeNouns) && jsonval.Get(add.tool.definition, "annotations", "openWorldHint") != true {
 		return
@@ -54,7 +61,7 @@ func guessAdd(t *tool) *guess {
 	// With one made-up name, each note would replace the last.
 	if file := t.argument("string", fileNames); file != nil && file.Required {
 		g.set(file, `($id + ".md")`)
-		g.doubts += 2 // it may write any file, and not to the store
+		g.doubts++ // it may write any file, and not to the store
 	}
 	if !t.says(storeNouns) {
 		g.doubts += 2
@@ -75,7 +82,7 @@ func guessQuery(t *tool) *guess {
 }
 
 func guessRemove(t *tool, add *guess) *guess {
-	if !t.usesStore() || !t.named("delete remove forget") || t.named("all observation collection") {
+	if !t.usesStore() || !t.named("delete remove forget") || t.named("all observation collection folder directory dir vault") {
 		return nil
 	}
 	g := newGuess(role.Ranking, "remove", t)
@@ -84,6 +91,9 @@ func guessRemove(t *tool, add *guess) *guess {
 		value := strings.Trim(add.values[pathOf(p)], "[]")
 		if !strings.Contains(value, "$id") {
 			continue
+		}
+		if same := t.argument("", reply.Plain(p.Name())); same != nil {
+			return g.set(same, value)
 		}
 		own := strings.TrimSuffix(reply.Plain(p.Name()), "s")
 		i := slices.IndexFunc(t.arguments, func(p schema.Property) bool { return matches(own+`s?$`, reply.Plain(p.Name())) })

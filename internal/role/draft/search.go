@@ -33,12 +33,12 @@ func (t *tool) searchesFiles() bool {
 
 // findsNames reports whether a search is for the names of files, and not for what is in them.
 func (t *tool) findsNames() bool {
-	looksInside := t.says(`\b(search|find)\w* (in|inside|within|through) `) && !t.says(`through (\w+ ){0,2}sub-?(director|folder)`)
+	looksInside := t.says(`\b(search|find)\w* (in|inside|within|through) (\w+ ){0,2}(files?|code\w*|text|contents?)\b`)
 	if t.named("grep rg ripgrep content text code") || looksInside {
 		return false
 	}
 	byName := t.says(`file ?names?|by (their )?name|whose names?|names? (match|contain)`)
-	if t.named("glob list locate name names") || byName && !t.says(`contents?\b`) {
+	if t.named("glob list locate name names") || byName && !t.says(`contents?\b|\blines?\b`) {
 		return true
 	}
 	return t.says(`(search(es)? for|finds?|locates?|lists?) (all )?(files|paths)`) && !t.says(`contain|contents?\b|\blines?\b|\btext\b`)

@@ -173,7 +173,7 @@ func (d *Draft) writeFolders(w *writer, command []string) {
 		case needsOwn:
 			w.comment("", "The command seems to need the current folder. If it does not, this keeps the server's files out of it.")
 		case !stores && !d.wantsWork:
-			w.comment("", "For the ranking role, this keeps the server's files out of the current folder.")
+			w.comment("", "If you turn the ranking role on, remove this # too. The line keeps the server's files out of the current folder.")
 		}
 		w.setting(!needsOwn && (stores || d.wantsWork), "dir: $WORK")
 	}

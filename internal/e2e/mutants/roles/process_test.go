@@ -110,6 +110,7 @@ func processMutants() []mutant {
 		{"large-output", "does not say that it was cut", design{name: "has no limit in its schema", server: tailTerminal(&launcher{}, "pollMs"), profile: cumulativeProfile}},
 		{"large-output", "only 999 of 20000", design{name: "has only the size of a page in its schema", server: ringTerminal(&launcher{}, 1000), profile: cumulativeProfile}},
 		{"large-output", "only 999 of 20000", design{name: "has only that, and takes offsets", server: ringTerminal(&launcher{}, 1000), profile: ringProfile}},
+		{"large-output", "only 99 of 20000", design{name: "takes offsets, but has only one page", server: ringTerminal(&launcher{}, 100), profile: ringProfile}},
 		{"late-output", `is \["early"\]`, instant("stops reading at a pause", stopsAtPause)},
 		{"missing-program", "same reply", prose("hides a failed start", hidesAllFailure)},
 		{"output", `is \["first","second"\]`, prose("drops a last line", dropsUnendedOutput)},
