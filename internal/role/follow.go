@@ -144,7 +144,9 @@ func (o *Observation) newFollower(ctx context.Context, goal Goal) (*follower, er
 	if op.Role() == Process {
 		o.isPaged = op.Takes("offset") || op.Takes("cursor")
 		o.isStuck = o.isPaged
-		o.limits = append(o.limits, op.limits(ctx, f.vars)...)
+		if !o.isPaged { // there it would be only the size of a page
+			o.limits = append(o.limits, op.limits(ctx, f.vars)...)
+		}
 	}
 	if err := f.advance(ctx, o.op, first); err != nil {
 		return nil, err

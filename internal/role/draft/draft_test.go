@@ -92,15 +92,16 @@ func TestWhatADraftSays(t *testing.T) {
 		},
 		"a store is preferred to a tool that writes files": {
 			[]string{
-				listed("save_document", "Save a document.", "content", "path"), listed("store_memory", "Store a memory.", "content"),
+				listed("save_document", "Save a document.", "content", "path"), listed("store_new_memory", "Store a memory.", "content"),
 				listed("search_memory", "Search the memories.", "query"),
 			},
-			[]string{"    add: {tool: store_memory"},
+			[]string{"    add: {tool: store_new_memory"},
 		},
 		"each note gets a file of its own": {
 			[]string{
 				listed("create_note", "Create a note.", "content", "path"), listed("search_notes", "Search the notes.", "query"),
-				listed("delete_folder", "Delete a folder.", "path"), listed("delete_note", "Delete a note.", "path"),
+				listed("delete_folder", "Delete a folder.", "path"), listed("remove_dirs", "Delete folders.", "paths"),
+				listed("delete_directories", "Delete folders.", "paths"), listed("delete_note", "Delete a note.", "path"),
 				listed("add_to_daily_note", "Add a text to today's note.", "content"),
 			},
 			[]string{
@@ -108,12 +109,12 @@ func TestWhatADraftSays(t *testing.T) {
 				`    remove: {tool: delete_note, args: '{path: ($id + ".md")}'}`,
 			},
 		},
-		"nothing is deleted by a made-up value, unless add uses it too": {
+		"nothing is deleted by a made-up value": {
 			[]string{
 				listed("create_note", "Create a note.", "content", "path", "vault"), listed("search_notes", "Search the notes.", "query"),
 				listed("delete_note", "Delete a note.", "confirm_path", "path", "vault"),
 			},
-			[]string{"    # It would delete by a made-up confirm_path.", `    # remove: {tool: delete_note, args: '{path: ($id + ".md"), `},
+			[]string{"    # It would delete by a made-up confirm_path and vault.", `    # remove: {tool: delete_note, args: '{path: ($id + ".md"), `},
 		},
 		"a store that is only suggested comes with its isolation": {
 			[]string{listed("context_save", "Save a context.", "value"), listed("context_search", "Search the contexts.", "query")},

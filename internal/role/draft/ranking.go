@@ -24,17 +24,18 @@ func (t *tool) usesStore() bool {
 }
 
 func (d *Draft) guessRanking() {
-	add, query := best(d.tools, guessAdd), best(d.tools, guessQuery)
-	if add == nil || query == nil {
+	query := best(d.tools, guessQuery)
+	if query == nil {
+		return
+	}
+	add := best(d.tools, func(t *tool) *guess { return guessAdd(t, query.tool) })
+	if add == nil {
 		return
 	}
 	remove := best(d.tools, func(t *tool) *guess { return guessRemove(t, add) })
-	if remove != nil {
-		unknown := slices.DeleteFunc(slices.Clone(remove.madeUp), func(name string) bool { return slices.Contains(add.madeUp, name) })
-		if len(unknown) > 0 {
-			remove.disabled = true
-			remove.comment("It would delete by a made-up %s. Correct that, and then remove the #.", strings.Join(unknown, " and "))
-		}
+	if remove != nil && len(remove.madeUp) > 0 {
+		remove.disabled = true
+		remove.comment("It would delete by a made-up %s. Correct that, and then remove the #.", strings.Join(remove.madeUp, " and "))
 	}
 	d.add(add, query, remove)
 	if add.tool.says(storeNouns) && jsonval.Get(add.tool.definition, "annotations", "openWorldHint") != true {
@@ -48,7 +49,7 @@ func (d *Draft) guessRanking() {
 	}
 }
 
-func guessAdd(t *tool) *guess {
+func guessAdd(t, query *tool) *guess {
 	text := t.argument("string", textNames)
 	if text == nil || !t.usesStore() || t.isReadOnly() || !t.named("add create store save remember insert index put write upsert ingest memorize retain") {
 		return nil
@@ -61,12 +62,22 @@ func guessAdd(t *tool) *guess {
 	// With one made-up name, each note would replace the last.
 	if file := t.argument("string", fileNames); file != nil && file.Required {
 		g.set(file, `($id + ".md")`)
-		g.doubts++ // it may write any file, and not to the store
+		g.doubts++
+		if !t.sharesNoun(query) {
+			g.doubts += 2 // it may write any file, and not to the store
+		}
 	}
 	if !t.says(storeNouns) {
 		g.doubts += 2
 	}
 	return g.set(text, "$text")
+}
+
+// sharesNoun reports whether the names of two tools speak of the same kind of text, as create_note and search_notes do.
+func (t *tool) sharesNoun(other *tool) bool {
+	return slices.ContainsFunc(t.words, func(word string) bool {
+		return matches(storeNouns, word) && other.named(strings.TrimRight(word, "sy"))
+	})
 }
 
 func guessQuery(t *tool) *guess {
@@ -82,7 +93,7 @@ func guessQuery(t *tool) *guess {
 }
 
 func guessRemove(t *tool, add *guess) *guess {
-	if !t.usesStore() || !t.named("delete remove forget") || t.named("all observation collection folder directory dir vault") {
+	if !t.usesStore() || !t.named("delete remove forget") || t.named("all observation collection folder director dir dirs vault") {
 		return nil
 	}
 	g := newGuess(role.Ranking, "remove", t)

@@ -273,9 +273,9 @@ func tailTerminal(l *launcher, argument string) fake.Behaviour {
 	return t.tools("job_start command:string", "job_write job_id:string data:string", read, "job_kill job_id:string")
 }
 
-// ringTerminal keeps only the last lines, and gives them in pages of 100, as its schema says.
+// ringTerminal keeps only the last lines, and gives them in pages of 100. The schema of its start has a default number of lines too.
 // A read with an offset names the next one, unless its page is the last. Other reads give each line once.
-func ringTerminal(l *launcher, kept int) fake.Behaviour {
+func ringTerminal(l *launcher, kept, declared int) fake.Behaviour {
 	var given atomic.Int64
 	t := &terminal{launcher: l, newID: rand.Text, reply: func(id string, j *job, a callArgs) fake.Object {
 		if a["command"] != nil {
@@ -296,7 +296,7 @@ func ringTerminal(l *launcher, kept int) fake.Behaviour {
 		}
 		return fake.Data(data)
 	}}
-	return t.tools("job_start command:string lines?:integer=100", "job_write job_id:string data:string",
+	return t.tools("job_start command:string lines?:integer="+strconv.Itoa(declared), "job_write job_id:string data:string",
 		"job_output job_id:string offset?:integer lines?:integer=100", "job_kill job_id:string")
 }
 

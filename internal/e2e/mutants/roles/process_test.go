@@ -108,9 +108,9 @@ func processMutants() []mutant {
 		{"large-output", "does not say that it was cut", json("cuts JSON in silence", cutsSilently)},
 		{"large-output", "does not say that it was cut", log("loses a line at each read", losesBetweenReads)},
 		{"large-output", "does not say that it was cut", design{name: "has no limit in its schema", server: tailTerminal(&launcher{}, "pollMs"), profile: cumulativeProfile}},
-		{"large-output", "only 999 of 20000", design{name: "has only the size of a page in its schema", server: ringTerminal(&launcher{}, 1000), profile: cumulativeProfile}},
-		{"large-output", "only 999 of 20000", design{name: "has only that, and takes offsets", server: ringTerminal(&launcher{}, 1000), profile: ringProfile}},
-		{"large-output", "only 99 of 20000", design{name: "takes offsets, but has only one page", server: ringTerminal(&launcher{}, 100), profile: ringProfile}},
+		{"large-output", "only 999 of 20000", design{name: "has only the size of a page in its schema", server: ringTerminal(&launcher{}, 1000, 100), profile: cumulativeProfile}},
+		{"large-output", "only 999 of 20000", design{name: "has only that, and takes offsets", server: ringTerminal(&launcher{}, 1000, 100), profile: ringProfile}},
+		{"large-output", "only 99 of 20000", design{name: "takes offsets, but has only one page", server: ringTerminal(&launcher{}, 100, 5000), profile: ringProfile}},
 		{"late-output", `is \["early"\]`, instant("stops reading at a pause", stopsAtPause)},
 		{"missing-program", "same reply", prose("hides a failed start", hidesAllFailure)},
 		{"output", `is \["first","second"\]`, prose("drops a last line", dropsUnendedOutput)},
@@ -130,11 +130,22 @@ func TestOutputMayBeCutAtTheNumberOfLinesInTheSchema(t *testing.T) {
 	skipWithoutShell(t)
 	testkit.SkipUnlessFull(t)
 	t.Parallel()
-	commands := &launcher{}
-	t.Cleanup(commands.stopAll)
-	cfg := processRole().config(t, design{server: ringTerminal(commands, 100), profile: cumulativeProfile, overHTTP: true})
-	cfg.Run += "large-output$"
-	if rep := run(t, cfg); rep.Summary != (mcpconform.Summary{Pass: 1}) {
-		t.Errorf("got %+v; want a pass", rep.Results)
+	for _, test := range []struct {
+		name, profile  string
+		kept, declared int
+	}{
+		{"that of read", cumulativeProfile, 100, 5000},
+		{"that of start, in several pages", ringProfile, 1000, 1000},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			t.Parallel()
+			commands := &launcher{}
+			t.Cleanup(commands.stopAll)
+			cfg := processRole().config(t, design{server: ringTerminal(commands, test.kept, test.declared), profile: test.profile, overHTTP: true})
+			cfg.Run += "large-output$"
+			if rep := run(t, cfg); rep.Summary != (mcpconform.Summary{Pass: 1}) {
+				t.Errorf("got %+v; want a pass", rep.Results)
+			}
+		})
 	}
 }
