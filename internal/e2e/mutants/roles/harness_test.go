@@ -36,6 +36,7 @@ type role struct {
 	name    string
 	legal   []design
 	mutants []mutant
+	others  []design // each has a test of its own
 }
 
 // design is a server, and what its user would tell the runner.
@@ -61,9 +62,7 @@ type mutant struct {
 }
 
 func TestMain(m *testing.M) {
-	servers := fake.Catalogue{
-		"scribbler": scribbler, "long poll": longPoll(), "slow pages": slowPages(), "choosy store": choosyStore(), "ASCII store": asciiStore(),
-	}
+	servers := fake.Catalogue{"scribbler": scribbler, "long poll": longPoll()}
 	for _, r := range roles() {
 		for _, d := range r.designs() {
 			servers[r.name+"/"+d.name] = d.server
@@ -131,7 +130,7 @@ func TestEveryScenarioIsTriedBothWays(t *testing.T) {
 }
 
 func (r role) designs() []design {
-	all := slices.Clone(r.legal)
+	all := slices.Concat(r.legal, r.others)
 	for _, m := range r.mutants {
 		all = append(all, m.design)
 	}

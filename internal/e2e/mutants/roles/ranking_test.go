@@ -15,7 +15,10 @@ import (
 )
 
 func rankingRole() role {
-	return role{name: "ranking", legal: storeDesigns(), mutants: slices.Concat(storingMutants(), findingMutants())}
+	return role{
+		name: "ranking", legal: storeDesigns(), mutants: slices.Concat(storingMutants(), findingMutants()),
+		others: []design{choosyStore(), asciiStore()},
+	}
 }
 
 func storeDesign(name string, store noteStore) design {
@@ -206,21 +209,18 @@ func TestALackingQualityFailsOnlyIfItIsClaimed(t *testing.T) {
 }
 
 // choosyStore refuses notes of fewer than 50 bytes or more than 90, and its schema does not say so. The proof's notes pass.
-func choosyStore() fake.Behaviour {
-	return noteStore{onDisk: true, add: func(b *notebook, text string) fake.Object {
+func choosyStore() design {
+	return storeDesign("only notes of middling length", noteStore{onDisk: true, add: func(b *notebook, text string) fake.Object {
 		if len(text) < 50 || len(text) > 90 {
 			return fake.Failure("A note has 50 to 90 characters.")
 		}
 		return b.keep(text)
-	}}.server()
+	}})
 }
 
 func TestRefusedDocumentsBreakNoLaw(t *testing.T) {
 	t.Parallel()
-	rep := run(t, mcpconform.Config{
-		Command: fake.Command(t, "choosy store"), Profile: saveProfile(t, "version: 1\n"+notesEnv+notesBinding),
-		Run: "^ranking/any/", Revision: "2025-11-25",
-	})
+	rep := run(t, rankingRole().config(t, choosyStore()))
 	wantAllSkipped(t, rep, "(?s)add_note refused what some scenarios need.*50 to 90 characters")
 	for _, res := range rep.Results {
 		if res.Lacks {
@@ -230,21 +230,20 @@ func TestRefusedDocumentsBreakNoLaw(t *testing.T) {
 }
 
 // asciiStore fails on the very texts that three qualities are about.
-func asciiStore() fake.Behaviour {
-	return noteStore{onDisk: true, add: func(b *notebook, text string) fake.Object {
+func asciiStore() design {
+	return storeDesign("only ASCII", noteStore{onDisk: true, add: func(b *notebook, text string) fake.Object {
 		if strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
 			return fake.Failure("cannot encode")
 		}
 		return b.keep(text)
-	}}.server()
+	}})
 }
 
 func TestAQualityIsLackingIfItsOwnTextIsRefused(t *testing.T) {
 	t.Parallel()
-	rep := run(t, mcpconform.Config{
-		Command: fake.Command(t, "ASCII store"), Profile: saveProfile(t, "version: 1\n"+notesEnv+notesBinding),
-		Run: "^ranking/any/(accents|other-alphabets|unspaced-scripts)$", Revision: "2025-11-25",
-	})
+	cfg := rankingRole().config(t, asciiStore())
+	cfg.Run += "(accents|other-alphabets|unspaced-scripts)$"
+	rep := run(t, cfg)
 	if len(rep.Results) != 3 {
 		t.Fatalf("got %d results; the notes are %q", len(rep.Results), rep.Notes)
 	}

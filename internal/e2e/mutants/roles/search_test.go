@@ -5,7 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mcpconform/mcpconform"
 	"github.com/mcpconform/mcpconform/internal/testkit"
 	"github.com/mcpconform/mcpconform/internal/testkit/fake"
 )
@@ -46,7 +45,9 @@ roles:
     more: {tool: search, args: '{pattern: $pattern, path: $dir, cursor: $cursor}'}`
 )
 
-func searchRole() role { return role{name: "search", legal: legalSearches(), mutants: searchMutants()} }
+func searchRole() role {
+	return role{name: "search", legal: legalSearches(), mutants: searchMutants(), others: []design{slowPages()}}
+}
 
 func legalSearches() []design {
 	notInBackground := map[string]string{"first-page": "not run in the background", "unknown-search": "not run in the background"}
@@ -145,17 +146,17 @@ func searchMutants() []mutant {
 }
 
 // slowPages holds its results back and tells of no state, so its fault looks like a slow search that streams.
-func slowPages() fake.Behaviour {
-	return cursorSearch(&finder{fault: holdsResultsBack, readDelay: 250 * time.Millisecond})
+func slowPages() design {
+	server := cursorSearch(&finder{fault: holdsResultsBack, readDelay: 250 * time.Millisecond})
+	return design{name: "slow pages", server: server, profile: cursorProfile}
 }
 
 func TestSlowPagesAreNotTakenForEarlyResults(t *testing.T) {
 	testkit.SkipUnlessFull(t)
 	t.Parallel()
-	rep := run(t, mcpconform.Config{
-		Command: fake.Command(t, "slow pages"), Profile: saveProfile(t, "version: 1\n"+cursorProfile),
-		Run: "^search/any/first-page$", Revision: "2025-11-25",
-	})
+	cfg := searchRole().config(t, slowPages())
+	cfg.Run += "first-page$"
+	rep := run(t, cfg)
 	if len(rep.Results) != 1 {
 		t.Fatalf("got %d results; the notes are %q", len(rep.Results), rep.Notes)
 	}
